@@ -1,0 +1,112 @@
+package ltl_test
+
+import (
+	"strings"
+	"testing"
+
+	"mcheck/properties/ltl"
+)
+
+var known = []string{"p", "q", "r", "a-holds", "critical0", "x=1", "2", "in use", "R", "Free", "next", "grün", "true"}
+
+var readings = [][2]string{
+	{"G F p", "G F p"},
+	{"GF p", "G F p"},
+	{"GFp", "G F p"},
+	{"GFFree", "G F Free"},
+	{"Free", "Free"},
+	{"[]<>p", "G F p"},
+	{"\ufeff □◇ ¬p\r\n", "G F !p"},
+	{"G(p→◊q)", "G (p -> F q)"},
+	{`p /\ q \/ ~r => p`, "((p && q) || !r) -> p"},
+	{"always (p IMPLIES eventually not q)", "G (p -> F !q)"},
+	{"a-holds->a-holds", "a-holds -> a-holds"},
+	{"a-holds<->p", "a-holds <-> p"},
+	{"x=1=>F 2", "x=1 -> F 2"},
+	{`"in use" ~> 'p' | “q”`, `"in use" ~> (p || q)`},
+	{"p -> q -> r", "p -> (q -> r)"},
+	{"p -> q <-> r", "(p -> q) <-> r"},
+	{"p U q R r W p", "p U (q R (r W p))"},
+	{"!p U q && r", "(!p U q) && r"},
+	{"G p U q", "G p U q"},
+	{"p && q & r || p", "(p && q && r) || p"},
+	{"p && q ~> r || p", "(p && q) ~> (r || p)"},
+	{"R R R", `"R" R "R"`},
+	{"F R", `F "R"`},
+	{"next next", `X "next"`},
+	{"next R && p", `X "R" && p`},
+	{`true U "true" || FALSE`, `(true U "true") || false`},
+	{"XXgrün", "X X grün"},
+}
+
+func TestParse(t *testing.T) {
+	for _, c := range readings {
+		if f, err := ltl.Parse(c[0], known); err != nil || f.String() != c[1] {
+			t.Errorf("Parse(%q) = %v, %v; want %s", c[0], f, err, c[1])
+		}
+	}
+}
+
+func TestErrorsPointAtThePlace(t *testing.T) {
+	for _, c := range []struct {
+		text, message string
+		column        int
+	}{
+		{"", "ends where a predicate", 0},
+		{"p &&  ", "ends where a predicate", 4},
+		{"G (p -> F q", "never closed", 2},
+		{"p)", "closes nothing", 1},
+		{"(p q)", "expected an operator", 3},
+		{"p && || q", "expected a predicate", 5},
+		{"U p", "expected a predicate", 0},
+		{"□ critcal0", `unknown predicate "critcal0"; did you mean "critical0"?`, 2},
+		{"p # q", `unexpected "#"`, 2},
+		{"p - q", `unexpected "-"`, 2},
+		{`F "in use`, "not closed", 2},
+		{"AG p", "CTL", 0},
+		{"g p", "did you mean G?", 0},
+		{"p ~> q && q ~> r", "need parentheses", 12},
+	} {
+		_, err := ltl.Parse(c.text, known)
+		caret := "\n  " + strings.Repeat(" ", c.column) + "^"
+		if err == nil || !strings.Contains(err.Error(), c.message) || !strings.HasSuffix(err.Error(), caret) {
+			t.Errorf("Parse(%q): %v\nwant %q at column %d", c.text, err, c.message, c.column)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for _, unit := range []string{"(", "!", "G", "p U ", "p -> "} {
+		if _, err := ltl.Parse(strings.Repeat(unit, 5000)+"p", known); err == nil || !strings.Contains(err.Error(), "limit of 1,000") {
+			t.Errorf("5,000 times %q: %v", unit, err)
+		}
+	}
+	if _, err := ltl.Parse(strings.Repeat("p && ", 20000)+"p", known); err == nil || !strings.Contains(err.Error(), "64 KiB") {
+		t.Errorf("a long formula: %v", err)
+	}
+	if _, err := ltl.Parse(strings.Repeat("(p U q) && ", 3000)+"p", known); err != nil {
+		t.Errorf("a wide formula is not a deep one: %v", err)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, c := range readings {
+		f.Add(c[0])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		formula, err := ltl.Parse(text, known)
+		if err != nil {
+			if !strings.HasSuffix(err.Error(), "^") && !strings.Contains(err.Error(), "limit") {
+				t.Fatalf("no caret: %v", err)
+			}
+			return
+		}
+		again, err := ltl.Parse(formula.String(), known)
+		if err != nil && strings.Contains(err.Error(), "limit") {
+			return // String adds parentheses
+		}
+		if err != nil || again.String() != formula.String() {
+			t.Fatalf("%q prints as %v, which reads as %v, %v", text, formula, again, err)
+		}
+	})
+}
