@@ -1,0 +1,131 @@
+package saved
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"io"
+
+	"mcheck/traces"
+)
+
+// Write writes a valid trace so that Read gives it back, with a line for each
+// step, message and type.
+func Write(w io.Writer, t *traces.Trace) error {
+	types := newTypeTable()
+	d := build(t, func(v traces.Value) *int { return new(types.number(v)) })
+	d.header, d.Types = header{formatName, Version}, types.shapes
+	d.Model, d.Outcome, d.Property, d.Kind, d.Formula = t.Model, t.Outcome, t.Property, t.Kind, t.Formula
+	d.Settings = convert(t.Settings, func(s traces.Setting) setting { return setting(s) })
+	phases := func(s *traces.State) []phase {
+		return convert(s.Phases, func(p traces.Phase) phase { return phase(p) })
+	}
+	d.InitialPhases = phases(&t.Initial)
+	for i := range d.Steps {
+		d.Steps[i].Phases = phases(&t.Steps[i].State)
+	}
+	var compact bytes.Buffer
+	if err := json.NewEncoder(&compact).Encode(d); err != nil {
+		return err
+	}
+	return writeLines(w, compact.Bytes())
+}
+
+// Report returns the trace as it appears in a JSON report: its initial state,
+// steps, loop and explanation, without what only Read needs.
+func Report(t *traces.Trace) json.Marshaler { return report{t} }
+
+type report struct{ trace *traces.Trace }
+
+func (r report) MarshalJSON() ([]byte, error) {
+	if r.trace == nil {
+		return []byte("null"), nil
+	}
+	return json.Marshal(build(r.trace, func(traces.Value) *int { return nil }))
+}
+
+func build(t *traces.Trace, typeOf func(traces.Value) *int) *document[traces.Value] {
+	d := &document[traces.Value]{
+		Reason: t.Reason, Processes: t.Processes, Initial: flatten(t, &t.Initial),
+		Steps: make([]step[traces.Value], len(t.Steps)), Loop: t.Loop, Renaming: t.Renaming, Cut: t.Cut, Marked: t.Marked,
+		Fairness: convert(t.Fairness, func(o traces.Obligation) obligation { return obligation(o) }),
+	}
+	d.InitialType = typeOf(d.Initial)
+	for i := range t.Steps {
+		s := &t.Steps[i]
+		state := flatten(t, &s.State)
+		d.Steps[i] = step[traces.Value]{
+			Action: s.Action, Process: s.Process, Kind: s.Kind, Sent: s.Sent, Choices: s.Choices, Note: s.Note,
+			State: state, Type: typeOf(state),
+		}
+		if s.Kind.HasMessage() {
+			d.Steps[i].Message = &s.Message
+		}
+	}
+	d.Messages = convert(t.Messages, func(m traces.Message) message[traces.Value] {
+		return message[traces.Value]{t.Processes[m.From], t.Processes[m.To], m.Value, typeOf(m.Value), m.Sent, m.Ended}
+	})
+	return d
+}
+
+// wholeValue names the field for a message-passing state that is not a record.
+const wholeValue = "#value"
+
+// flatten returns a state as one value, whose last two fields, if the model has
+// processes, are its channels and its crashed processes.
+func flatten(t *traces.Trace, s *traces.State) traces.Value {
+	if len(t.Processes) == 0 {
+		return s.Value
+	}
+	name := func(field string, p int) traces.Value {
+		return traces.Value{Kind: traces.Name, Field: field, Text: t.Processes[p]}
+	}
+	channels := convert(s.Channels, func(c traces.Channel) traces.Value {
+		return traces.Value{Kind: traces.Record, Items: []traces.Value{
+			name("from", c.From), name("to", c.To), {Kind: traces.List, Field: "messages", Items: c.Messages},
+		}}
+	})
+	v := s.Value
+	if v.Kind != traces.Record {
+		v.Field = wholeValue
+		v = traces.Value{Kind: traces.Record, Items: []traces.Value{v}}
+	}
+	v.Items = append(v.Items[:len(v.Items):len(v.Items)],
+		traces.Value{Kind: traces.List, Field: "channels", Items: channels},
+		traces.Value{Kind: traces.List, Field: "crashed", Items: convert(s.Down, func(p int) traces.Value { return name("", p) })})
+	return v
+}
+
+// writeLines breaks a compact document into a line for each of its members, and
+// for each object in an array that is a member. Indenting it fully would
+// multiply its size.
+func writeLines(w io.Writer, compact []byte) error {
+	out := bufio.NewWriter(w)
+	start, depth, quoted := 0, 0, false
+	breakBefore := func(i int, indent string) {
+		_, _ = out.Write(compact[start:i]) // Flush reports the error
+		_, _ = out.WriteString(indent)
+		start = i
+	}
+	for i := 0; i < len(compact); i++ {
+		switch c := compact[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			if quoted = !quoted; quoted && depth == 1 && compact[i-1] != ':' {
+				breakBefore(i, "\n  ")
+			}
+		case quoted:
+		case c == '{' || c == '[':
+			if depth++; c == '{' && depth == 3 && compact[i-1] != ':' {
+				breakBefore(i, "\n    ")
+			}
+		case c == '}' || c == ']':
+			if depth--; depth == 0 {
+				breakBefore(i, "\n")
+			}
+		}
+	}
+	breakBefore(len(compact), "")
+	return out.Flush()
+}
