@@ -1,0 +1,193 @@
+package cuts
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"mcheck/internal/words"
+)
+
+// The two usual layouts, as ShiViz writes them.
+const (
+	clockFirst = `(?<host>\S*) (?<clock>{.*})\n(?<event>.*)`
+	textFirst  = `(?<event>.*)\n(?<host>\S*) (?<clock>{.*})`
+)
+
+// span is part of a log that starts where a line does.
+type span struct {
+	text string
+	line int
+}
+
+// cutLine returns the first line, trimmed, and what follows it.
+func (s span) cutLine() (string, span) {
+	line, rest, _ := strings.Cut(s.text, "\n")
+	return strings.TrimSpace(line), span{rest, s.line + 1}
+}
+
+// skipBlank drops the blank lines at the start.
+func (s span) skipBlank() span {
+	for s.text != "" {
+		line, rest := s.cutLine()
+		if line != "" {
+			break
+		}
+		s = rest
+	}
+	return s
+}
+
+// record is the text of one event, with the line that its clock is on.
+type record struct {
+	line              int
+	host, clock, text string
+}
+
+// layout says how events are written.
+type layout struct {
+	source    string         // the event pattern, or "" if the log does not give it
+	pattern   *pattern       // nil for the usual layouts
+	separator *regexp.Regexp // between executions; may be nil
+	blank     bool           // the log's first line is blank
+}
+
+func hasGroup(line string) bool {
+	return strings.Contains(line, "(?<") || strings.Contains(line, "(?P<")
+}
+
+// isPattern tells an event pattern, even a faulty one, from a separator or an event.
+func isPattern(line string) bool {
+	named := func(group string) bool { return strings.Contains(line, "<"+group+">") }
+	return hasGroup(line) && slices.ContainsFunc(groups[:], named) && !isClockLine(line)
+}
+
+// readHeader takes the event pattern and the separator off the log, if it has them.
+func readHeader(text, override string) (form layout, body span, err error) {
+	body = span{text, 1}
+	start, hasHeader := body.skipBlank(), false
+	form.blank = start.line > 1
+	if first, rest := start.cutLine(); isPattern(first) {
+		form.source, body, hasHeader = first, rest, true
+	} else if start.line == 2 { // a blank first line stands for a pattern
+		body, hasHeader = start, true
+	}
+	form.source = strings.ReplaceAll(cmp.Or(override, form.source), "(?P<", "(?<")
+	if form.source != "" && form.source != clockFirst && form.source != textFirst {
+		if form.pattern, err = compilePattern(form.source); err != nil && override != "" {
+			return form, body, errors.New("--regex: " + words.Safe(err.Error()))
+		} else if err != nil {
+			return form, body, errorAt(start.line, "%v", err)
+		}
+	}
+	// A log that was typed often lacks the second line of its header.
+	second, rest := body.cutLine()
+	if !hasHeader || second == "" || !hasGroup(second) && form.startsWithEvent(body) {
+		return form, body, nil
+	}
+	if form.separator, err = compileLines(second); err != nil {
+		return form, body, errorAt(body.line, "the separator of executions: %v", err)
+	}
+	return form, rest, nil
+}
+
+func (f layout) startsWithEvent(s span) bool {
+	if f.pattern != nil {
+		m := f.pattern.find(s.text)
+		return m != nil && m[0] == 0
+	}
+	first, rest := s.cutLine()
+	second, _ := rest.cutLine()
+	return isClockLine(first) || f.source != clockFirst && isClockLine(second)
+}
+
+// records yields the events in s, and tallies the lines that belong to none.
+func (f layout) records(s span, skipped *lineTally) iter.Seq[record] {
+	switch {
+	case f.pattern != nil:
+		return f.pattern.records(s, skipped)
+	case f.source == textFirst, f.source == "" && f.textComesFirst(s):
+		return textFirstRecords(s, skipped)
+	}
+	return clockFirstRecords(s, skipped)
+}
+
+// textComesFirst picks the layout of a log that gives no pattern. Text comes
+// first if the log starts with text, and has a blank header or ends with a clock.
+func (f layout) textComesFirst(s span) bool {
+	first, _ := s.skipBlank().cutLine()
+	text := strings.TrimRightFunc(s.text, unicode.IsSpace)
+	last := strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
+	return !isClockLine(first) && (f.blank || isClockLine(last))
+}
+
+func (f layout) nothingMatches(s span) error {
+	if s = s.skipBlank(); s.text == "" {
+		return errorAt(max(1, s.line-1), "the log ends without any event")
+	}
+	if f.pattern != nil {
+		return errorAt(s.line, "nothing from here on matches the pattern %s, which has to match whole lines", f.source)
+	}
+	return errorAt(s.line, `nothing from here on matches an event: a line such as p0 {"p0":1}, then a line of text; for another layout, give --regex`)
+}
+
+type labelled struct {
+	label string
+	span
+}
+
+// chooseExecution returns the execution that is wanted, or the only one.
+func chooseExecution(body span, separator *regexp.Regexp, wanted string) (span, error) {
+	all := splitExecutions(body, separator)
+	if wanted == "" && len(all) == 1 {
+		return all[0].span, nil
+	}
+	var labels []string
+	for i, x := range all {
+		labels = append(labels, cmp.Or(x.label, strconv.Itoa(i+1)))
+	}
+	if wanted == "" {
+		const shown = 8
+		return body, errorAt(all[1].line-1, "a second execution starts here; pick one of the %d with --execution, by number or label: %s",
+			len(all), strings.Join(labels[:min(shown, len(labels))], ", "))
+	}
+	if i := slices.Index(labels, wanted); i >= 0 {
+		if j := slices.Index(labels[i+1:], wanted); j >= 0 {
+			return body, errorAt(all[i+1+j].line-1, "a second execution has the label %q; pick one by number", wanted)
+		}
+		return all[i].span, nil
+	}
+	if i, err := strconv.Atoi(wanted); err == nil && i >= 1 && i <= len(all) {
+		return all[i-1].span, nil
+	}
+	return body, errors.New(words.Safe(words.Unknown("execution", wanted, labels).Error()))
+}
+
+// splitExecutions returns at least one execution, and leaves out blank ones.
+func splitExecutions(body span, separator *regexp.Regexp) []labelled {
+	if separator == nil {
+		return []labelled{{span: body}}
+	}
+	var all []labelled
+	label, from, line := "", 0, body.line
+	keep := func(to int) {
+		if text := body.text[from:to]; strings.TrimSpace(text) != "" {
+			all = append(all, labelled{label, span{text, line}})
+		}
+	}
+	for _, m := range separator.FindAllStringSubmatchIndex(body.text, -1) {
+		keep(max(from, m[0]))
+		next := min(m[1]+1, len(body.text))
+		line += strings.Count(body.text[from:next], "\n")
+		label, from = strings.TrimSpace(submatch(body.text, m, separator.SubexpIndex("trace"))), next
+	}
+	if keep(len(body.text)); len(all) == 0 {
+		return []labelled{{span: span{line: line}}}
+	}
+	return all
+}

@@ -1,0 +1,216 @@
+package cuts
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcheck/internal/words"
+	"mcheck/properties/causality"
+)
+
+// Report is what is known about a log. Its JSON form is that of `cuts --json`.
+type Report struct {
+	Events         int    `json:"events"`
+	Hosts          []Host `json:"hosts"`
+	Messages       int    `json:"messages"`
+	SkippedLines   int    `json:"skipped-lines"`
+	BackwardClocks int    `json:"backward-clocks"`
+	// Complete says that the counts are known; otherwise Reason says why not.
+	Complete       bool       `json:"complete"`
+	ConsistentCuts string     `json:"consistent-cuts,omitempty"`
+	Linearizations string     `json:"linearizations,omitempty"`
+	Reason         string     `json:"reason,omitempty"`
+	Cut            *CutReport `json:"cut,omitempty"`
+
+	log *Log
+}
+
+// Host is a host with a number of its events.
+type Host struct {
+	Name   string `json:"name"`
+	Events int    `json:"events"`
+}
+
+// CutReport judges one cut.
+type CutReport struct {
+	Hosts      []Host    `json:"hosts"`
+	Consistent bool      `json:"consistent"`
+	Orphans    []Message `json:"orphans"` // received inside the cut, but sent outside it
+	InTransit  []Message `json:"in-transit"`
+}
+
+// Message is a message that the clocks imply.
+type Message struct {
+	Send    Event `json:"send"`
+	Receive Event `json:"receive"`
+}
+
+// Event is one event of the log.
+type Event struct {
+	Host   string `json:"host"`
+	Number int    `json:"number"`
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
+}
+
+// Report describes the log, and judges cut unless that is nil. It counts nothing.
+func (l *Log) Report(cut causality.Cut) *Report {
+	x := l.Execution
+	r := &Report{
+		Hosts: l.named(x.Full()), Messages: len(x.Messages()),
+		SkippedLines: l.skipped.count, BackwardClocks: l.backwards.count, log: l,
+	}
+	for _, host := range r.Hosts {
+		r.Events += host.Events
+	}
+	if cut != nil {
+		r.Cut = &CutReport{l.named(cut), x.Consistent(cut), l.describe(x.Orphans(cut)), l.describe(x.InTransit(cut))}
+	}
+	return r
+}
+
+// SetCounts completes the report.
+func (r *Report) SetCounts(counts causality.Counts) {
+	r.Complete, r.ConsistentCuts, r.Linearizations = true, counts.Cuts.String(), counts.Linearizations.String()
+}
+
+func (l *Log) named(cut causality.Cut) []Host {
+	hosts := make([]Host, len(cut))
+	for p, n := range cut {
+		hosts[p] = Host{l.Hosts[p], n}
+	}
+	return hosts
+}
+
+func (l *Log) describe(messages []causality.Message) []Message {
+	one := func(e causality.Event) Event { return Event{l.Hosts[e.Process], e.Number, l.at(e).line, l.at(e).text} }
+	described := make([]Message, len(messages))
+	for i, m := range messages {
+		described[i] = Message{one(m.Send), one(m.Receive)}
+	}
+	return described
+}
+
+// ParseCut reads "p0=2,p1=1". A host that is left out has no event in the cut.
+func (l *Log) ParseCut(text string) (causality.Cut, error) {
+	// A host's name may hold commas and equals signs: it ends at "=number,".
+	item := regexp.MustCompile(`^\s*(.+?)\s*=\s*([-+]?\d+)(?:\s*[,;]\s*|\s+|$)`)
+	cut, given := make(causality.Cut, len(l.Hosts)), make([]bool, len(l.Hosts))
+	for rest := text; ; {
+		m := item.FindStringSubmatch(rest)
+		if m == nil {
+			return nil, fmt.Errorf("want HOST=EVENTS, as in %s, not %q", writeCut(l.named(l.Execution.Full())[:min(2, len(cut))]), rest)
+		}
+		p := slices.Index(l.Hosts, m[1])
+		if p < 0 {
+			return nil, errors.New(words.Safe(words.Unknown("host", m[1], l.Hosts).Error()))
+		}
+		n, err := strconv.Atoi(m[2])
+		if err != nil || n < 0 || n > len(l.events[p]) {
+			return nil, fmt.Errorf("%s has %s, so a cut cannot hold %s of them", words.Safe(m[1]), words.Count(len(l.events[p]), "event"), m[2])
+		}
+		if given[p] {
+			return nil, fmt.Errorf("%s is given twice", words.Safe(m[1]))
+		}
+		cut[p], given[p] = n, true
+		if rest = rest[len(m[0]):]; rest == "" {
+			return cut, nil
+		}
+	}
+}
+
+// listed is the most hosts or messages that the text names.
+const listed = 10
+
+func writeCut(hosts []Host) string {
+	var parts []string
+	for _, host := range hosts[:min(listed, len(hosts))] {
+		parts = append(parts, fmt.Sprintf("%s=%d", words.Safe(host.Name), host.Events))
+	}
+	if len(hosts) > listed {
+		parts = append(parts, "…")
+	}
+	return strings.Join(parts, ",")
+}
+
+// WriteSummary writes the part of the text that needs no counting.
+func (r *Report) WriteSummary(w io.Writer) error {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s on %s (%s), %s\n", words.Count(r.Events, "event"), words.Count(len(r.Hosts), "host"),
+		writeCut(r.Hosts), words.Count(r.Messages, "message"))
+	if t := r.log.skipped; t.count > 0 {
+		fmt.Fprintf(&b, "%s skipped for not matching the pattern, starting with line %d\n", words.Count(t.count, "line"), t.first)
+	}
+	if t := r.log.backwards; t.count > 0 {
+		fmt.Fprintf(&b, "%s with an entry that goes down, starting with line %d; a host is taken to remember what it once knew\n",
+			words.Count(t.count, "clock"), t.first)
+	}
+	if r.Cut != nil {
+		r.Cut.write(&b)
+	}
+	_, err := io.WriteString(w, b.String()+"\n")
+	return err
+}
+
+func (c *CutReport) write(b *strings.Builder) {
+	fmt.Fprintf(b, "\nThe cut %s is ", writeCut(c.Hosts))
+	messages, send, receipt := c.InTransit, "inside", "outside"
+	switch {
+	case !c.Consistent:
+		messages, send, receipt = c.Orphans, "outside", "inside"
+		fmt.Fprintf(b, "not consistent: it holds the receipt of %s, but not the sending.\n", words.Count(len(messages), "message"))
+	case len(messages) == 0:
+		b.WriteString("consistent, with no message in transit.\n")
+	default:
+		fmt.Fprintf(b, "consistent, with %s in transit.\n", words.Count(len(messages), "message"))
+	}
+	for _, m := range messages[:min(listed, len(messages))] {
+		fmt.Fprintf(b, "  %-21s %v\n  %-21s %v\n", "sent "+send+" it:", m.Send, "received "+receipt+" it:", m.Receive)
+	}
+	if len(messages) > listed {
+		fmt.Fprintf(b, "  and %s more, which --json lists\n", words.Number(len(messages)-listed))
+	}
+}
+
+func (e Event) String() string {
+	return strings.TrimSuffix(words.Safe(fmt.Sprintf("event %d of %s, line %d: %s", e.Number, e.Host, e.Line, shorten(e.Text, 60))), ": ")
+}
+
+func shorten(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-1]) + "…"
+	}
+	return text
+}
+
+// WriteCounts writes the rest of the text.
+func (r *Report) WriteCounts(w io.Writer) error {
+	if !r.Complete {
+		_, err := fmt.Fprintf(w, "The consistent cuts and the linearizations are unknown: %s.\n", r.Reason)
+		return err
+	}
+	all := big.NewInt(1)
+	for _, host := range r.Hosts {
+		all.Mul(all, big.NewInt(int64(host.Events)+1))
+	}
+	_, err := fmt.Fprintf(w, "consistent cuts: %s of %s\nlinearizations:  %s\n",
+		readable(r.ConsistentCuts), readable(all.String()), readable(r.Linearizations))
+	return err
+}
+
+// readable groups the digits of a number, or abridges one that would fill the screen.
+func readable(digits string) string {
+	if len(digits) > 60 {
+		return fmt.Sprintf("about %s.%se%d", digits[:1], digits[1:4], len(digits)-1)
+	}
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
