@@ -53,10 +53,10 @@ func TestReasons(t *testing.T) {
 			"no: the precedence graph has the cycle T1 → T3 → T1: w1(x) comes before w3(x); w3(y) comes before w1(y)"},
 		{ConflictSerializable, "w1(x) r1(x@init) c1", "no: r1(x@init) misses w1(x), but in a serial order T1 would see its own write"},
 		{ViewSerializable, "r1(x) r2(x) w1(x) w2(x) c1 c2",
-			"no: a serial order would need T1 before T2, as r1(x) sees the initial value, which w2(x) replaces; " +
+			"no: no serial order meets all of these: T1 before T2, as r1(x) sees the initial value, which w2(x) replaces; " +
 				"T2 before T1, as r2(x) sees the initial value, which w1(x) replaces"},
 		{ViewSerializable, "w1(x) w2(x) w2(y) r1(y) c1 c2",
-			"no: a serial order would need T1 before T2, as w2(x) is the last write of x; T2 before T1, as r1(y) sees w2(y)"},
+			"no: no serial order meets all of these: T1 before T2, as w2(x) is the last write of x; T2 before T1, as r1(y) sees w2(y)"},
 		{ViewSerializable, "w1(x) w2(x) r1(x) c1 c2", "no: r1(x) sees w2(x), but in a serial order it would see its own transaction's write, w1(x)"},
 		{ViewSerializable, "w1(x) r2(x) w1(x) c1 c2",
 			"no: r2(x) sees the first w1(x), but in a serial order others see only T1's last write of x, the second w1(x)"},

@@ -168,7 +168,7 @@ func (h History) forcedCycle(views []view, txns int) (Answer, bool) {
 		cycle[i] = Edge{int(d.from.op), int(d.to.op)}
 	}
 	return Answer{Verdict: No, Cycle: cycle, reason: func() string {
-		return "a serial order would need " + join(len(cycle), "; ", func(i int) string { return h.demand(demands[i]) })
+		return "no serial order meets all of these: " + join(len(cycle), "; ", func(i int) string { return h.demand(demands[i]) })
 	}}, true
 }
 

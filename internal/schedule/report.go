@@ -1,0 +1,130 @@
+package schedule
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcheck/internal/words"
+	"mcheck/properties/serial"
+)
+
+// A schedule is shown in columns up to this size.
+const (
+	maxRows    = 1000
+	maxColumns = 30
+)
+
+// Report is a schedule with the five answers.
+type Report struct {
+	Schedule
+	Answers map[serial.Criterion]serial.Answer
+
+	transactions, committed, aborted, unfinished []int // each ascending
+}
+
+// Judge answers every question about a schedule.
+func Judge(s Schedule) *Report {
+	r := &Report{Schedule: s, Answers: map[serial.Criterion]serial.Answer{}}
+	for _, c := range serial.Criteria() {
+		r.Answers[c] = c.Judge(s.History)
+	}
+	last := map[int]serial.Kind{}
+	for _, o := range s.History {
+		last[o.Txn] = o.Kind
+	}
+	r.transactions = slices.Sorted(maps.Keys(last))
+	for _, txn := range r.transactions {
+		switch last[txn] {
+		case serial.Commit:
+			r.committed = append(r.committed, txn)
+		case serial.Abort:
+			r.aborted = append(r.aborted, txn)
+		default:
+			r.unfinished = append(r.unfinished, txn)
+		}
+	}
+	return r
+}
+
+// WriteText writes the schedule in a column per transaction, and the answers.
+func (r *Report) WriteText(w io.Writer) error {
+	var b strings.Builder
+	if len(r.History) <= maxRows && len(r.transactions) <= maxColumns {
+		r.columns(&b)
+	} else {
+		fmt.Fprintf(&b, "%s of %s: too many to show in columns.\n",
+			words.Count(len(r.History), "operation"), words.Count(len(r.transactions), "transaction"))
+	}
+	if notes := r.notes(); len(notes) > 0 {
+		fmt.Fprintf(&b, "\n%s\n", strings.Join(notes, "\n"))
+	}
+	// A reason that lists the edges of a cycle gets a line for each.
+	lines := strings.NewReplacer(": ", ":\n    ", "; ", "\n    ")
+	for _, c := range serial.Criteria() {
+		a := r.Answers[c]
+		fmt.Fprintf(&b, "\n%v: %v\n  %s\n", c, a.Verdict, lines.Replace(a.Reason()))
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+func (r *Report) columns(b *strings.Builder) {
+	cells := make([]string, len(r.History))
+	widths := map[int]int{}
+	for i, o := range r.History {
+		if cells[i] = o.String(); r.ImpliedCommits && o.Kind == serial.Commit {
+			cells[i] = "(" + cells[i] + ")"
+		}
+		widths[o.Txn] = max(widths[o.Txn], words.Width(cells[i]))
+	}
+	margin := len(strconv.Itoa(len(r.History)))
+	row := func(number string, cell func(txn int) string) {
+		line := fmt.Sprintf("%*s", margin, number)
+		for _, txn := range r.transactions {
+			line += "  " + cell(txn) + strings.Repeat(" ", widths[txn]-words.Width(cell(txn)))
+		}
+		b.WriteString(strings.TrimRight(line, " ") + "\n")
+	}
+	row("", txnName)
+	row("", func(txn int) string { return strings.Repeat("-", widths[txn]) })
+	for i, o := range r.History {
+		row(strconv.Itoa(i+1), func(txn int) string {
+			if txn != o.Txn {
+				return ""
+			}
+			return cells[i]
+		})
+	}
+}
+
+// notes say what the answers take for granted.
+func (r *Report) notes() []string {
+	notes := []string{}
+	if r.ImpliedCommits {
+		notes = append(notes, "No transaction commits or aborts, so each is taken to commit right after its last operation.")
+	}
+	if len(r.unfinished) > 0 {
+		notes = append(notes, "Left out of serializability as unfinished (no commit or abort): "+txnList(r.unfinished)+".")
+	}
+	if len(r.aborted) > 0 {
+		notes = append(notes, "Left out of serializability as aborted: "+txnList(r.aborted)+".")
+	}
+	return notes
+}
+
+func txnName(txn int) string { return "T" + strconv.Itoa(txn) }
+
+func txnList(txns []int) string {
+	var names []string
+	for _, txn := range txns[:min(len(txns), maxColumns)] {
+		names = append(names, txnName(txn))
+	}
+	if more := len(txns) - len(names); more > 0 {
+		names = append(names, words.Number(more)+" more")
+	}
+	return words.List(names)
+}
