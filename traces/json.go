@@ -2,6 +2,7 @@ package traces
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 )
 
@@ -101,4 +102,31 @@ func appendString(b []byte, text string) []byte {
 func isNumber(text string) bool {
 	digit := func(c byte) bool { return '0' <= c && c <= '9' }
 	return text != "" && (text[0] == '-' || digit(text[0])) && digit(text[len(text)-1]) && json.Valid([]byte(text))
+}
+
+// Whole returns the state at a position as one value. If the model has processes
+// it is a record that ends with the fields "channels" and "crashed"; a State.Value
+// that is no record comes before them as the field "#value".
+func (t *Trace) Whole(position int) Value {
+	s := t.At(position)
+	v := s.Value
+	if len(t.Processes) == 0 {
+		return v
+	}
+	name := func(field string, p int) Value { return Value{Kind: Name, Field: field, Text: t.Processes[p]} }
+	channels, crashed := Value{Kind: List, Field: "channels"}, Value{Kind: Set, Field: "crashed"}
+	for _, c := range s.Channels {
+		channels.Items = append(channels.Items, Value{Kind: Record, Items: []Value{
+			name("from", c.From), name("to", c.To), {Kind: List, Field: "messages", Items: c.Messages},
+		}})
+	}
+	for _, p := range s.Down {
+		crashed.Items = append(crashed.Items, name("", p))
+	}
+	if v.Kind != Record {
+		v.Field = "#value"
+		v = Value{Kind: Record, Items: []Value{v}}
+	}
+	v.Items = append(slices.Clip(v.Items), channels, crashed)
+	return v
 }

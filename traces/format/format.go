@@ -8,8 +8,15 @@ import (
 
 	"mcheck/internal/words"
 	"mcheck/traces"
+	"mcheck/traces/dot"
+	"mcheck/traces/html"
+	"mcheck/traces/itf"
+	"mcheck/traces/mermaid"
 	"mcheck/traces/saved"
+	"mcheck/traces/shiviz"
+	"mcheck/traces/svg"
 	"mcheck/traces/text"
+	"mcheck/traces/tikz"
 )
 
 // Format is one way to write a trace.
@@ -26,6 +33,13 @@ func All() []Format {
 	return []Format{
 		{"text", ".txt", "text/plain; charset=utf-8", validated(writeText)},
 		{"json", ".json", "application/json", validated(saved.Write)},
+		{"itf", ".itf.json", "application/json", validated(itf.Write)},
+		{"svg", ".svg", "image/svg+xml", validated(svg.Write)},
+		{"html", ".html", "text/html; charset=utf-8", validated(html.Write)},
+		{"tikz", ".tex", "application/x-tex", validated(tikz.Write)},
+		{"mermaid", ".mmd", "text/plain; charset=utf-8", validated(mermaid.Write)},
+		{"dot", ".dot", "text/vnd.graphviz; charset=utf-8", validated(dot.Write)},
+		{"shiviz", ".shiviz", "text/plain; charset=utf-8", validated(shiviz.Write)},
 	}
 }
 

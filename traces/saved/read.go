@@ -151,7 +151,7 @@ func (r reader) ends(sender, receiver string) (from, to int, err error) {
 	return from, to, err
 }
 
-// state undoes flatten.
+// state undoes [traces.Trace.Whole].
 func (r reader) state(data any, number *int, phases []phase) (s traces.State, err error) {
 	s.Phases = convert(phases, func(p phase) traces.Phase { return traces.Phase(p) })
 	if s.Value, err = r.value(data, number); err != nil || len(r.processes) == 0 {
@@ -163,7 +163,7 @@ func (r reader) state(data any, number *int, phases []phase) (s traces.State, er
 		return s, errors.New(`"channels" or "crashed" is missing`)
 	}
 	s.Value.Items = append([]traces.Value(nil), items[:own]...)
-	if own == 1 && items[0].Field == wholeValue {
+	if own == 1 && items[0].Field == "#value" {
 		s.Value = items[0]
 		s.Value.Field = ""
 	}

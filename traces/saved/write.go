@@ -46,14 +46,14 @@ func (r report) MarshalJSON() ([]byte, error) {
 
 func build(t *traces.Trace, typeOf func(traces.Value) *int) *document[traces.Value] {
 	d := &document[traces.Value]{
-		Reason: t.Reason, Processes: t.Processes, Initial: flatten(t, &t.Initial),
+		Reason: t.Reason, Processes: t.Processes, Initial: t.Whole(0),
 		Steps: make([]step[traces.Value], len(t.Steps)), Loop: t.Loop, Renaming: t.Renaming, Cut: t.Cut, Marked: t.Marked,
 		Fairness: convert(t.Fairness, func(o traces.Obligation) obligation { return obligation(o) }),
 	}
 	d.InitialType = typeOf(d.Initial)
 	for i := range t.Steps {
 		s := &t.Steps[i]
-		state := flatten(t, &s.State)
+		state := t.Whole(i + 1)
 		d.Steps[i] = step[traces.Value]{
 			Action: s.Action, Process: s.Process, Kind: s.Kind, Sent: s.Sent, Choices: s.Choices, Note: s.Note,
 			State: state, Type: typeOf(state),
@@ -66,34 +66,6 @@ func build(t *traces.Trace, typeOf func(traces.Value) *int) *document[traces.Val
 		return message[traces.Value]{t.Processes[m.From], t.Processes[m.To], m.Value, typeOf(m.Value), m.Sent, m.Ended}
 	})
 	return d
-}
-
-// wholeValue names the field for a message-passing state that is not a record.
-const wholeValue = "#value"
-
-// flatten returns a state as one value, whose last two fields, if the model has
-// processes, are its channels and its crashed processes.
-func flatten(t *traces.Trace, s *traces.State) traces.Value {
-	if len(t.Processes) == 0 {
-		return s.Value
-	}
-	name := func(field string, p int) traces.Value {
-		return traces.Value{Kind: traces.Name, Field: field, Text: t.Processes[p]}
-	}
-	channels := convert(s.Channels, func(c traces.Channel) traces.Value {
-		return traces.Value{Kind: traces.Record, Items: []traces.Value{
-			name("from", c.From), name("to", c.To), {Kind: traces.List, Field: "messages", Items: c.Messages},
-		}}
-	})
-	v := s.Value
-	if v.Kind != traces.Record {
-		v.Field = wholeValue
-		v = traces.Value{Kind: traces.Record, Items: []traces.Value{v}}
-	}
-	v.Items = append(v.Items[:len(v.Items):len(v.Items)],
-		traces.Value{Kind: traces.List, Field: "channels", Items: channels},
-		traces.Value{Kind: traces.List, Field: "crashed", Items: convert(s.Down, func(p int) traces.Value { return name("", p) })})
-	return v
 }
 
 // writeLines breaks a compact document into a line for each of its members, and

@@ -3,7 +3,9 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -184,4 +186,15 @@ func Fields(v traces.Value) string {
 		return text[1 : len(text)-1]
 	}
 	return text
+}
+
+// Actors lists, sorted, everyone that [Story.Who] names in some step.
+func (s *Story) Actors() []string {
+	seen := map[string]bool{}
+	for k := range s.Steps {
+		seen[s.Who(k+1)] = true
+	}
+	return slices.SortedFunc(maps.Keys(seen), func(a, b string) int {
+		return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) // so that T2 comes before T10
+	})
 }

@@ -1,6 +1,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -161,4 +162,24 @@ func (s *Story) MarkedLine() string {
 // Caption returns the sentences that go under a picture.
 func (s *Story) Caption() []string {
 	return slices.DeleteFunc([]string{s.Why(), s.Ending(), s.CutLine()}, func(line string) bool { return line == "" })
+}
+
+// Verdict says in a few words what the end of the run means, or is empty for a
+// run that is just a run.
+func (s *Story) Verdict() string {
+	property := words.Safe(cmp.Or(s.Property, "the property"))
+	switch {
+	case s.Outcome == traces.Failure:
+		return "The model fails here"
+	case s.Outcome == traces.Walk:
+		return ""
+	case s.Outcome == traces.Witness:
+		return "Reached: " + property
+	case s.Cycles():
+		return "Violated by this cycle: " + property
+	case s.Stays():
+		return "Violated by stopping here: " + property
+	default:
+		return "Violated here: " + property
+	}
 }
