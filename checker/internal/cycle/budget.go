@@ -2,7 +2,6 @@ package cycle
 
 import (
 	"context"
-	"math/bits"
 	"reflect"
 	"sync/atomic"
 )
@@ -76,18 +75,10 @@ func (l *list[T]) push(b *budget, item T) {
 	l.length++
 }
 
-type bitset []uint64
-
-func (s bitset) has(i uint64) bool { return s[i/64]>>(i%64)&1 != 0 }
-func (s bitset) add(i uint64)      { s[i/64] |= 1 << (i % 64) }
-func (s bitset) remove(i uint64)   { s[i/64] &^= 1 << (i % 64) }
-
-// next returns the least member that is at least i.
-func (s bitset) next(i uint64) (uint64, bool) {
-	for ; i/64 < uint64(len(s)); i += 64 - i%64 {
-		if word := s[i/64] >> (i % 64); word != 0 {
-			return i + uint64(bits.TrailingZeros64(word)), true
-		}
+func (l *list[T]) pop() (item T, ok bool) {
+	if l.length == 0 {
+		return item, false
 	}
-	return 0, false
+	l.length--
+	return *l.at(l.length), true
 }

@@ -19,7 +19,8 @@ const (
 // visit for ever, with Tarjan's algorithm.
 type components struct {
 	*product
-	fair uint32 // how many there are
+	fair       uint32 // how many there are
+	onePerNode bool   // whether no node has two live pairs
 
 	before []uint32 // for each word of live, the members of the earlier words
 	status []uint32 // for each live pair
@@ -46,6 +47,7 @@ type tally struct {
 }
 
 func findComponents(p *product) *components {
+	p.trim()
 	c := &components{product: p, before: allocate[uint32](p.budget, len(p.live))}
 	count := 0
 	for i := range c.before {
@@ -55,6 +57,7 @@ func findComponents(p *product) *components {
 			return c
 		}
 	}
+	c.onePerNode = count == p.undecided.count()
 	c.status, c.tallies = allocate[uint32](p.budget, count), allocate[tally](p.budget, len(p.g.Classes))
 	for id, ok := p.live.next(0); ok && !p.stopped(); id, ok = p.live.next(id + 1) {
 		c.searchFrom(p.pair(id))
@@ -63,6 +66,7 @@ func findComponents(p *product) *components {
 		round, c.again = c.again, round
 		for i := uint32(0); i < round.length && !p.stopped(); i++ {
 			*c.statusOf(*round.at(i)) = unseen
+			c.undecided.add(uint64(round.at(i).node))
 		}
 		for i := uint32(0); i < round.length && !p.stopped(); i++ {
 			c.searchFrom(*round.at(i))
@@ -112,7 +116,13 @@ func (c *components) searchFrom(root pair) {
 // advance enters the next unseen successor of a frame, if there is one.
 func (c *components) advance(f *frame) bool {
 	s := *c.open.at(f.position)
-	for end := c.g.First[s.node+1]; f.edge < end; f.edge, f.move = f.edge+1, 0 {
+	for end := c.g.First[s.node+1]; ; f.edge, f.move = f.edge+1, 0 {
+		if skipped := c.undecided.firstOf(c.g.Target[f.edge:end]); skipped > 0 {
+			f.edge, f.move = f.edge+uint32(skipped), 0
+		}
+		if f.edge == end {
+			return false
+		}
 		for moves := c.follow(s, f.edge); int(f.move) < len(moves); {
 			move := moves[f.move]
 			f.move++
@@ -128,13 +138,15 @@ func (c *components) advance(f *frame) bool {
 			f.low = min(f.low, *status)
 		}
 	}
-	return false
 }
 
 // close gives a final status to the open pairs from a position on.
 func (c *components) close(position, status uint32) {
 	for i := position; i < c.open.length && !c.stopped(); i++ {
-		*c.statusOf(*c.open.at(i)) = status
+		s := *c.open.at(i)
+		if *c.statusOf(s) = status; c.onePerNode {
+			c.undecided.remove(uint64(s.node))
+		}
 	}
 	c.open.length = position
 }

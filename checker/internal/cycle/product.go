@@ -25,6 +25,9 @@ type product struct {
 	reactions []reaction // by letter and state, filled in on demand
 
 	live bitset // reachable pairs that might be on an accepted cycle
+	// undecided has every node of a live pair whose status is not final. It is
+	// small enough to stay in the cache, and rules out most edges on its own.
+	undecided bitset
 }
 
 type reaction struct {
@@ -140,7 +143,8 @@ func (p *product) follow(s pair, edge uint32) []buchi.Move {
 func (p *product) explore() (canStay bool) {
 	// An arrival is a node with the automaton's state before it reads that node.
 	arrived, reached := p.newSet(), p.newSet()
-	if p.live = p.newSet(); p.err != nil {
+	p.live, p.undecided = p.newSet(), allocate[uint64](p.budget, len(p.letterOf)/64+1)
+	if p.err != nil {
 		return false
 	}
 	for _, node := range p.g.Initial {
@@ -150,13 +154,11 @@ func (p *product) explore() (canStay bool) {
 	}
 	var behind list[uint64]
 	for sweep, ok := arrived.next(0); ok; sweep, ok = arrived.next(sweep + 1) {
-		behind.push(p.budget, sweep)
-		for behind.length > 0 {
+		for id, more := sweep, true; more; id, more = behind.pop() {
 			if p.stopped() {
 				return false
 			}
-			behind.length--
-			arrival := p.pair(*behind.at(behind.length))
+			arrival := p.pair(id)
 			for _, move := range p.react(arrival.state, arrival.node).moves {
 				s := pair{arrival.node, move.Target}
 				if reached.has(p.id(s)) {
@@ -165,6 +167,7 @@ func (p *product) explore() (canStay bool) {
 				reached.add(p.id(s))
 				if p.automaton.Accepting(s.state) {
 					p.live.add(p.id(s))
+					p.undecided.add(uint64(s.node))
 				}
 				canStay = canStay || p.stays(s)
 				p.leave(s, arrived, sweep, &behind)
@@ -175,12 +178,14 @@ func (p *product) explore() (canStay bool) {
 }
 
 func (p *product) leave(s pair, arrived bitset, sweep uint64, behind *list[uint64]) {
+	shift := p.shift & 63
 	for _, target := range p.g.Target[p.g.First[s.node]:p.g.First[s.node+1]] {
 		if target == graph.Outside {
 			continue
 		}
-		id := p.id(pair{target, s.state})
-		if !arrived.has(id) && id < sweep {
+		// One test that is rarely true: either half alone is hard to predict.
+		id := uint64(target)<<shift | uint64(s.state)
+		if isNew, isBehind := ^arrived[id/64]>>(id%64), (id-sweep)>>63; isNew&isBehind != 0 {
 			behind.push(p.budget, id)
 		}
 		arrived.add(id)
