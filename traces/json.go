@@ -123,7 +123,7 @@ func (t *Trace) Whole(position int) Value {
 	for _, p := range s.Down {
 		crashed.Items = append(crashed.Items, name("", p))
 	}
-	if v.Kind != Record {
+	if v.Kind != Record || (len(v.Items) == 1 && v.Items[0].Field == "#value") {
 		v.Field = "#value"
 		v = Value{Kind: Record, Items: []Value{v}}
 	}

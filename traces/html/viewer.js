@@ -104,7 +104,7 @@ function mcheckViewer(root, { onMove = () => {} } = {}) {
         const was = old.get(name);
         const changed = number !== before.state[i] && was !== value;
         const cell = make("td", "", changed ? make("mark", "", value) : value);
-        if (changed && was !== undefined) cell.append(" ", make("del", "", was));
+        if (changed && was !== undefined) cell.prepend(make("span", "was", was + " → "));
         return make("tr", changed ? "changed" : "", make("th", "", name), cell);
       });
       const title = make("h2", "", card.name);
@@ -176,6 +176,7 @@ function mcheckViewer(root, { onMove = () => {} } = {}) {
     const picture = drawing.firstElementChild;
     const copy = picture.cloneNode(false);
     copy.setAttribute("viewBox", `0 0 ${size().width} ${view.rows[0]}`);
+    copy.setAttribute("height", view.rows[0]);
     copy.setAttribute("aria-hidden", "true");
     for (const text of picture.querySelectorAll("text[font-weight]")) {
       if (text.getAttribute("y") < view.rows[0]) copy.append(text.cloneNode(true));

@@ -158,8 +158,6 @@ func (d diagram) body(room int) string {
 		at := min(*d.Loop, len(front))
 		if *d.Loop > last {
 			at = len(all) - (len(d.Steps) - *d.Loop)
-		} else if *d.Loop == last {
-			at = len(front)
 		}
 		all = append(slices.Insert(all, at, "  loop "+escape(d.Repeats())+"\n"), "  end\n")
 	}

@@ -232,6 +232,9 @@ func (t *valueType) fields(data map[string]any) (items []traces.Value, err error
 		}
 		items[i].Field = t.Fields[i]
 	}
+	if _, named := data["#type"]; len(data) > len(items) && (!named || len(data) > len(items)+1) {
+		return nil, t.misfit()
+	}
 	return items, nil
 }
 

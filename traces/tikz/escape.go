@@ -34,7 +34,7 @@ func advance(r rune) float64 {
 	}
 	if r > unicode.MaxASCII {
 		if _, ok := spell(r); !ok {
-			return 4.2
+			return 4.7
 		}
 	}
 	return picture.Advance(r)
@@ -43,18 +43,16 @@ func advance(r rune) float64 {
 // spell returns the LaTeX for a character, if those fonts have it.
 func spell(r rune) (string, bool) {
 	switch {
-	case strings.ContainsRune(`#$%&_{}`, r):
+	case strings.ContainsRune(`#$%&`, r):
 		return `\` + string(r), true
+	case r == '{' || r == '}':
+		return `$\` + string(r) + "${}", true
 	case strings.ContainsRune("[]-'`!?:;,", r): // brackets, ligatures and babel's shorthands
 		return "{" + string(r) + "}", true
 	case strings.ContainsRune(`<>|`, r):
 		return "$" + string(r) + "${}", true
-	case r == '\\':
-		return `\textbackslash{}`, true
-	case r == '~' || r == '^':
-		return `\` + string(r) + "{}", true
-	case r == '"':
-		return `{\ttfamily\char34}`, true
+	case strings.ContainsRune(`\~^_"`, r): // only the typewriter font has these as characters
+		return fmt.Sprintf(`\mcheckascii{%d}`, r), true
 	case r <= unicode.MaxASCII:
 		return string(r), true
 	}

@@ -37,6 +37,7 @@ const opening = `% Compile this file with pdflatex, or \input it into a document
   \begin{document}
 \fi
 \providecommand\mcheckchar[2]{[U+#1]}%
+\providecommand\mcheckascii[1]{{\usefont{OT1}{cmtt}{m}{n}\char#1}}%
 \providecommand\mcheckcyrillic[1]{{\font\mcheckfont=wncyss10 at 1em \mcheckfont\char#1}}%
 `
 

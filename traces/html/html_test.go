@@ -1,0 +1,145 @@
+package html_test
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"mcheck/internal/tooltest/browser"
+	"mcheck/internal/words"
+	"mcheck/traces/html"
+	"mcheck/traces/internal/picture"
+	"mcheck/traces/internal/sample"
+)
+
+type reader struct {
+	*browser.Tab
+	t *testing.T
+}
+
+func (r reader) sees(selector string, want ...string) {
+	r.t.Helper()
+	if got := r.Texts(selector); !slices.Equal(got, want) {
+		r.t.Errorf("%s: got %q, want %q", selector, got, want)
+	}
+}
+
+func TestInChromium(t *testing.T) {
+	r := reader{browser.Open(t), t}
+	r.stepsThroughACycle()
+	r.followsFaults()
+	r.readsAwkwardText()
+	r.switchesToDark()
+	r.hostsTheViewer()
+}
+
+func (r reader) stepsThroughACycle() {
+	address := r.Show("trace.html", sample.Written(r.t, html.Write, sample.Livelock()))
+	r.sees("h1", "retry: no-livelock is violated")
+	r.sees("button:disabled", "Start", "← Back")
+	r.sees("mark")
+
+	r.Press(kb.ArrowRight)
+	r.sees(".sentence", "p0: request; sends REQ to p1")
+	r.sees(".cards .changed", "phaseidle → waiting")
+	r.sees(".channels mark", "REQ")
+
+	r.Click("button.next")
+	r.Click("button.next")
+	r.sees(".counter", "step 3 of 10")
+	r.sees(".acting h2", "p0waiting")
+	r.sees(".channels tr", "p0 → p1REQREJECT", "p1 → p0REQ")
+	r.sees(".channels mark, .channels del", "REJECT", "REQ")
+
+	r.Press(kb.End)
+	r.sees(".verdict b", "Violated by this cycle: no-livelock. ")
+	r.Press(kb.ArrowRight)
+	r.sees(".counter", "step 3 of 10")
+	r.Click("button.back")
+	r.sees(".counter", "step 2 of 10")
+
+	at := browser.Eval[[]float64](r.Tab, `{
+	  const box = [...document.querySelectorAll(".drawing text")].find(e => e.textContent === "abort").getBoundingClientRect();
+	  [box.x + 5, box.y + 5] }`)
+	r.Do(chromedp.MouseClickXY(at[0], at[1]))
+	r.sees(".sentence", "p0: abort")
+	browser.Eval[bool](r.Tab, `new Promise(done => setTimeout(done, 100, true))`) // the address follows after this delay
+	if hash := browser.Eval[string](r.Tab, "location.hash"); hash != "#step=7" {
+		r.t.Errorf("the address ends with %q", hash)
+	}
+
+	r.Do(chromedp.Navigate("about:blank"), chromedp.Navigate(address+"#step=9"))
+	r.sees(".counter", "step 9 of 10")
+	r.Press(kb.Home)
+	r.sees(".sentence", "The initial state")
+}
+
+func (r reader) followsFaults() {
+	r.Show("trace.html", sample.Written(r.t, html.Write, sample.Faults()))
+	r.Press("jjjjjj")
+	r.sees(".channels del", "OK")
+	r.Press("j")
+	r.sees(".card.down h2", "cdown")
+	r.Click("button.last")
+	r.sees(".note", "b has heard enough")
+	r.sees("button:disabled", "Next →", "End")
+}
+
+func (r reader) readsAwkwardText() {
+	r.Show("trace.html", sample.Written(r.t, html.Write, sample.Awkward()))
+	r.sees("h1", "</script><b>x</b>: 50%_#35; is violated")
+	for _, text := range sample.AwkwardTexts {
+		r.Press("j")
+		r.sees(".channels mark", words.Safe(text))
+		r.Press("j")
+	}
+	r.sees("b:not(.verdict b)")
+}
+
+func (r reader) switchesToDark() {
+	for scheme, want := range map[string][]string{"light": {"rgb(255, 255, 255)", "rgb(27, 31, 36)"}, "dark": {"rgb(21, 24, 28)", "rgb(232, 234, 237)"}} {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+		if _, err := chromedp.Call(r.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+			r.t.Fatal(err)
+		}
+		got := browser.Eval[[]string](r.Tab, `[getComputedStyle(document.body).backgroundColor, getComputedStyle(document.querySelector(".fill-ink")).fill]`)
+		if !slices.Equal(got, want) {
+			r.t.Errorf("%s: paper and ink are %q, want %q", scheme, got, want)
+		}
+	}
+}
+
+func (r reader) hostsTheViewer() {
+	r.Show("host.html", []byte(`<!DOCTYPE html><meta charset="utf-8"><style>`+html.CSS+`</style><div></div><script>`+html.JS+
+		`const viewer = mcheckViewer(document.querySelector("div"))</script>`))
+	for name, want := range map[string]string{"schedule": "step 5 of 5", "no-steps": "step 0 of 0", "faults": "step 14 of 14"} {
+		view, err := json.Marshal(html.ViewOf(sample.All()[name]))
+		if err != nil {
+			r.t.Fatal(err)
+		}
+		browser.Eval[int](r.Tab, "viewer.show("+string(view)+", Infinity), viewer.position")
+		r.sees(".counter", want)
+	}
+}
+
+func TestPageFetchesNothing(t *testing.T) {
+	page := string(sample.Written(t, html.Write, sample.Faults()))
+	if found := regexp.MustCompile(`\b(src|href)=|url\(|@import`).FindString(page); found != "" || !strings.Contains(page, "default-src 'none'") {
+		t.Errorf("the page may fetch something: %s", found)
+	}
+}
+
+func TestStyleSheetHasEveryColor(t *testing.T) {
+	for _, c := range picture.Palette {
+		name := string(c.Color)
+		if strings.Count(html.CSS, "--"+name+":") != 2 || !strings.Contains(html.CSS, ".fill-"+name) || !strings.Contains(html.CSS, ".stroke-"+name) {
+			t.Errorf("%s lacks a light value, a dark value or a class", name)
+		}
+	}
+}
