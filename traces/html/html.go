@@ -71,7 +71,7 @@ const page = `<!DOCTYPE html>
 <p class="setup">%[5]s</p>
 <p>%[6]s</p>
 </header>
-<main>%[7]s</main>
+<main class="mcheck-viewer">%[7]s</main>
 <script type="application/json" id="view">%[8]s</script>
 <script>%[9]s</script>
 </body>

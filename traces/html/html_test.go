@@ -34,6 +34,7 @@ func TestInChromium(t *testing.T) {
 	r := reader{browser.Open(t), t}
 	r.stepsThroughACycle()
 	r.followsFaults()
+	r.reachesTheEndOfALongTrace()
 	r.readsAwkwardText()
 	r.switchesToDark()
 	r.hostsTheViewer()
@@ -89,6 +90,16 @@ func (r reader) followsFaults() {
 	r.Click("button.last")
 	r.sees(".note", "b has heard enough")
 	r.sees("button:disabled", "Next →", "End")
+}
+
+func (r reader) reachesTheEndOfALongTrace() {
+	r.Show("trace.html", sample.Written(r.t, html.Write, sample.Random(1, 3, 400)))
+	r.Press(kb.End)
+	if !browser.Eval[bool](r.Tab, `{
+	  const box = [...document.querySelectorAll(".drawing text")].find(e => e.textContent === "400").getBoundingClientRect();
+	  box.width > 0 && box.top > 0 && box.bottom < innerHeight }`) {
+		r.t.Error("the last step's number is not in sight")
+	}
 }
 
 func (r reader) readsAwkwardText() {

@@ -13,6 +13,7 @@ function mcheckViewer(root, { onMove = () => {} } = {}) {
   let view = null;
   let position = 0;
   let channelNames = [];
+  let groups = [];
   const last = () => view.positions.length - 1;
 
   // Stepping on from the end of a cycle goes round it again.
@@ -169,7 +170,15 @@ function mcheckViewer(root, { onMove = () => {} } = {}) {
     const slack = Math.min(110, frame.height / 4);
     if (row.top < frame.top + slack) diagram.scrollTop -= frame.top + slack - row.top;
     else if (row.bottom > frame.bottom - slack) diagram.scrollTop += row.bottom - frame.bottom + slack;
+    revealNearby();
   }
+
+  // revealNearby shows the labels of a long diagram only around the part in sight.
+  function revealNearby() {
+    const y = (diagram.scrollTop / sheet.offsetHeight) * size().height;
+    for (const group of groups) group.classList.toggle("far", Math.abs(group.dataset.top - y) > 5000);
+  }
+  diagram.addEventListener("scroll", revealNearby);
 
   // pinHeads keeps a copy of the columns' names in sight while the diagram scrolls.
   function pinHeads() {
@@ -190,6 +199,7 @@ function mcheckViewer(root, { onMove = () => {} } = {}) {
     if (view.diagram) drawing.innerHTML = view.diagram;
     const names = new Set(view.positions.flatMap((p) => p.channels ?? []).map((n) => view.cards[n].name));
     channelNames = [...names].sort(new Intl.Collator("en", { numeric: true }).compare);
+    groups = drawing.querySelectorAll("[data-top]");
     slider.max = last();
     pinHeads();
     go(at);

@@ -177,10 +177,12 @@ func (d diagram) step(k int) string {
 		return d.note(p, append([]string{did}, details...)...)
 	}
 	m, arrow, fate := &d.Messages[step.Message], "->>", ""
-	if step.Kind == traces.Loss {
+	switch step.Kind {
+	case traces.Loss:
 		arrow, fate = "--x", " is lost"
-	} else if step.Kind == traces.Drop {
+	case traces.Drop:
 		arrow, fate = "-x", " is missed"
+	default:
 	}
 	label := escape(fmt.Sprintf("%d. %s%s (%s)", k, d.Label(m.Value), fate, d.Origin(step.Message)))
 	text := fmt.Sprintf("  p%d%sp%d: %s\n", m.From, arrow, m.To, label)

@@ -27,7 +27,9 @@ func Write(w io.Writer, t *traces.Trace) error {
 // Inline is a picture that is to be part of a page.
 type Inline struct {
 	// Markup is an svg element without title or caption. It leaves its colours to
-	// the page, through classes such as fill-ink and stroke-wire.
+	// the page, through classes such as fill-ink and stroke-wire. Small shapes far
+	// down are in groups of class "far", which a page can hide until it scrolls to
+	// their data-top, since laying out thousands of texts takes a browser seconds.
 	Markup string
 	// Rows holds the top edge of each position's row, then the last bottom edge.
 	Rows []float64
@@ -43,6 +45,9 @@ func Embed(t *traces.Trace) Inline {
 	_ = d.out.Flush() // a Builder never fails
 	return Inline{markup.String(), p.Rows}
 }
+
+// stretch is the height that one "far" group covers.
+const stretch = 3000
 
 type drawing struct {
 	out    *bufio.Writer // whose Flush reports any error
@@ -103,8 +108,25 @@ func (d drawing) picture(s *story.Story, p *picture.Picture) {
 		d.put("</desc>\n")
 		d.shape(&picture.Shape{Form: picture.Box, Style: picture.Style{Fill: picture.Paper}, Points: []picture.Point{{}, {X: width, Y: height}}})
 	}
+	far := make([][]*picture.Shape, int(height/stretch)+1)
 	for i := range p.Shapes {
-		d.shape(&p.Shapes[i])
+		s := &p.Shapes[i]
+		if n := int(s.Points[0].Y / stretch); d.themed && n > 0 && s.Form != picture.Line && s.Form != picture.Box {
+			far[n] = append(far[n], s)
+		} else {
+			d.shape(s)
+		}
+	}
+	for n, shapes := range far {
+		if len(shapes) > 0 {
+			d.put(`<g class="far"`)
+			d.attribute("data-top", float64(n*stretch))
+			d.put(">\n")
+			for _, s := range shapes {
+				d.shape(s)
+			}
+			d.put("</g>\n")
+		}
 	}
 	d.put("</svg>\n")
 }
