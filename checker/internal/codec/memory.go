@@ -1,0 +1,64 @@
+package codec
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Pointer is the address of a value whose Type is known. Going by address is
+// what reaches unexported fields.
+type Pointer = unsafe.Pointer
+
+// Address returns the address that a pointer in an interface holds.
+func Address(pointer any) Pointer { return reflect.ValueOf(pointer).UnsafePointer() }
+
+// At returns the value of type T at an offset from p.
+func At[T any](p Pointer, offset uintptr) *T { return (*T)(unsafe.Add(p, offset)) }
+
+// Add returns the address at an offset from p.
+func Add(p Pointer, offset uintptr) Pointer { return unsafe.Add(p, offset) }
+
+// Slice is the layout of every slice.
+type Slice struct {
+	Data     Pointer
+	Len, Cap int
+}
+
+// Load reads a scalar, extending its sign if it has one.
+func (t *Type) Load(p Pointer) uint64 {
+	var v uint64
+	switch t.Size {
+	case 1:
+		v = uint64(*(*uint8)(p))
+	case 2:
+		v = uint64(*(*uint16)(p))
+	case 4:
+		v = uint64(*(*uint32)(p))
+	default:
+		return *(*uint64)(p)
+	}
+	if spare := 64 - 8*t.Size; t.Signed() {
+		return uint64(int64(v<<spare) >> spare)
+	}
+	return v
+}
+
+// Store writes a scalar.
+func (t *Type) Store(p Pointer, v uint64) {
+	switch t.Size {
+	case 1:
+		*(*uint8)(p) = uint8(v)
+	case 2:
+		*(*uint16)(p) = uint16(v)
+	case 4:
+		*(*uint32)(p) = uint32(v)
+	default:
+		*(*uint64)(p) = v
+	}
+}
+
+// reflected returns the settable value at p.
+func (t *Type) reflected(p Pointer) reflect.Value { return reflect.NewAt(t.Go, p).Elem() }
+
+// view reads bytes as a string that must not outlive them.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

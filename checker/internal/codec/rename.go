@@ -1,0 +1,109 @@
+package codec
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"reflect"
+)
+
+// Renaming rewrites the identities and logical times in canonical bytes,
+// without decoding them. A nil function leaves its kind alone.
+type Renaming struct {
+	// ID must be a permutation. It is applied to IDs that are not negative, to
+	// the members of sets, and to the positions in a PerID.
+	ID func(int) int
+	// Time is applied to times other than zero.
+	Time func(int) int
+}
+
+// Apply returns the renamed bytes of a value of type t.
+func (n Renaming) Apply(t *Type, bytes string) string {
+	return string(n.Append(make([]byte, 0, len(bytes)+8), t, &Reader{Rest: bytes}))
+}
+
+// Append reads one value of type t and appends it renamed.
+func (n Renaming) Append(buf []byte, t *Type, r *Reader) []byte {
+	switch t.Kind {
+	case reflect.String:
+		return appendString(buf, r.Text())
+	case reflect.Complex128:
+		return binary.AppendUvarint(binary.AppendUvarint(buf, r.Uint()), r.Uint())
+	case reflect.Struct:
+		for i := range t.Fields {
+			buf = n.Append(buf, t.Fields[i].Type, r)
+		}
+		return buf
+	case reflect.Array:
+		return n.elements(buf, t.Elem, r, t.Len)
+	case reflect.Slice, reflect.Pointer:
+		count := r.Uint()
+		buf = binary.AppendUvarint(buf, count)
+		if t.Role == PerID && n.ID != nil {
+			return n.permuted(buf, t.Elem, r, int(count))
+		}
+		return n.elements(buf, t.Elem, r, int(count))
+	case reflect.Map:
+		return n.entries(buf, t, r)
+	case reflect.Interface:
+		if dynamic := r.Dynamic(); dynamic != nil {
+			return n.Append(appendString(buf, dynamic.name), dynamic, r)
+		}
+		return append(buf, 0)
+	}
+	return t.appendScalar(buf, n.scalar(t.Role, r.Scalar(t)))
+}
+
+func (n Renaming) scalar(role Role, v uint64) uint64 {
+	switch {
+	case role == ID && n.ID != nil && int(v) >= 0:
+		return uint64(n.ID(int(v)))
+	case role == Time && n.Time != nil && v != 0:
+		return uint64(n.Time(int(v)))
+	case role == Set && n.ID != nil:
+		var renamed uint64
+		for ; v != 0; v &= v - 1 {
+			renamed |= 1 << n.ID(bits.TrailingZeros64(v))
+		}
+		return renamed
+	}
+	return v
+}
+
+func (n Renaming) elements(buf []byte, elem *Type, r *Reader, count int) []byte {
+	for range count {
+		buf = n.Append(buf, elem, r)
+	}
+	return buf
+}
+
+func (n Renaming) permuted(buf []byte, elem *Type, r *Reader, count int) []byte {
+	start, places := len(buf), make([]entry, count)
+	for i := range count {
+		to := n.ID(i)
+		if to >= count {
+			panic(&Error{"a PerID", "has no place for one of the interchangeable IDs"})
+		}
+		places[to].start = len(buf)
+		buf = n.Append(buf, elem, r)
+		places[to].end = len(buf)
+	}
+	end := len(buf)
+	for _, place := range places {
+		buf = append(buf, buf[place.start:place.end]...)
+	}
+	return append(buf[:start], buf[end:]...)
+}
+
+func (n Renaming) entries(buf []byte, t *Type, r *Reader) []byte {
+	entries := make([]entry, r.Uint())
+	buf = binary.AppendUvarint(buf, uint64(len(entries)))
+	for i := range entries {
+		entries[i].start = len(buf)
+		buf = n.Append(n.Append(buf, t.Key, r), t.Elem, r)
+		entries[i].end = len(buf)
+	}
+	if len(entries) > 1 {
+		sortEntries(buf, entries, nil)
+	}
+	return buf
+}
