@@ -1,0 +1,153 @@
+package core
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	"mcheck/checker/internal/codec"
+)
+
+// Fault is a mistake in a model.
+type Fault struct {
+	Message string
+	File    string
+	Line    int
+}
+
+func (f *Fault) Error() string {
+	if f.File == "" {
+		return f.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Message)
+}
+
+// Failf stops the model with a Fault, placed at the innermost call of the user's.
+func Failf(format string, args ...any) {
+	panic(&Fault{Message: fmt.Sprintf(format, args...)})
+}
+
+// Failf stops the model with a Fault about this function.
+func (s *Site) Failf(format string, args ...any) {
+	panic(&Fault{s.What + " " + fmt.Sprintf(format, args...), s.File, s.Line})
+}
+
+// Here returns a Site for the innermost call of the user's.
+func Here(what string) Site {
+	file, line := userFrame()
+	return Site{what, file, line}
+}
+
+// Cursor says which of the user's functions one goroutine is running.
+type Cursor struct {
+	At *Site
+	// Exact is set if views are verified after every call.
+	Exact bool
+	_     [56]byte // a cache line of its own, for it is written at every call
+}
+
+// Peek reads the cursor of a goroutine that seems stuck. A synchronised write
+// would slow every step, and a stale answer does no harm.
+//
+//go:norace
+//go:noinline
+func (c *Cursor) Peek() *Site { return c.At }
+
+// Signal is a panic value that Catch lets through.
+type Signal interface{ Signal() }
+
+// Catch runs f and turns its panic into a Fault that names the function under the cursor.
+func (c *Cursor) Catch(f func()) (fault *Fault) {
+	defer func() {
+		if r := recover(); r != nil {
+			fault = c.explain(r)
+		}
+	}()
+	f()
+	return nil
+}
+
+func (c *Cursor) explain(r any) *Fault {
+	at := c.At
+	if at == nil {
+		at = &Site{What: "the model"}
+	}
+	fault := &Fault{}
+	switch r := r.(type) {
+	case Signal:
+		panic(r)
+	case *Fault:
+		if r.File != "" {
+			return r
+		}
+		fault.Message = at.What + " " + r.Message
+	case *codec.Error:
+		fault.Message = fmt.Sprintf("in %s, %v", at.What, r)
+	default:
+		fault.Message = fmt.Sprintf("%s panicked: %v", at.What, r)
+	}
+	if fault.File, fault.Line = userFrame(); fault.File == "" {
+		fault.File, fault.Line = at.File, at.Line
+	}
+	return fault
+}
+
+// userFrame finds the innermost frame of the model, short of the Catch that runs it.
+func userFrame() (file string, line int) {
+	var pcs [96]uintptr
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs[:])])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if strings.HasSuffix(frame.Function, "(*Cursor).Catch") {
+			break
+		}
+		if isUsers(frame) {
+			return frame.File, frame.Line
+		}
+	}
+	return "", 0
+}
+
+func isUsers(frame runtime.Frame) bool {
+	if strings.HasSuffix(frame.File, "_test.go") {
+		return true
+	}
+	if strings.HasPrefix(frame.Function, "mcheck/") {
+		return strings.HasPrefix(frame.Function, "mcheck/models/")
+	}
+	return !isStandard(frame.File) && !inLibrary(frame.File)
+}
+
+// isStandard tells the standard library by where package runtime lies. A build
+// that trims paths leaves only the package's name to go by.
+func isStandard(file string) bool {
+	var pc [1]uintptr
+	runtime.Callers(0, pc[:])
+	self, _ := runtime.CallersFrames(pc[:]).Next()
+	if root, _, _ := strings.Cut(self.File, "runtime/extern.go"); root != "" {
+		return strings.HasPrefix(file, root)
+	}
+	first, _, _ := strings.Cut(file, "/")
+	return strings.Contains(" runtime internal reflect slices maps sort strings bytes strconv iter math fmt sync container testing ", " "+first+" ")
+}
+
+// inLibrary recognises this library's code where it was inlined into the user's.
+func inLibrary(file string) bool {
+	_, self, _, _ := runtime.Caller(0)
+	root, _, _ := strings.Cut(self, "checker/internal/core/")
+	return strings.HasPrefix(file, root+"checker/") || strings.HasPrefix(file, root+"properties/")
+}
+
+// Showing is the site of the user's functions that only traces call.
+var Showing = Site{What: "a String method or phase function"}
+
+// Changed stops the model because a view has been changed. Views are verified
+// only now and then during a search, so the cursor need not be on the culprit.
+func (c *Cursor) Changed() {
+	if c.Exact && c.At != nil {
+		c.At.Failf("changes the state that it is given; it may only look")
+	}
+	c.At = nil
+	Failf("has a property or a guard that changes the state that it is given; they may only look")
+}

@@ -1,0 +1,123 @@
+package core
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"mcheck/checker/internal/codec"
+)
+
+// Space is what gives keys their meaning in one search. All workers share it.
+// Its numbers depend on timing, so they must never decide a result.
+type Space struct {
+	Layout Layout
+	// Classes numbers Step.Class, and Failures numbers Step.Failed. Empty is 0 in both.
+	Classes, Failures Table
+	// Memo is the layer's own, for what all of its expanders remember.
+	Memo sync.Map
+
+	tables sync.Map // int to *Table
+}
+
+// NewSpace returns an empty space.
+func NewSpace() *Space {
+	s := &Space{}
+	s.Classes.Intern("")
+	s.Failures.Intern("")
+	return s
+}
+
+// Table returns the table that numbers the values of one field.
+func (s *Space) Table(field int) *Table {
+	t, ok := s.tables.Load(field)
+	if !ok {
+		t, _ = s.tables.LoadOrStore(field, &Table{})
+	}
+	return t.(*Table)
+}
+
+// Failure numbers a list of failed assertions.
+func (s *Space) Failure(failed []int) int32 {
+	if len(failed) == 0 {
+		return 0
+	}
+	var bytes []byte
+	for _, property := range failed {
+		bytes = binary.AppendUvarint(bytes, uint64(property))
+	}
+	return int32(s.Failures.Intern(string(bytes)))
+}
+
+// Failed is the inverse of Failure.
+func (s *Space) Failed(failure int32) (failed []int) {
+	for r := (codec.Reader{Rest: s.Failures.Value(uint32(failure))}); r.Rest != ""; {
+		failed = append(failed, int(r.Uint()))
+	}
+	return failed
+}
+
+// Table numbers strings from 0, in the order of their first use.
+type Table struct {
+	shards [16]struct {
+		sync.Mutex
+		ids map[string]uint32
+	}
+	growing sync.Mutex
+	count   int
+	values  atomic.Pointer[[]string] // longer than count, so that it is rarely replaced
+}
+
+var tableSeed = maphash.MakeSeed()
+
+// Intern returns the number of s. It keeps no reference to s.
+func (t *Table) Intern(s string) uint32 {
+	shard := &t.shards[maphash.String(tableSeed, s)%uint64(len(t.shards))]
+	shard.Lock()
+	defer shard.Unlock()
+	id, ok := shard.ids[s]
+	if !ok {
+		if shard.ids == nil {
+			shard.ids = map[string]uint32{}
+		}
+		kept := strings.Clone(s)
+		id = t.add(kept)
+		shard.ids[kept] = id
+	}
+	return id
+}
+
+func (t *Table) add(s string) uint32 {
+	t.growing.Lock()
+	defer t.growing.Unlock()
+	if t.count == 1<<32-1 {
+		Failf("gives one part of the state more than four billion values")
+	}
+	values := t.values.Load()
+	if values == nil || t.count == len(*values) {
+		grown := make([]string, t.count+t.count/2+8)
+		if values != nil {
+			copy(grown, *values)
+		}
+		values = &grown
+		t.values.Store(values)
+	}
+	(*values)[t.count] = s
+	t.count++
+	return uint32(t.count - 1)
+}
+
+// Value returns the string with a number.
+func (t *Table) Value(id uint32) string { return (*t.values.Load())[id] }
+
+// Values returns all the strings so far, by number.
+func (t *Table) Values() []string {
+	t.growing.Lock()
+	defer t.growing.Unlock()
+	if t.count == 0 {
+		return nil
+	}
+	return (*t.values.Load())[:t.count:t.count]
+}

@@ -1,0 +1,187 @@
+// Package properties says what can be asked of a model with states of type S.
+// A property is plain data; package checker judges it.
+//
+// Every function given here must depend on its arguments alone, and must not
+// change them.
+package properties
+
+import (
+	"fmt"
+	"runtime"
+
+	"mcheck/properties/ltl"
+	"mcheck/traces"
+)
+
+// Kind is the sort of question that a property asks.
+type Kind string
+
+// The kinds of property.
+const (
+	KindInvariant     Kind = "invariant"
+	KindStepInvariant Kind = "step-invariant"
+	KindAssertion     Kind = "assertion"
+	KindDeadlock      Kind = "deadlock"
+	KindReachability  Kind = "reachability"
+	KindStable        Kind = "stable"
+	KindLiveness      Kind = "liveness"
+)
+
+// Predicate is a condition on one state, with the name that formulas call it by.
+type Predicate[S any] struct {
+	Name  string
+	Holds func(*S) bool
+}
+
+// Step is one step, as step invariants and measures see it.
+type Step[S any] struct {
+	Before, After *S
+	Action        string // the action's name; "receive" for a delivery
+	Process       string // the name of whoever took it, or ""
+	Sent          int    // how many messages it sent
+}
+
+// Property is one question about a model. Make one with the functions of this package.
+type Property[S any] struct {
+	Name string
+	Kind Kind
+	Doc  string // see Meaning
+	File string // where it was declared
+	Line int
+
+	State func(*S) bool      // for an invariant, deadlock, reachability or stable predicate
+	Step  func(Step[S]) bool // for a step invariant
+
+	// Formula is a liveness property, over Atoms and the model's named predicates.
+	Formula ltl.Formula
+	// Livelock replaces Formula: Atoms[0] is waiting, and the rest mark progress.
+	Livelock bool
+	Atoms    []Predicate[S]
+
+	// Annotations refine a trace of the property; see Annotate.
+	Annotations []func(run []*S, t *traces.Trace)
+}
+
+func declare[S any](name string, kind Kind, p Property[S]) Property[S] {
+	p.Name, p.Kind = name, kind
+	_, p.File, p.Line, _ = runtime.Caller(2)
+	return p
+}
+
+// Invariant asks that a condition hold in every reachable state.
+func Invariant[S any](name string, holds func(*S) bool) Property[S] {
+	return declare(name, KindInvariant, Property[S]{State: holds})
+}
+
+// StepInvariant asks that a condition hold for every step.
+func StepInvariant[S any](name string, holds func(Step[S]) bool) Property[S] {
+	return declare(name, KindStepInvariant, Property[S]{Step: holds})
+}
+
+// Assertion asks that no step call Assert with this name and a false condition.
+func Assertion[S any](name string) Property[S] {
+	return declare(name, KindAssertion, Property[S]{})
+}
+
+// NoDeadlock asks that some obligatory step be enabled in every reachable state
+// that is not finished. With a nil finished, no state is.
+func NoDeadlock[S any](name string, finished func(*S) bool) Property[S] {
+	if finished == nil {
+		finished = func(*S) bool { return false }
+	}
+	return declare(name, KindDeadlock, Property[S]{State: finished})
+}
+
+// Reachable asks for a state where a condition is true. It holds if there is
+// one, and the report shows a shortest way there.
+func Reachable[S any](name string, wanted func(*S) bool) Property[S] {
+	return declare(name, KindReachability, Property[S]{State: wanted})
+}
+
+// Stable asks that no step lead from a state where a condition is true to one
+// where it is false.
+func Stable[S any](name string, holds func(*S) bool) Property[S] {
+	return declare(name, KindStable, Property[S]{State: holds})
+}
+
+// Eventually asks that a condition be true at some point of every fair run.
+func Eventually[S any](name string, goal func(*S) bool) Property[S] {
+	return declare(name, KindLiveness, about(ltl.Eventually(ltl.Atom("goal")), goal,
+		"The condition never becomes true"))
+}
+
+// InfinitelyOften asks that a condition be true again and again in every fair run.
+func InfinitelyOften[S any](name string, goal func(*S) bool) Property[S] {
+	return declare(name, KindLiveness, about(ltl.Always(ltl.Eventually(ltl.Atom("goal"))), goal,
+		"From some point on, the condition is never true"))
+}
+
+// EventuallyAlways asks that a condition be true from some point on in every fair run.
+func EventuallyAlways[S any](name string, goal func(*S) bool) Property[S] {
+	return declare(name, KindLiveness, about(ltl.Eventually(ltl.Always(ltl.Atom("goal"))), goal,
+		"The condition never becomes true for good"))
+}
+
+// LeadsTo asks that, in every fair run, whenever premise is true, goal is true then or later.
+func LeadsTo[S any](name string, premise, goal func(*S) bool) Property[S] {
+	p := about(ltl.LeadsTo(ltl.Atom("premise"), ltl.Atom("goal")), goal,
+		"The premise becomes true, and the goal never follows")
+	p.Atoms = append(p.Atoms, Predicate[S]{"premise", premise})
+	return declare(name, KindLiveness, p)
+}
+
+func about[S any](f ltl.Formula, goal func(*S) bool, failure string) Property[S] {
+	return Property[S]{Formula: f, Atoms: []Predicate[S]{{"goal", goal}}}.Annotate(func(_ []*S, t *traces.Trace) {
+		t.Reason = failure + ". " + t.Reason
+	})
+}
+
+// NoLivelock asks that no fair run go on taking steps for ever while waiting is
+// true and nothing progresses. Progress is a step that turns one of the progress
+// conditions from false to true. A run that stops is no livelock.
+func NoLivelock[S any](name string, waiting func(*S) bool, progress ...func(*S) bool) Property[S] {
+	atoms := []Predicate[S]{{"waiting", waiting}}
+	for i, p := range progress {
+		atoms = append(atoms, Predicate[S]{fmt.Sprint("progress", i), p})
+	}
+	return declare(name, KindLiveness, Property[S]{Livelock: true, Atoms: atoms})
+}
+
+// LTL asks that every fair run satisfy a formula. Its atoms are the given
+// predicates, and those that the model has named.
+func LTL[S any](name string, f ltl.Formula, atoms ...Predicate[S]) Property[S] {
+	return declare(name, KindLiveness, Property[S]{Formula: f, Atoms: atoms})
+}
+
+// Meaning returns the property with a sentence that says what it asks.
+func (p Property[S]) Meaning(sentence string) Property[S] {
+	p.Doc = sentence
+	return p
+}
+
+// Explain returns the property with a function that says, in a sentence about
+// the last state of a trace, why the run breaks or witnesses it.
+func (p Property[S]) Explain(why func(last *S) string) Property[S] {
+	return p.Annotate(func(run []*S, t *traces.Trace) { t.Reason = why(run[len(run)-1]) })
+}
+
+// Annotate returns the property with a function that may set a trace's Reason,
+// Cut and Marked. run holds the state at each position of the trace.
+func (p Property[S]) Annotate(annotate func(run []*S, t *traces.Trace)) Property[S] {
+	p.Annotations = append(p.Annotations[:len(p.Annotations):len(p.Annotations)], annotate)
+	return p
+}
+
+// Measure asks for the least and the greatest count of something between two
+// points of a run. An interval begins with a step for which From is true, and
+// finishes with the first later step for which To is true. Intervals that
+// never finish do not count.
+type Measure[S any] struct {
+	Name, Doc string
+	From, To  func(Step[S]) bool
+	// Count says how much a step adds, and is never negative. It is summed over
+	// the steps after the first, up to and including the last.
+	Count func(Step[S]) int
+	// Inclusive adds the first step's count too.
+	Inclusive bool
+}
