@@ -1,0 +1,140 @@
+// Package mem provides flat memory that the collector neither scans nor counts,
+// and says how much memory there is.
+package mem
+
+import (
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+)
+
+// PageSize is the size of a Page in bytes.
+const PageSize = 1 << 14
+
+// Page is the unit that a Pool lends.
+type Page [PageSize / 8]uint64
+
+// Pool lends pages. Tables and queues hand pages back and forth through it, so
+// that growing touches fresh memory only once.
+type Pool struct {
+	mu     sync.Mutex
+	blocks [][]byte
+	fresh  []byte
+	free   []*Page
+	taken  atomic.Int64
+}
+
+// Get returns a page of zeros.
+func (p *Pool) Get() *Page {
+	page, used := p.take()
+	if used {
+		clear(page[:])
+	}
+	return page
+}
+
+// GetDirty returns a page that may hold anything.
+func (p *Pool) GetDirty() *Page {
+	page, _ := p.take()
+	return page
+}
+
+func (p *Pool) take() (page *Page, used bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if n := len(p.free); n > 0 {
+		page, p.free = p.free[n-1], p.free[:n-1]
+		return page, true
+	}
+	if len(p.fresh) == 0 {
+		// The first block is too small for huge pages, which a small model would pay to clear.
+		p.fresh = reserve(1 << min(20+3*len(p.blocks), 26))
+		p.blocks = append(p.blocks, p.fresh)
+	}
+	page, p.fresh = (*Page)(unsafe.Pointer(&p.fresh[0])), p.fresh[PageSize:]
+	p.taken.Add(PageSize)
+	return page, false
+}
+
+// Put takes pages back.
+func (p *Pool) Put(pages ...*Page) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.free = append(p.free, pages...)
+}
+
+// Bytes returns how much the pool holds outside Go's heap.
+func (p *Pool) Bytes() int64 {
+	if !offHeap {
+		return 0
+	}
+	return p.taken.Load()
+}
+
+// Idle returns how many of the pool's bytes are waiting to be lent again.
+func (p *Pool) Idle() int64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return int64(len(p.free)) * PageSize
+}
+
+// Close returns the pool's memory to the system. No page may be used afterwards.
+func (p *Pool) Close() {
+	for _, block := range p.blocks {
+		release(block)
+	}
+	p.blocks, p.fresh, p.free = nil, nil, nil
+	p.taken.Store(0)
+}
+
+// Vector is a growing array of values without pointers. Where the system can,
+// it grows without a copy, so that its peak is its size.
+type Vector[T uint8 | uint32 | uint64] struct {
+	Items []T
+	block []byte
+}
+
+// Extend adds n zero items and returns them. Earlier slices of Items go stale.
+func (v *Vector[T]) Extend(n int) []T {
+	const size = 1 << 16
+	old, width := len(v.Items), int(unsafe.Sizeof(T(0)))
+	if need := (old + n) * width; need > len(v.block) {
+		v.block = enlarge(v.block, (need+need/4+size)&^(size-1))
+		v.Items = unsafe.Slice((*T)(unsafe.Pointer(&v.block[0])), len(v.block)/width)
+	}
+	v.Items = v.Items[:old+n]
+	return v.Items[old:]
+}
+
+// Append adds items.
+func (v *Vector[T]) Append(items ...T) { copy(v.Extend(len(items)), items) }
+
+// Bytes returns how much the vector holds outside Go's heap.
+func (v *Vector[T]) Bytes() int64 {
+	if !offHeap {
+		return 0
+	}
+	return int64(len(v.Items)) * int64(unsafe.Sizeof(T(0)))
+}
+
+// Close empties the vector and returns its memory.
+func (v *Vector[T]) Close() {
+	if v.block != nil {
+		release(v.block)
+	}
+	*v = Vector[T]{}
+}
+
+// Exhausted is the panic when the system refuses memory.
+type Exhausted struct{}
+
+// Signal marks it as no fault of the model's.
+func (Exhausted) Signal() {}
+
+// Heap returns the bytes that Go's runtime holds.
+func Heap() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
+}

@@ -1,0 +1,164 @@
+package search
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/mem"
+)
+
+// edges records the state graph, for liveness and measures. Its nodes are
+// numbered in the order of their expansion.
+type edges struct {
+	// conditions lists those whose truth is recorded; a bit is an index in it.
+	conditions []int
+	// names numbers the labels that are more than an action.
+	names core.Table
+
+	initial                []uint32
+	first, targets, labels mem.Vector[uint32]
+	truth                  mem.Vector[uint8]
+	ids                    mem.Vector[uint32] // each node's ID in the set, which is what targets hold at first
+}
+
+// maxEdges is what a graph can number, less room for one round.
+const maxEdges = 1<<32 - 1<<28
+
+func (e *edges) stride() int { return (len(e.conditions) + 7) / 8 }
+
+// bit returns the number under which a condition is recorded.
+func (e *edges) bit(condition int) int {
+	if i := slices.Index(e.conditions, condition); i >= 0 {
+		return i
+	}
+	e.conditions = append(e.conditions, condition)
+	return len(e.conditions) - 1
+}
+
+// noteTruth records the current state's ID and conditions.
+func (w *worker) noteTruth(c *chunk, view any, id uint64) {
+	s := w.search
+	c.degrees = append(c.degrees, uint32(id))
+	for i, condition := range s.edges.conditions {
+		if i%8 == 0 {
+			c.truth = append(c.truth, 0)
+		}
+		var bit byte
+		if w.holds(&s.prog.Conditions[condition], view) {
+			bit = 1
+		}
+		c.truth[len(c.truth)-1] |= bit << (i % 8)
+	}
+}
+
+// labelOf numbers an edge's class and marks. The numbers follow those of the actions.
+func (w *worker) labelOf(edge core.Edge, move core.Move) uint32 {
+	s := w.search
+	name := binary.AppendUvarint(binary.AppendUvarint(w.label[:0], uint64(edge.Action)), uint64(edge.Class))
+	for _, i := range s.Measures {
+		w.At = &s.prog.Measures[i].Site
+		mark := s.prog.Measures[i].Mark(move)
+		var ends uint64
+		if mark.Starts {
+			ends |= 1
+		}
+		if mark.Ends {
+			ends |= 2
+		}
+		name = binary.AppendUvarint(binary.AppendUvarint(name, ends), uint64(mark.Count))
+	}
+	w.label = name
+	label, ok := w.labels[string(name)]
+	if !ok {
+		label = uint32(len(s.prog.Actions)) + s.edges.names.Intern(string(name))
+		w.labels[string(name)] = label
+	}
+	return label
+}
+
+// add appends a chunk's nodes, and leaves room for its targets.
+func (e *edges) add(c *chunk) {
+	if c.first == root {
+		e.initial = make([]uint32, c.successors)
+		e.first.Append(0)
+		return
+	}
+	c.firstEdge = len(e.targets.Items)
+	e.targets.Extend(c.successors)
+	e.labels.Append(c.labels...)
+	e.truth.Append(c.truth...)
+	first, ids, edge := e.first.Extend(c.parents), e.ids.Extend(c.parents), uint32(c.firstEdge)
+	for i := range first {
+		edge += c.degrees[2*i+1]
+		first[i], ids[i] = edge, c.degrees[2*i]
+	}
+}
+
+// graph returns the graph so far. Unless it is the last, it has its own copy of the targets.
+func (s *search) graph(last bool) *graph.Graph {
+	e := s.edges
+	nodes := make([]uint32, s.set.IDs()) // 1 + the node with each ID, so that 0 turns into Outside
+	for node, id := range e.ids.Items {
+		nodes[id] = uint32(node) + 1
+	}
+	renumber := func(targets []uint32) {
+		for i, id := range targets {
+			if id != graph.Outside {
+				targets[i] = nodes[id] - 1
+			}
+		}
+	}
+	g := &graph.Graph{
+		Initial: slices.Clone(e.initial), First: e.first.Items, Target: e.targets.Items, Label: e.labels.Items,
+		Truth: e.truth.Items, Stride: e.stride(),
+	}
+	if !last {
+		g.Target = slices.Clone(g.Target)
+	}
+	renumber(g.Initial)
+	const piece = 1 << 18
+	s.crew.each(len(g.Target)/piece+1, func(_, i int) { renumber(g.Target[i*piece : min((i+1)*piece, len(g.Target))]) })
+	s.describeLabels(g)
+	return g
+}
+
+func (s *search) describeLabels(g *graph.Graph) {
+	type class struct{ action, message int }
+	classes := map[class]uint32{}
+	add := func(action, message int, marks []graph.Mark) {
+		a := &s.prog.Actions[action]
+		number, ok := classes[class{a.Class, message}]
+		if !ok {
+			number = uint32(len(g.Classes))
+			classes[class{a.Class, message}], g.Classes = number, append(g.Classes, a.Fairness)
+		}
+		g.Labels = append(g.Labels, graph.Label{Class: number, Marks: marks})
+	}
+	for action := range s.prog.Actions {
+		add(action, 0, make([]graph.Mark, len(s.Measures)))
+	}
+	for _, name := range s.edges.names.Values() {
+		r := codec.Reader{Rest: name}
+		action, message := int(r.Uint()), int(r.Uint())
+		marks := make([]graph.Mark, len(s.Measures))
+		for i := range marks {
+			ends := r.Uint()
+			marks[i] = graph.Mark{Starts: ends&1 != 0, Ends: ends&2 != 0, Count: int(r.Uint())}
+		}
+		add(action, message, marks)
+	}
+}
+
+func (e *edges) bytes() int64 {
+	return e.first.Bytes() + e.targets.Bytes() + e.labels.Bytes() + e.truth.Bytes() + e.ids.Bytes()
+}
+
+func (e *edges) close() {
+	for _, v := range []*mem.Vector[uint32]{&e.first, &e.targets, &e.labels, &e.ids} {
+		v.Close()
+	}
+	e.truth.Close()
+}

@@ -1,0 +1,162 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+
+	"mcheck/checker/internal/store"
+)
+
+// A round takes a run of states through three parallel phases:
+//
+//  1. Each chunk of the run is expanded, and its successors are sorted into
+//     partitions by hash.
+//  2. Each partition is put to its own shards of the set, chunk after chunk.
+//  3. Each chunk queues those of its successors that were new.
+//
+// Equal keys meet in one partition, in the order that one worker would have
+// made them. So states get the same numbers for any number of workers, and no
+// phase needs a lock.
+
+const (
+	chunksPerWorker = 16
+	chunkWords      = 6 << 10 // the size to aim at for a chunk's successors
+	maxChunk        = 1024
+	minChunk        = 16
+	// soloStates is how far the search goes before it starts more workers, or a cache.
+	soloStates = 1024
+)
+
+// round expands up to n states from first on, and returns how many it did.
+func (s *search) round(first, n int) int {
+	chunks := s.cut(first, n)
+	for next := again; next != goOn; {
+		for !s.expandAll(chunks) {
+			s.widen()
+		}
+		if s.halted.Load() {
+			return 0
+		}
+		if next = s.accept(chunks); next == stop {
+			return 0
+		} else if next == again {
+			s.forget()
+		}
+	}
+	s.set.Widen(s.space.Layout.Bits(), s.eachShard)
+	if len(chunks) == 1 {
+		chunks[0].visit(s.set, 0, s.words+1)
+		s.place(chunks)
+		s.collect(chunks[0])
+	} else {
+		s.crew.each(s.partitions, func(_, partition int) {
+			for _, c := range chunks {
+				c.visit(s.set, partition, s.words+1)
+			}
+		})
+		s.place(chunks)
+		s.crew.each(len(chunks), func(_, i int) { s.collect(chunks[i]) })
+	}
+	return s.finishRound(chunks)
+}
+
+func (s *search) eachShard(job func(shard int)) {
+	shares := min(s.count/soloStates+1, store.Shards)
+	s.crew.each(shares, func(_, share int) {
+		for shard := share; shard < store.Shards; shard += shares {
+			job(shard)
+		}
+	})
+}
+
+// cut divides the next states into chunks.
+func (s *search) cut(first, n int) []*chunk {
+	count, size, partitions := 1, min(n, s.chunkSize), 1
+	if s.count > soloStates && n >= 2*minChunk {
+		most := chunksPerWorker * s.crew.size
+		size = min(s.chunkSize, max(minChunk, (n+most-1)/most))
+		if count = min(most, (n+size-1)/size); count > 1 {
+			partitions = s.partitions
+		}
+	}
+	for len(s.chunks) < count {
+		s.chunks = append(s.chunks, &chunk{})
+	}
+	for i, c := range s.chunks[:count] {
+		c.first, c.parents = first+i*size, min(size, n-i*size)
+	}
+	s.roundPartitions = partitions
+	return s.chunks[:count]
+}
+
+func partitionsFor(workers int) int {
+	if workers == 1 {
+		return 1
+	}
+	return min(1<<bits.Len(uint(4*workers-1)), store.Shards)
+}
+
+// expandAll is the first phase. It reports false if keys turned out too narrow.
+func (s *search) expandAll(chunks []*chunk) bool {
+	s.mu.Unlock()
+	defer s.mu.Lock()
+	if len(chunks) == 1 {
+		s.expandChunk(0, 0)
+	} else {
+		s.crew.each(len(chunks), s.expandChunk)
+	}
+	return s.halted.Load() || s.space.Layout.Bits() <= 64*s.words && !slices.ContainsFunc(chunks, func(c *chunk) bool { return c.narrow })
+}
+
+func (s *search) expandChunk(member, i int) {
+	w, c := s.workers[member], s.chunks[i]
+	if s.edges == nil && s.count > soloStates {
+		w.remember()
+	}
+	c.reset(c.first, c.parents, s.roundPartitions)
+	w.expand(c)
+}
+
+// widen makes keys as wide as the layout has become, with some room if they are wide already.
+func (s *search) widen() {
+	s.words = (s.space.Layout.Bits()+63)/64 + s.words/8
+	s.queue = s.queue.widened(s.words+1, s.waiting, s.count)
+	s.forget()
+}
+
+// forget drops what the workers know of keys, before a round is done again.
+func (s *search) forget() {
+	for _, w := range s.workers {
+		w.expander, w.recent = nil, nil
+	}
+}
+
+// place gives each chunk room for its new states and its edges.
+func (s *search) place(chunks []*chunk) {
+	state := s.count
+	for _, c := range chunks {
+		c.firstState = state
+		state += c.newStates()
+		if s.edges != nil {
+			s.edges.add(c)
+		}
+	}
+	s.queue.extend(state)
+}
+
+func (s *search) finishRound(chunks []*chunk) (expanded int) {
+	successors := 0
+	for _, c := range chunks {
+		if added := c.newStates(); added > 0 {
+			s.tree.add(c.firstState, c.entry)
+			s.count += added
+		}
+		s.missed = s.missed || c.missed
+		expanded, successors = expanded+c.parents, successors+c.successors
+	}
+	// A state may have thousands of successors, so chunks grow only as far as has proved safe.
+	fits := chunkWords * expanded / ((successors + 1) * (s.words + 1))
+	s.chunkSize = max(1, min(fits, maxChunk, 2*s.chunkSize))
+	s.expanded += expanded
+	return expanded
+}

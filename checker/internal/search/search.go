@@ -1,0 +1,245 @@
+// Package search explores a program's states and finds the paths that decide its properties.
+package search
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/measure"
+	"mcheck/checker/internal/mem"
+	"mcheck/checker/internal/store"
+)
+
+// Config says what to search for, and how far. A limit of 0 is none.
+type Config struct {
+	Properties []int // indices in Program.Properties
+	Measures   []int
+
+	DepthFirst bool
+	Workers    int
+	FailFast   bool
+	MaxStates  int
+	MaxDepth   int
+	MaxMemory  int64
+	Progress   func(Progress)
+}
+
+// Progress is how far a search has come.
+type Progress struct {
+	States, Waiting, Depth int
+	Memory                 int64
+	Cycles                 bool // it is looking for cycles
+}
+
+// Stop is why a search ended.
+type Stop uint8
+
+// The reasons to stop.
+const (
+	Finished Stop = iota // every reachable state was visited
+	Decided              // every property was decided first
+	Failed               // at the first violation, as asked
+	Faulty               // the model is at fault
+	MaxStates
+	MaxDepth
+	Bounded
+	MaxMemory
+	Cancelled // by the context
+)
+
+// Outcome is what a search found.
+type Outcome struct {
+	States, Depth int
+	Stop          Stop
+	Complete      bool
+
+	// Paths has the counterexample or witness of each property that has one.
+	Paths map[int]*graph.Path
+	// Unjudged says why the analysis of a complete graph did not finish.
+	Unjudged  map[int]Stop
+	Vacuous   map[int]bool
+	Ranges    map[int]measure.Range
+	Fired     []bool         // by action
+	Bounds    []int          // those reached, as indices in Program.Conditions
+	Samples   [][]core.State // of ever deeper levels, when a limit stopped the search
+	Stuck     *core.Site     // a function that was still running at the end
+	Fault     *core.Fault
+	FaultPath *graph.Path // to the state where the fault happened, if there is one
+}
+
+type search struct {
+	Config
+	ctx   context.Context
+	prog  *core.Program
+	space *core.Space
+	out   Outcome
+
+	// mu is the search's own, except while the user's functions run. If one of
+	// them never returns, the supervisor can take over from a consistent state.
+	mu      sync.Mutex
+	halted  atomic.Bool
+	gauges  gauges
+	crew    crew
+	workers []*worker
+
+	initial []core.Step
+	words   int // in a key
+	pool    mem.Pool
+	set     *store.Set
+	queue   *queue
+	tree    tree
+	edges   *edges // nil unless the graph is kept
+
+	count    int // states found; they are numbered from 0 in that order
+	expanded int
+	waiting  int // the first state that the queue must keep
+	levelEnd int
+	depth    int
+
+	chunks                                 []*chunk
+	chunkSize, partitions, roundPartitions int
+
+	open      questions
+	found     []finding
+	allEdges  bool
+	sleepMask uint64 // 0 if no step may be skipped
+
+	closed        bool // see close
+	limit         Stop
+	missed        bool // some reachable state will not be visited
+	boundsReached []atomic.Bool
+	samples       samples
+	cycles        cycles
+}
+
+// Run searches. An error means that a property cannot be judged at all.
+func Run(ctx context.Context, prog *core.Program, cfg Config) (*Outcome, error) {
+	s, err := prepare(ctx, prog, cfg)
+	if err != nil {
+		return nil, err
+	}
+	return s.supervise(), nil
+}
+
+func prepare(ctx context.Context, prog *core.Program, cfg Config) (*search, error) {
+	if cfg.DepthFirst {
+		cfg.Workers = 1
+	}
+	s := &search{
+		Config: cfg, ctx: ctx, prog: prog, space: core.NewSpace(), words: 1,
+		chunkSize: 1, partitions: partitionsFor(cfg.Workers), boundsReached: make([]atomic.Bool, len(prog.Bounds)),
+		out: Outcome{Paths: map[int]*graph.Path{}, Unjudged: map[int]Stop{}, Vacuous: map[int]bool{}, Ranges: map[int]measure.Range{}},
+	}
+	s.crew.size = cfg.Workers
+	if err := s.pose(); err != nil {
+		return nil, err
+	}
+	s.allEdges = s.edges != nil || len(s.open.steps)+len(s.open.assertions) > 0
+	if !s.allEdges && !cfg.DepthFirst && len(prog.Bounds) == 0 {
+		s.sleepMask = lookupOnly - 1
+	}
+	s.set, s.queue = store.New(&s.pool, s.edges != nil), newQueue(&s.pool, s.words+1, 0)
+	for range cfg.Workers {
+		s.workers = append(s.workers, &worker{search: s, out: s.newOut(s.allEdges), labels: map[string]uint32{}})
+	}
+	return s, nil
+}
+
+func (s *search) newOut(all bool) core.Out {
+	return core.Out{All: all, Fired: core.Padded[bool](len(s.prog.Actions))}
+}
+
+// explore is the whole search, on its own goroutine.
+func (s *search) explore() {
+	defer s.crew.dismiss()
+	defer func() {
+		if r := recover(); r != nil {
+			if _, ok := r.(mem.Exhausted); !ok {
+				panic(r)
+			}
+			s.out.Stop, s.out.Complete = MaxMemory, false
+		}
+	}()
+	if s.start() {
+		s.round(root, 0)
+		if s.DepthFirst {
+			s.depthFirst()
+		} else {
+			s.breadthFirst()
+		}
+	}
+	s.conclude()
+	s.analyse()
+}
+
+// start finds the initial states.
+func (s *search) start() bool {
+	cursor := &s.workers[0].Cursor
+	var initial []core.Step
+	s.mu.Unlock()
+	fault := cursor.Catch(func() { initial = s.prog.NewMachine(cursor, core.Searching).Initial() })
+	s.mu.Lock()
+	if s.initial = initial; fault != nil {
+		s.out.Stop, s.out.Fault = Faulty, fault
+	}
+	return fault == nil
+}
+
+// conclude works out why the exploration ended, and whether it saw everything.
+func (s *search) conclude() {
+	for _, w := range s.workers {
+		if w.expander != nil && s.out.Fault == nil {
+			if s.out.Fault = w.Catch(func() { w.expander.Verify(true) }); s.out.Fault != nil {
+				s.out.Stop = Faulty
+			}
+		}
+	}
+	if s.out.Stop != Finished {
+		return
+	}
+	switch {
+	case s.halted.Load() && (s.expanded < s.stored() || s.count == 0):
+		s.out.Stop = Stop(s.gauges.reason.Load())
+	case s.count > s.stored():
+		s.out.Stop = MaxStates
+	case s.missed && s.limit != Finished:
+		s.out.Stop = s.limit
+	case s.missed:
+		s.out.Stop = Bounded
+	default:
+		s.out.Complete = true
+	}
+}
+
+// report completes the outcome.
+func (s *search) report() *Outcome {
+	out := &s.out
+	out.States, out.Depth = s.stored(), s.depth
+	out.Fired = make([]bool, len(s.prog.Actions))
+	for _, w := range s.workers {
+		for action := 0; out.Complete && action < len(out.Fired); action++ {
+			out.Fired[action] = out.Fired[action] || w.out.Fired[action]
+		}
+	}
+	for i, bound := range s.prog.Bounds {
+		if s.boundsReached[i].Load() {
+			out.Bounds = append(out.Bounds, bound)
+		}
+	}
+	var cursor core.Cursor
+	if fault := cursor.Catch(func() { s.retrace(&cursor) }); fault != nil && out.Fault == nil {
+		out.Stop, out.Fault = Faulty, fault
+	}
+	return out
+}
+
+func (s *search) release() {
+	s.pool.Close()
+	s.tree.close()
+	if s.edges != nil {
+		s.edges.close()
+	}
+}

@@ -1,0 +1,127 @@
+package search
+
+import (
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"mcheck/checker/internal/mem"
+)
+
+// gauges are what the supervisor may read while the search runs.
+type gauges struct {
+	states, waiting, depth atomic.Int64
+	vectors                atomic.Int64 // bytes of the tree and the graph
+	swept                  atomic.Int64 // memory in use after the last forced collection
+	cycles                 atomic.Bool
+	reason                 atomic.Uint32 // the Stop behind search.halted
+	next                   int           // the search's own: when to refresh them
+}
+
+const (
+	watchEvery    = 20 * time.Millisecond
+	progressEvery = 200 * time.Millisecond
+	// patience is how long a function of the user's may go on after the search is halted.
+	patience = 400 * time.Millisecond
+	// programBytes stands for the program's code, which no counter sees.
+	programBytes = 6 << 20
+)
+
+// supervise runs the search, and halts it when time or memory is up.
+func (s *search) supervise() *Outcome {
+	done := make(chan struct{})
+	s.mu.Lock()
+	go func() {
+		defer close(done)
+		s.explore()
+	}()
+	tick := time.NewTicker(watchEvery)
+	defer tick.Stop()
+	cancelled, reported := s.ctx.Done(), time.Now()
+	var haltedAt time.Time
+	for {
+		select {
+		case <-done:
+			defer s.release()
+			return s.report()
+		case <-cancelled:
+			s.halt(Cancelled)
+			cancelled = nil
+		case <-tick.C:
+		}
+		if !s.gauges.cycles.Load() {
+			s.checkMemory()
+		}
+		if s.Progress != nil && time.Since(reported) >= progressEvery {
+			reported = time.Now()
+			g := &s.gauges
+			s.Progress(Progress{int(g.states.Load()), int(g.waiting.Load()), int(g.depth.Load()), s.memory(), g.cycles.Load()})
+		}
+		switch {
+		case !s.halted.Load():
+		case haltedAt.IsZero():
+			haltedAt = time.Now()
+		case time.Since(haltedAt) > patience && s.mu.TryLock():
+			return s.abandon()
+		}
+	}
+}
+
+// abandon reports on a search that is stuck in a function of the user's. Go
+// cannot end that goroutine, so it is left behind with its memory.
+func (s *search) abandon() *Outcome {
+	s.out.Stop = Stop(s.gauges.reason.Load())
+	for _, w := range s.workers {
+		if s.out.Stuck == nil {
+			s.out.Stuck = w.Peek()
+		}
+	}
+	return s.report()
+}
+
+func (s *search) halt(reason Stop) {
+	s.gauges.reason.CompareAndSwap(uint32(Finished), uint32(reason))
+	s.halted.Store(true)
+}
+
+// proceed reports, between rounds, whether to do another.
+func (s *search) proceed() bool {
+	if g := &s.gauges; s.count+s.expanded >= g.next {
+		g.next = s.count + s.expanded + 1024
+		g.states.Store(int64(s.stored()))
+		g.waiting.Store(int64(s.stored() - s.expanded))
+		g.depth.Store(int64(s.depth))
+		vectors := s.tree.bytes()
+		if s.edges != nil {
+			if vectors += s.edges.bytes(); len(s.edges.targets.Items) > maxEdges {
+				s.halt(MaxMemory)
+			}
+		}
+		g.vectors.Store(vectors)
+		if s.ctx.Err() != nil {
+			s.halt(Cancelled)
+		}
+		s.checkMemory()
+	}
+	return s.out.Stop == Finished && !s.halted.Load()
+}
+
+func (s *search) memory() int64 {
+	return programBytes + s.pool.Bytes() + s.gauges.vectors.Load() + mem.Heap()
+}
+
+// checkMemory halts the search at the memory limit, unless garbage is to blame.
+func (s *search) checkMemory() {
+	if s.MaxMemory == 0 || s.halted.Load() {
+		return
+	}
+	used := s.memory()
+	if used > s.MaxMemory && used > s.gauges.swept.Load()+s.MaxMemory/16 {
+		debug.FreeOSMemory()
+		used = s.memory()
+		s.gauges.swept.Store(used)
+	}
+	if used > s.MaxMemory {
+		s.halt(MaxMemory)
+	}
+}

@@ -1,0 +1,94 @@
+package search
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"mcheck/checker/internal/mem"
+)
+
+// tree remembers how each state was first reached, in a byte or two a state.
+//
+// It has an entry for each chunk that found something new: the number of its
+// first parent, a bit for each successor that says whether it was new, and each
+// parent's count of successors. No key is needed, since a path is walked again
+// from its initial state.
+type tree struct {
+	firsts, offsets mem.Vector[uint64] // for each entry: its first new state, and its place in data
+	data            mem.Vector[uint8]
+}
+
+// root is the parent of the initial states.
+const root = -1
+
+// entry encodes a chunk's entry. fresh has a bit for each of its successors.
+func entry(buf []byte, parent int, fresh []uint64, successors int, counts []byte) []byte {
+	buf = binary.AppendUvarint(buf, uint64(parent-root))
+	size := (successors + 7) / 8
+	buf = binary.AppendUvarint(buf, uint64(size))
+	end := len(buf) + size
+	for _, word := range fresh {
+		buf = binary.LittleEndian.AppendUint64(buf, word)
+	}
+	return append(buf[:end], counts...)
+}
+
+func (t *tree) add(firstState int, entry []byte) {
+	t.firsts.Append(uint64(firstState))
+	t.offsets.Append(uint64(len(t.data.Items)))
+	t.data.Append(entry...)
+}
+
+// path returns which initial state, and then which successor at each step, leads to a state.
+func (t *tree) path(state int) []int {
+	var ordinals []int
+	for at := len(t.firsts.Items) - 1; state != root; {
+		if t.firsts.Items[at] > uint64(state) {
+			if at--; t.firsts.Items[at] > uint64(state) {
+				at = sort.Search(at, func(i int) bool { return t.firsts.Items[i] > uint64(state) }) - 1
+			}
+		}
+		var ordinal int
+		state, ordinal = parentIn(t.data.Items[t.offsets.Items[at]:], state-int(t.firsts.Items[at]))
+		ordinals = append(ordinals, ordinal)
+	}
+	slices.Reverse(ordinals)
+	return ordinals
+}
+
+// parentIn finds the parent of an entry's n-th new state, and which of its successors that is.
+func parentIn(entry []byte, n int) (parent, ordinal int) {
+	next := func() int {
+		v, size := binary.Uvarint(entry)
+		entry = entry[size:]
+		return int(v)
+	}
+	parent = next() + root
+	size := next()
+	for _, b := range entry[:size] {
+		if ones := bits.OnesCount8(b); n >= ones {
+			n, ordinal = n-ones, ordinal+8
+			continue
+		}
+		for range n {
+			b &= b - 1
+		}
+		ordinal += bits.TrailingZeros8(b)
+		break
+	}
+	entry = entry[size:]
+	for count := next(); ordinal >= count; count = next() {
+		parent, ordinal = parent+1, ordinal-count
+	}
+	return parent, ordinal
+}
+
+func (t *tree) bytes() int64 { return t.firsts.Bytes() + t.offsets.Bytes() + t.data.Bytes() }
+
+func (t *tree) close() {
+	t.firsts.Close()
+	t.offsets.Close()
+	t.data.Close()
+}

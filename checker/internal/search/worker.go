@@ -1,0 +1,217 @@
+package search
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/store"
+)
+
+// worker expands states and judges them.
+type worker struct {
+	core.Cursor
+	search   *search
+	expander core.Expander // made on first use, and again when keys grow wider
+	out      core.Out
+	state    int // the one being expanded
+	expanded int
+	labels   map[string]uint32
+	label    []byte
+	// recent holds keys that this worker made earlier in the search's order.
+	// Siblings share successors, so it spares the set most duplicates.
+	recent *[1 << recentBits]struct{ hash, high uint64 }
+	_      [64]byte
+}
+
+const (
+	recentBits = 14
+	// siftAt keeps a worker's buffer of successors in the first-level cache.
+	siftAt = 1024
+	// Views are checked for changes after each of a worker's first states, and then now and again.
+	verifyFirst, verifyEvery = 512, 4096
+)
+
+// expand fills a chunk from its parents.
+func (w *worker) expand(c *chunk) {
+	defer func() {
+		if r := recover(); r != nil {
+			if _, c.narrow = r.(core.TooNarrow); !c.narrow {
+				panic(r)
+			}
+			w.expander = nil
+		}
+	}()
+	w.state = c.first
+	if fault := w.Catch(func() { w.expandAll(c) }); fault != nil {
+		c.findings = append(c.findings, finding{state: w.state, edge: atState, fault: fault})
+		w.expander = nil
+	}
+	w.At = nil
+}
+
+func (w *worker) expandAll(c *chunk) {
+	s := w.search
+	if w.expander == nil {
+		w.expander = s.prog.NewExpander(s.space, &w.Cursor, s.words)
+	}
+	w.out.Records, w.out.Edges = w.out.Records[:0], w.out.Edges[:0]
+	if c.first == root {
+		w.begin(c)
+	}
+	var records []uint64
+	for end := c.first + c.parents; w.state < end && !s.halted.Load(); w.state++ {
+		if len(records) == 0 {
+			records = s.queue.from(w.state)
+		}
+		w.expandOne(c, records[:s.words], records[s.words])
+		records = records[s.words+1:]
+		if len(w.out.Records) >= siftAt {
+			w.sift(c)
+		}
+	}
+	w.sift(c)
+}
+
+// begin makes the initial states the successors of the root.
+func (w *worker) begin(c *chunk) {
+	s := w.search
+	for i := range s.initial {
+		w.expander.Pack(s.initial[i].To, w.out.Add(make([]uint64, s.words), 0))
+		for _, property := range s.initial[i].Failed {
+			c.note(root, i, property)
+		}
+	}
+	c.counts = binary.AppendUvarint(c.counts, uint64(len(s.initial)))
+}
+
+func (w *worker) expandOne(c *chunk, key []uint64, sleep uint64) {
+	s, out := w.search, &w.out
+	view := w.expander.Load(key)
+	for i := range s.open.states {
+		if check := &s.open.states[i]; w.holds(check.condition, view) == check.wanted {
+			c.note(w.state, atState, check.property)
+		}
+	}
+	closed := s.closed
+	if s.prog.Bounds != nil {
+		closed = !w.withinBounds(view) || closed
+	}
+	if s.edges != nil {
+		w.noteTruth(c, view, sleep)
+	}
+	start := len(out.Records)
+	if !w.expander.Expand(sleep&s.sleepMask, out) {
+		for i := range s.open.deadlocks {
+			if check := &s.open.deadlocks[i]; !w.holds(check.condition, view) {
+				c.note(w.state, atState, check.property)
+			}
+		}
+	}
+	made := out.Records[start:]
+	c.counts = binary.AppendUvarint(c.counts, uint64(uint32(len(made))/uint32(len(key)+1)))
+	if out.All {
+		w.judgeEdges(c, view, made)
+	}
+	for at := len(key); closed && at < len(made); at += len(key) + 1 {
+		made[at] |= lookupOnly
+	}
+	if w.expanded++; w.expanded < verifyFirst || w.expanded%verifyEvery == 0 {
+		w.expander.Verify(false)
+	}
+}
+
+func (w *worker) holds(condition *core.Condition, view any) bool {
+	w.At = &condition.Site
+	return condition.Holds(view)
+}
+
+func (w *worker) withinBounds(view any) bool {
+	s := w.search
+	for i, bound := range s.prog.Bounds {
+		if !w.holds(&s.prog.Conditions[bound], view) {
+			s.boundsReached[i].Store(true)
+			return false
+		}
+	}
+	return true
+}
+
+// judgeEdges shows each step of the current state to the properties, measures and graph that need it.
+func (w *worker) judgeEdges(c *chunk, view any, made []uint64) {
+	s := w.search
+	for i, edge := range w.out.Edges {
+		if edge.Failed != 0 {
+			for _, property := range s.space.Failed(edge.Failed) {
+				c.note(w.state, i, property)
+			}
+		}
+		var move core.Move
+		if len(s.open.steps) > 0 || len(s.Measures) > 0 {
+			after := w.expander.After(i, made[i*(s.words+1):][:s.words])
+			move = core.Move{Before: view, After: after, Action: &s.prog.Actions[edge.Action], Sent: int(edge.Sent)}
+		}
+		for _, property := range s.open.steps {
+			p := &s.prog.Properties[property]
+			if w.At = &p.Site; !p.Allows(move) {
+				c.note(w.state, i, property)
+			}
+		}
+		if s.edges != nil {
+			label := uint32(edge.Action)
+			if edge.Class != 0 || len(s.Measures) > 0 {
+				label = w.labelOf(edge, move)
+			}
+			c.labels = append(c.labels, label)
+		}
+	}
+	if s.edges != nil {
+		c.degrees = append(c.degrees, uint32(len(w.out.Edges)))
+	}
+	w.out.Edges = w.out.Edges[:0]
+}
+
+// sift moves the buffered successors to the chunk, as probes for the set, but
+// for those that are known to be old.
+func (w *worker) sift(c *chunk) {
+	s := w.search
+	words, records := s.words, w.out.Records
+	shift := uint(64 - bits.TrailingZeros(uint(len(c.probes))))
+	recent := w.recent
+	if words > 2 {
+		recent = nil
+	}
+	for ; len(records) > 0; records, c.successors = records[words+1:], c.successors+1 {
+		p := store.Probe{Index: uint32(len(c.ordinals)), Result: store.Result(records[words] >> 63)}
+		switch words {
+		case 1:
+			p.Hash = store.Hash2(records[0], 0)
+		case 2:
+			p.Hash, p.High = store.Hash2(records[0], records[1]), records[1]
+		default:
+			p.Hash = store.Hash(records[:words])
+		}
+		if recent != nil && p.Result == store.Insert {
+			slot := &recent[p.Hash&(1<<recentBits-1)]
+			if slot.hash == p.Hash && slot.high == p.High {
+				continue
+			}
+			slot.hash, slot.high = p.Hash, p.High
+		}
+		for _, word := range records[:words+1] {
+			c.kept = append(c.kept, word)
+		}
+		c.ordinals = append(c.ordinals, uint32(c.successors))
+		partition := &c.probes[p.Hash>>shift]
+		*partition = append(*partition, p)
+	}
+	w.out.Records = w.out.Records[:0]
+}
+
+// remember gives the worker its cache of recent keys, which a small search does without.
+func (w *worker) remember() {
+	if w.recent == nil {
+		w.recent = new([1 << recentBits]struct{ hash, high uint64 })
+		w.recent[0].hash = 1 // no key with this hash belongs here, whereas the zero key does
+	}
+}

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+
+	"mcheck/checker/internal/mem"
+)
+
+// A bucket is 8 tag bytes and then 8 slots, filled in order. A key's hash is
+// spread over three places: 9 bits choose the shard, 48 are in the slot, and 7
+// are the tag, whose top bit says that the slot is in use. A slot is the key's
+// High bytes, those 48 bits, and in a numbered set 4 bytes of ID.
+type bucket = unsafe.Pointer
+
+const (
+	slots    = 8
+	lowBytes = 0x0101010101010101
+	topBits  = 0x8080808080808080
+	mask48   = 1<<48 - 1
+)
+
+// format is the shape of a set's buckets.
+type format struct {
+	highBytes, slotSize, size uintptr
+	highMask, perPage         uint64
+	numbered                  bool
+}
+
+func newFormat(highBytes int, numbered bool) format {
+	if highBytes == 1 {
+		highBytes = 2 // put writes 8 bytes at once, which must stay inside the bucket
+	}
+	f := format{highBytes: uintptr(highBytes), highMask: 1<<(8*highBytes) - 1, numbered: numbered}
+	if f.slotSize = f.highBytes + 6; numbered {
+		f.slotSize += 4
+	}
+	f.size = max(slots+slots*f.slotSize, 64)
+	f.perPage = uint64(mem.PageSize / f.size)
+	return f
+}
+
+func bytesAt(b bucket, offset uintptr) []byte { return (*[8]byte)(unsafe.Add(b, offset))[:] }
+
+func shortAt(b bucket, offset uintptr) []byte { return (*[4]byte)(unsafe.Add(b, offset))[:] }
+
+func tags(b bucket) uint64 { return binary.LittleEndian.Uint64(bytesAt(b, 0)) }
+
+func used(tags uint64) uintptr { return uintptr(bits.Len64(tags) >> 3) }
+
+// matches has the top bit set in each byte of tags that equals tag, and rarely in another in use.
+func matches(tags, tag uint64) uint64 {
+	x := tags ^ tag*lowBytes
+	return (x - lowBytes) &^ x & topBits
+}
+
+func (f *format) slot(i uintptr) uintptr { return slots + i*f.slotSize }
+
+func (f *format) middle(b bucket, slot uintptr) uint64 {
+	return binary.LittleEndian.Uint64(bytesAt(b, slot+f.highBytes-2)) >> 16
+}
+
+func (f *format) high(b bucket, slot uintptr) uint64 {
+	return binary.LittleEndian.Uint64(bytesAt(b, slot)) & f.highMask
+}
+
+func (f *format) id(b bucket, slot uintptr) uint32 {
+	if !f.numbered {
+		return 0
+	}
+	return binary.LittleEndian.Uint32(shortAt(b, slot+f.highBytes+6))
+}
+
+func (f *format) put(b bucket, i uintptr, tag, middle, high uint64) {
+	slot := f.slot(i)
+	*(*byte)(unsafe.Add(b, i)) = byte(tag)
+	binary.LittleEndian.PutUint64(bytesAt(b, slot), high)
+	binary.LittleEndian.PutUint32(shortAt(b, slot+f.highBytes), uint32(middle))
+	binary.LittleEndian.PutUint32(shortAt(b, slot+f.highBytes+2), uint32(middle>>16))
+}
+
+func (f *format) putID(b bucket, i uintptr, id uint32) {
+	binary.LittleEndian.PutUint32(shortAt(b, f.slot(i)+f.highBytes+6), id)
+}
+
+// place finds a key's first bucket. The order of places is that of the hashes,
+// so that growing a shard reads and writes in sequence.
+func (f *format) place(pages int, middle uint64) (page, index uint64) {
+	page, fraction := bits.Mul64(middle<<16, uint64(pages))
+	index, _ = bits.Mul64(fraction, f.perPage)
+	return page, index
+}
+
+func (f *format) bucket(page *mem.Page, index uint64) bucket {
+	return unsafe.Add(unsafe.Pointer(page), uintptr(index)*f.size)
+}
+
+// next is the place after one whose bucket is full.
+func (f *format) next(pages int, page, index uint64) (uint64, uint64) {
+	switch {
+	case index+1 < f.perPage:
+		return page, index + 1
+	case page+1 < uint64(pages):
+		return page + 1, 0
+	}
+	return 0, 0
+}

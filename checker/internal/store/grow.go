@@ -1,0 +1,126 @@
+package store
+
+import (
+	"math"
+	"slices"
+
+	"mcheck/checker/internal/mem"
+)
+
+const (
+	maxLoad = 0.85
+	// Shards double while the whole set is small, and then grow by less, trading time for memory.
+	doublingPages = 16
+	growth        = 1.5
+	// logBytes is the size of a reference into a shard's log.
+	logBytes = 5
+)
+
+// grow gives a shard its next size. The shards' sizes are staggered, so that
+// they take turns to grow and the set's memory rises smoothly.
+func (s *Set) grow(sh *shard, number int) {
+	stagger := float64(number*197%Shards) / Shards
+	pages := max(1, 2*len(sh.pages))
+	switch {
+	case len(sh.pages) == 1:
+		pages = 2 + number%2
+	case len(sh.pages) >= doublingPages:
+		pages = int(float64(len(sh.pages)) * growth)
+	case pages >= doublingPages:
+		pages = max(len(sh.pages)+4, int(doublingPages*math.Pow(growth, stagger)))
+	}
+	s.rebuild(sh, &s.format, &s.format, pages, false)
+}
+
+// rebuild moves a shard's keys to so many new pages, from one format to another.
+func (s *Set) rebuild(sh *shard, from, to *format, count int, toLog bool) {
+	pages := make([]*mem.Page, count)
+	for i := range pages {
+		pages[i] = s.pool.Get()
+	}
+	for _, old := range sh.pages {
+		for index := range from.perPage {
+			source := from.bucket(old, index)
+			sourceTags := tags(source)
+			for i := range used(sourceTags) {
+				slot := from.slot(i)
+				middle, high := from.middle(source, slot), from.high(source, slot)
+				if toLog {
+					high = sh.log.add([]uint64{high})
+				}
+				page, index := to.place(count, middle)
+				b := to.bucket(pages[page], index)
+				for used(tags(b)) == slots {
+					page, index = to.next(count, page, index)
+					b = to.bucket(pages[page], index)
+				}
+				at := used(tags(b))
+				to.put(b, at, sourceTags>>(8*i&63), middle, high)
+				if to.numbered {
+					to.putID(b, at, from.id(source, slot))
+				}
+			}
+		}
+	}
+	s.pool.Put(sh.pages...)
+	sh.pages, sh.limit = pages, int(float64(count)*float64(to.perPage*slots)*maxLoad)
+}
+
+// Widen makes room for keys of so many bits. each must call its argument once
+// for every shard, and may do so in parallel.
+func (s *Set) Widen(bits int, each func(func(shard int))) {
+	highBytes, toLog := max(0, (bits-64+7)/8), bits > 128
+	if s.wide || highBytes <= int(s.highBytes) {
+		return
+	}
+	if toLog {
+		highBytes = logBytes
+	}
+	to := newFormat(highBytes, s.numbered)
+	each(func(number int) {
+		if sh := &s.shards[number]; sh.pages != nil {
+			// Aim at the middle of a shard's range of loads, but never shrink.
+			load := maxLoad / (1.1 + 0.3*float64(number%16)/16)
+			needed := int(float64(sh.count)/load/float64(to.perPage*slots)) + 1
+			s.rebuild(sh, &s.format, &to, max(len(sh.pages), needed), toLog)
+		}
+	})
+	s.format, s.wide = to, toLog
+}
+
+// wordLog holds the words after the first of each wide key. A record's width
+// is that of its block, so that it needs no length of its own.
+type wordLog struct {
+	blocks []logBlock
+}
+
+type logBlock struct {
+	words []uint64
+	width int
+}
+
+const blockBits = 10
+
+func (l *wordLog) add(words []uint64) uint64 {
+	last := len(l.blocks) - 1
+	if last < 0 || l.blocks[last].width != len(words) || len(l.blocks[last].words) == cap(l.blocks[last].words) {
+		records := 1 << min(2+len(l.blocks)/2, blockBits)
+		l.blocks = append(l.blocks, logBlock{make([]uint64, 0, records*len(words)), len(words)})
+		last++
+	}
+	block := &l.blocks[last]
+	record := len(block.words) / len(words)
+	block.words = append(block.words, words...)
+	return uint64(last<<blockBits | record)
+}
+
+func (l *wordLog) at(reference uint64) []uint64 {
+	block := &l.blocks[reference>>blockBits]
+	return block.words[int(reference&(1<<blockBits-1))*block.width:][:block.width]
+}
+
+// equal compares a record with words that may have grown longer since.
+func (l *wordLog) equal(reference uint64, words []uint64) bool {
+	stored := l.at(reference)
+	return slices.Equal(stored, words[:len(stored)]) && !slices.ContainsFunc(words[len(stored):], func(w uint64) bool { return w != 0 })
+}
