@@ -1,0 +1,249 @@
+package checker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/search"
+	"mcheck/internal/words"
+	"mcheck/properties"
+	"mcheck/traces"
+)
+
+// Check explores the model and judges its properties. A limit or a cancelled
+// context is no error: it leaves verdicts Unknown. The error is a *ModelError
+// if the model is at fault rather than the options.
+func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
+	began := time.Now()
+	prog, cfg, err := in.plan(o)
+	if err != nil {
+		return nil, err
+	}
+	if o.Timeout > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, o.Timeout)
+		defer cancel()
+	}
+	c := &check{Instance: in, ctx: ctx, options: o, prog: prog, cfg: cfg}
+	cfg.Properties = slices.DeleteFunc(slices.Clone(cfg.Properties), c.unjudgeable)
+	if c.found, err = search.Run(ctx, prog, cfg); err != nil {
+		return nil, err
+	}
+	result, err := c.result()
+	if err != nil {
+		return nil, err
+	}
+	result.Elapsed = time.Since(began)
+	return result, nil
+}
+
+// check turns what a search found into a Result.
+type check struct {
+	*Instance
+	ctx     context.Context
+	options Options
+	prog    *core.Program // the instance's, with the options' formula
+	cfg     search.Config
+	found   *search.Outcome
+	// tracing is for building traces, which may go on a little after the search's time is up.
+	tracing context.Context
+}
+
+const tracingGrace = 400 * time.Millisecond
+
+func (c *check) unjudgeable(property int) bool {
+	return c.prog.NoLiveness != "" && c.prog.Properties[property].Kind == properties.KindLiveness
+}
+
+func (c *check) result() (*Result, error) {
+	tracing, cancel := context.WithCancel(context.WithoutCancel(c.ctx))
+	defer cancel()
+	defer context.AfterFunc(c.ctx, func() { time.AfterFunc(tracingGrace, cancel) })()
+	c.tracing = tracing
+	if c.found.Fault != nil {
+		return nil, c.diagnose()
+	}
+	r := &Result{Complete: c.found.Complete, States: c.found.States, Depth: c.found.Depth}
+	if r.Complete {
+		r.NeverFired = c.neverFired()
+	} else {
+		r.Cause, _ = c.why(c.found.Stop)
+		r.Growing = c.growing()
+	}
+	for _, property := range c.cfg.Properties {
+		j, err := c.judge(property)
+		if err != nil {
+			return nil, err
+		}
+		r.Properties = append(r.Properties, j)
+	}
+	for _, i := range c.cfg.Measures {
+		r.Measures = append(r.Measures, c.measurement(i))
+	}
+	return r, nil
+}
+
+func (c *check) judge(property int) (Judgement, error) {
+	j := Judgement{PropertyInfo: propertyInfo(&c.prog.Properties[property]), Verdict: Unknown}
+	path := c.found.Paths[property]
+	stop, unjudged := c.found.Unjudged[property]
+	switch {
+	case path != nil:
+		return j, c.prove(&j, property, path)
+	case c.unjudgeable(property):
+		j.Cause, j.Reason = Renamed, c.prog.NoLiveness
+	case !c.found.Complete:
+		j.Cause, j.Reason = c.why(c.found.Stop)
+	case unjudged:
+		j.Cause, j.Reason = c.why(stop)
+	case j.Kind == properties.KindReachability:
+		j.Verdict, j.Reason = Violated, "no reachable state meets the condition"
+	default:
+		j.Verdict, j.Vacuous = Holds, c.found.Vacuous[property]
+	}
+	return j, nil
+}
+
+// prove replays a path, and gives the verdict only if the run bears it out.
+func (c *check) prove(j *Judgement, property int, path *graph.Path) error {
+	fault, finished := c.play(func(p *replay.Player) {
+		run := p.Follow(path)
+		if c.prog.Renaming != "" && run.Loop >= 0 && p.Fairness(run).Doubtful {
+			j.Cause, j.Reason = Renamed, "a cycle breaks it, but once logical times are renamed it cannot be shown to deliver every message"
+			return
+		}
+		if !p.Decides(run, property) {
+			p.Mismatch("the run does not decide " + j.Name)
+		}
+		if j.Trace, j.Verdict = c.sign(p.Evidence(run, property)), Violated; j.Kind == properties.KindReachability {
+			j.Verdict = Holds
+		}
+	})
+	if !finished {
+		j.Cause, j.Reason = c.why(search.Cancelled)
+		j.Reason += fmt.Sprintf(" while replaying a run of %s that seems to decide it", words.Count(len(path.Edges), "step"))
+	}
+	if fault != nil {
+		return modelError(fault)
+	}
+	return nil
+}
+
+// play runs f with a fresh player, and reports whether it finished within the limits.
+func (c *check) play(f func(*replay.Player)) (fault *core.Fault, finished bool) {
+	defer func() {
+		if r := recover(); r != nil {
+			_ = r.(replay.Abandoned)
+		}
+	}()
+	p := replay.NewPlayer(c.prog)
+	p.Watch(c.tracing)
+	return p.Catch(func() { f(p) }), true
+}
+
+// diagnose replays the way to a fault, and looks at that state with every
+// safeguard on, which may name the culprit better than the search could.
+func (c *check) diagnose() *ModelError {
+	err := modelError(c.found.Fault)
+	if c.found.FaultPath == nil {
+		return err
+	}
+	var last core.State
+	c.play(func(p *replay.Player) {
+		run := p.Follow(c.found.FaultPath)
+		last, err.Trace = run.Steps[run.Last()].To, c.sign(p.Trace(run))
+	})
+	if err.Trace == nil {
+		return err
+	}
+	if fault, _ := c.play(func(p *replay.Player) { c.examine(p, last) }); fault != nil && err.File == "" {
+		err.Message, err.File, err.Line = fault.Message, fault.File, fault.Line
+	}
+	err.Trace.Outcome = traces.Failure
+	err.Trace.Reason, _, _ = strings.Cut("In this state, "+err.Message, "\n")
+	return err
+}
+
+func (c *check) examine(p *replay.Player, s core.State) {
+	for condition := range c.prog.Conditions {
+		p.Holds(condition, s)
+	}
+	for _, step := range p.Steps(s) {
+		for _, property := range c.cfg.Properties {
+			if prop := &c.prog.Properties[property]; prop.Allows != nil {
+				p.Allows(prop, s, &step)
+			}
+		}
+	}
+}
+
+func (c *check) measurement(i int) Measurement {
+	m := Measurement{Name: c.prog.Measures[i].Name}
+	switch extremes, ok := c.found.Ranges[i]; {
+	case ok:
+		m.Found, m.Least, m.Greatest, m.Unbounded = extremes.Found, extremes.Least, extremes.Greatest, extremes.Unbounded
+	case c.found.Complete:
+		_, m.Reason = c.why(search.Cancelled)
+	default:
+		_, m.Reason = c.why(c.found.Stop)
+	}
+	return m
+}
+
+// why explains a stop.
+func (c *check) why(stop search.Stop) (cause Cause, reason string) {
+	switch stop {
+	case search.Failed:
+		return FailedFast, "the search stopped at the first violation (--fail-fast)"
+	case search.MaxStates:
+		return StateLimit, fmt.Sprintf("the search stopped at %s (--max-states)", words.Count(c.cfg.MaxStates, "state"))
+	case search.MaxDepth:
+		return DepthLimit, fmt.Sprintf("the search stopped at depth %s (--max-depth)", words.Number(c.cfg.MaxDepth))
+	case search.Bounded:
+		var names []string
+		for _, bound := range c.found.Bounds {
+			names = append(names, fmt.Sprintf("%q", c.prog.Conditions[bound].Name))
+		}
+		return ModelBound, "the search stopped at the model's bound " + words.List(names)
+	case search.MaxMemory:
+		cause, reason = MemoryLimit, fmt.Sprintf("memory ran out at %s MiB (--max-memory)", words.Number(c.cfg.MaxMemory>>20))
+	case search.Cancelled:
+		if cause, reason = Interrupted, "the search was interrupted"; errors.Is(c.ctx.Err(), context.DeadlineExceeded) {
+			cause, reason = TimeLimit, "time ran out (--timeout)"
+		}
+	default:
+		return AllDecided, "every property was decided"
+	}
+	if stuck := c.found.Stuck; stuck != nil {
+		reason += fmt.Sprintf("; %s (%s:%d) had not returned", stuck.What, stuck.File, stuck.Line)
+	}
+	return cause, reason
+}
+
+// neverFired names each action that nobody took, and who never took one that others did.
+func (c *check) neverFired() (names []string) {
+	taken := map[string]bool{}
+	for i, a := range c.prog.Actions {
+		if c.found.Fired[i] && a.Declared {
+			taken[a.Name], taken[a.Actor+" "+a.Name] = true, true
+		}
+	}
+	listed := map[string]bool{}
+	for _, a := range c.prog.Actions {
+		name := a.Name
+		if taken[name] {
+			name = a.Actor + " " + name
+		}
+		if a.Declared && !taken[name] && !listed[name] {
+			listed[name], names = true, append(names, strings.TrimSpace(name))
+		}
+	}
+	return names
+}

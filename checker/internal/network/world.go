@@ -1,0 +1,206 @@
+package network
+
+import (
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/core"
+)
+
+// World is a whole state, as the user's functions see it. Its parts are decoded
+// when they are asked for: into copies of its own if it may be changed, and
+// else through a cache.
+type World struct {
+	machine *machine
+	parts   core.State
+	own     []any // by part
+
+	// In place of parts, a world inside the search has their numbers.
+	ids    []uint64
+	tables []*core.Table
+}
+
+// Letter is a decoded message in transit.
+type Letter struct {
+	From, To int
+	Message  any   // a pointer
+	Tags     []any // a pointer for each observer
+}
+
+// Definition returns the system that the world belongs to.
+func (w *World) Definition() *Definition { return w.machine.Definition }
+
+func (w *World) part(i int) string {
+	if w.ids != nil {
+		return w.tables[i].Value(uint32(w.ids[i]))
+	}
+	return w.parts[i]
+}
+
+// Value returns a pointer to a process's or a record's value.
+func (w *World) Value(part int) any {
+	if w.ids != nil {
+		if known, id := w.machine.cache.byID[part], w.ids[part]; id < uint64(len(known)) && known[id] != nil {
+			return known[id]
+		}
+	}
+	return w.load(part)
+}
+
+func (w *World) load(part int) any {
+	m := w.machine
+	if w.own != nil {
+		if w.own[part] == nil {
+			w.own[part] = m.decode(part, w.parts[part])
+		}
+		return w.own[part]
+	}
+	value := m.cached(part, w.part(part))
+	if w.ids != nil && w.ids[part] < cachedValues {
+		known, id := &m.cache.byID[part], int(w.ids[part])
+		*known = append(*known, make([]any, max(0, id+1-len(*known)))...)
+		(*known)[id] = value
+	}
+	return value
+}
+
+// IsUp reports whether a process is up.
+func (w *World) IsUp(id int) bool {
+	m := w.machine
+	if m.exists("asks about", id); !m.anyDown {
+		return true
+	}
+	return w.part(m.downPart())[id] == 0
+}
+
+// AllUp reports whether no process can ever be down.
+func (w *World) AllUp() bool { return !w.machine.anyDown }
+
+// Letters yields the messages in transit, channel by channel.
+func (w *World) Letters(yield func(*Letter) bool) {
+	for part := w.machine.channels; part < w.machine.prog.Parts; part++ {
+		if w.ids != nil && w.ids[part] == 0 || w.ids == nil && w.parts[part] == "" {
+			continue
+		}
+		letters := w.Value(part).([]Letter)
+		for i := range letters {
+			if !yield(&letters[i]) {
+				return
+			}
+		}
+	}
+}
+
+func (m *machine) decode(part int, bytes string) any {
+	if part < m.channels {
+		return m.typeOf(part).New(bytes)
+	}
+	var decoded []Letter
+	for _, l := range lettersOf(bytes) {
+		decoded = append(decoded, m.open(part, l))
+	}
+	return decoded
+}
+
+// open decodes a letter. One that has no tags yet gets zero values.
+func (m *machine) open(part int, l letter) Letter {
+	opened := Letter{Message: m.Message.New(l.message)}
+	opened.From, opened.To = m.ends(part)
+	tags := codec.Reader{Rest: l.tags}
+	for _, o := range m.observers {
+		if l.tags == "" {
+			opened.Tags = append(opened.Tags, o.Tag.New(o.Tag.Zero()))
+		} else {
+			opened.Tags = append(opened.Tags, tags.New(o.Tag))
+		}
+	}
+	return opened
+}
+
+func (m *machine) encode(t *codec.Type, pointer any) string {
+	return string(m.encoder.Encode(t, codec.Address(pointer)))
+}
+
+func (m *machine) encodeTags(l *Letter) (tags string) {
+	for i, o := range m.observers {
+		tags += m.encode(o.Tag, l.Tags[i])
+	}
+	return tags
+}
+
+// cache holds the decoded parts that read-only worlds share.
+type cache struct {
+	values map[cacheKey]any
+	byID   [][]any // by part and number
+}
+
+type cacheKey struct {
+	part  int
+	bytes string
+}
+
+const cachedValues = 1 << 15
+
+func (m *machine) cached(part int, bytes string) any {
+	c, key := &m.cache, cacheKey{part, bytes}
+	value, ok := c.values[key]
+	if !ok {
+		if len(c.values) >= cachedValues {
+			m.Verify(true)
+			clear(c.values)
+			for _, known := range c.byID {
+				clear(known)
+			}
+		}
+		value = m.decode(part, bytes)
+		c.values[key] = value
+	}
+	return value
+}
+
+func (m *machine) View(s core.State, slot int) any {
+	if slot == core.Keep {
+		return m.Wrap(m.writable(s))
+	}
+	m.views[slot] = World{machine: m, parts: s}
+	return m.Wrap(&m.views[slot])
+}
+
+func (m *machine) writable(s core.State) *World {
+	return &World{machine: m, parts: s, own: make([]any, len(s))}
+}
+
+func (m *machine) Verify(all bool) {
+	if all {
+		for key := range m.cache.values {
+			m.verify(key)
+		}
+	}
+	for i := range m.views {
+		m.verifyWorld(&m.views[i])
+	}
+}
+
+func (m *machine) verifyWorld(w *World) {
+	for part := 0; part < m.prog.Parts && w.machine != nil; part++ {
+		if bytes := w.part(part); bytes != "" {
+			m.verify(cacheKey{part, bytes})
+		}
+	}
+}
+
+func (m *machine) verify(key cacheKey) {
+	value, ok := m.cache.values[key]
+	if !ok {
+		return
+	}
+	if key.part < m.channels {
+		ok = m.encoder.Equal(m.typeOf(key.part), codec.Address(value), key.bytes)
+	} else {
+		for i, l := range lettersOf(key.bytes) {
+			ok = ok && m.encoder.Equal(m.Message, codec.Address(value.([]Letter)[i].Message), l.message)
+		}
+	}
+	if !ok {
+		delete(m.cache.values, key)
+		m.cursor.Changed()
+	}
+}

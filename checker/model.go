@@ -1,0 +1,165 @@
+package checker
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcheck/checker/internal/core"
+	"mcheck/properties"
+	"mcheck/traces"
+)
+
+// Model is a named family of systems, one for each value of its settings.
+type Model struct {
+	Name    string
+	Summary string // one line
+	Doc     string // what it teaches, and which settings are worth trying
+	Hint    string // a line to show under its verdicts
+	// Build declares the settings by asking for them, and returns the system.
+	Build func(*Settings) Checkable
+}
+
+// Instance is a model with a value for each setting. Goroutines may share it.
+type Instance struct {
+	Model    Model
+	Settings []Setting
+
+	prog *core.Program
+}
+
+// ModelError is a mistake in a model, such as a panic or a step that is not a
+// function of its state.
+type ModelError struct {
+	Message string
+	File    string // the model's own, if known
+	Line    int
+	Trace   *traces.Trace // the run up to the mistake, or nil
+}
+
+func (e *ModelError) Error() string {
+	return (&core.Fault{Message: e.Message, File: e.File, Line: e.Line}).Error()
+}
+
+func modelError(f *core.Fault) *ModelError {
+	return &ModelError{Message: f.Message, File: f.File, Line: f.Line}
+}
+
+// Configure builds the model with these settings, and defaults for the rest.
+// The error is a *ModelError if the model is at fault rather than the settings.
+func (m Model) Configure(values map[string]string) (in *Instance, err error) {
+	s := &Settings{given: map[string]string{}, excluded: map[string]exclusion{}}
+	for name, value := range values {
+		key := strings.ToLower(strings.TrimSpace(name))
+		if _, twice := s.given[key]; twice {
+			return nil, fmt.Errorf("setting %q is given twice", key)
+		}
+		s.given[key] = strings.TrimSpace(value)
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			in, err = nil, r.(refusal).error
+		}
+	}()
+	in = &Instance{Model: m}
+	if fault := new(core.Cursor).Catch(func() { in.prog = m.compile(s) }); fault != nil {
+		return nil, modelError(fault)
+	}
+	if err := s.leftover(); err != nil {
+		return nil, err
+	}
+	in.Settings = s.declared
+	return in, nil
+}
+
+func (m Model) compile(s *Settings) *core.Program {
+	if m.Build == nil {
+		core.Failf("has no Build function")
+	}
+	sys := m.Build(s)
+	if sys == nil {
+		core.Failf("has a Build function that returns nil")
+	}
+	return sys.Compile()
+}
+
+// ActionInfo describes an action, for all who may take it.
+type ActionInfo struct {
+	Name     string
+	Fairness Fairness
+	Timeout  bool
+	Actors   []string // empty for a step of no process
+}
+
+// Actions describes the model's own actions: not deliveries or faults.
+func (in *Instance) Actions() (actions []ActionInfo) {
+	type key struct {
+		name     string
+		fairness Fairness
+	}
+	index := map[key]int{}
+	for _, a := range in.prog.Actions {
+		if !a.Declared {
+			continue
+		}
+		k := key{a.Name, Fairness(a.Fairness)}
+		if _, ok := index[k]; !ok {
+			index[k], actions = len(actions), append(actions, ActionInfo{Name: a.Name, Fairness: k.fairness, Timeout: a.Kind == traces.Timeout})
+		}
+		if info := &actions[index[k]]; a.Actor != "" && !slices.Contains(info.Actors, a.Actor) {
+			info.Actors = append(info.Actors, a.Actor)
+		}
+	}
+	return actions
+}
+
+// PropertyInfo describes a property.
+type PropertyInfo struct {
+	Name, Doc string
+	Kind      properties.Kind
+	File      string // where it is declared
+	Line      int
+}
+
+func propertyInfo(p *core.Property) PropertyInfo {
+	return PropertyInfo{p.Name, p.Doc, p.Kind, p.File, p.Line}
+}
+
+// Properties describes the model's properties.
+func (in *Instance) Properties() (infos []PropertyInfo) {
+	for i := range in.prog.Properties {
+		infos = append(infos, propertyInfo(&in.prog.Properties[i]))
+	}
+	return infos
+}
+
+// Predicates returns the names that an LTL formula may use.
+func (in *Instance) Predicates() (names []string) {
+	for _, c := range in.prog.Named {
+		names = append(names, in.prog.Conditions[c].Name)
+	}
+	return names
+}
+
+// MeasureInfo describes a measure.
+type MeasureInfo struct{ Name, Doc string }
+
+// Measures describes the model's measures.
+func (in *Instance) Measures() (infos []MeasureInfo) {
+	for _, m := range in.prog.Measures {
+		infos = append(infos, MeasureInfo{m.Name, m.Doc})
+	}
+	return infos
+}
+
+// Processes returns the names of a message-passing model's processes.
+func (in *Instance) Processes() []string { return slices.Clone(in.prog.Processes) }
+
+// sign says in a trace which model it is of.
+func (in *Instance) sign(t *traces.Trace) *traces.Trace {
+	t.Model = in.Model.Name
+	for _, s := range in.Settings {
+		t.Settings = append(t.Settings, traces.Setting{Name: s.Name, Value: s.Value})
+	}
+	return t
+}

@@ -1,0 +1,89 @@
+// Package mutex asks the standard questions of a mutual-exclusion algorithm.
+package mutex
+
+import (
+	"fmt"
+
+	"mcheck/checker/process"
+	"mcheck/internal/words"
+	"mcheck/properties"
+	"mcheck/properties/ltl"
+	"mcheck/traces"
+)
+
+// Section is a critical section that a role's processes compete for.
+type Section[L, M any] struct {
+	role         *process.Role[L, M]
+	wants, holds func(*L) bool
+}
+
+// Require adds the properties mutual-exclusion, no-deadlock, no-livelock and
+// no-starvation, and the predicates wants0, critical0, wants1 and so on. A
+// process wants the section from its request until it enters, and then holds it.
+// One that is down does neither.
+func Require[L, M any](role *process.Role[L, M], wants, holds func(*L) bool) *Section[L, M] {
+	s, sys := &Section[L, M]{role, wants, holds}, role.System()
+	var served []ltl.Formula
+	var entered []func(*process.World) bool
+	for i := range role.Len() {
+		id := role.ID(i)
+		name := fmt.Sprint("wants", int(id))
+		sys.Predicate(name, s.at(id, wants))
+		sys.Predicate(fmt.Sprint("critical", int(id)), s.at(id, holds))
+		served, entered = append(served, ltl.LeadsTo(ltl.Atom(name), ltl.Not(ltl.Atom(name)))), append(entered, s.at(id, holds))
+	}
+	sys.Require(
+		properties.Invariant("mutual-exclusion", func(w *process.World) bool { return role.Count(w, holds) <= 1 }).
+			Meaning("At most one process is in the critical section.").
+			Explain(func(w *process.World) string {
+				return words.List(s.names(holds, w)) + " are in the critical section at the same time."
+			}),
+		properties.NoDeadlock("no-deadlock", func(w *process.World) bool { return role.Count(w, wants) == 0 }).
+			Meaning("Whenever a process wants the section, some step has to happen.").
+			Explain(func(w *process.World) string {
+				return "Nothing more has to happen, which leaves " + words.List(s.names(wants, w)) + " waiting for the section."
+			}),
+		properties.NoLivelock("no-livelock", func(w *process.World) bool { return role.Count(w, wants) > 0 }, entered...).
+			Meaning("No fair run goes on for ever while a process wants the section and none enters.").
+			Annotate(func(run []*process.World, t *traces.Trace) {
+				t.Reason = "The cycle repeats for ever and nobody enters, which leaves " +
+					words.List(s.names(wants, run[*t.Loop:]...)) + " waiting for the section."
+			}),
+		properties.LTL[process.World]("no-starvation", ltl.And(served...)).
+			Meaning("Every process that wants the section gets it in the end.").
+			Annotate(func(run []*process.World, t *traces.Trace) {
+				t.Reason = "The section never comes to " + words.List(s.names(wants, run[*t.Loop:]...)) + ". " + t.Reason
+			}),
+	)
+	role.Phases(s.phase)
+	return s
+}
+
+// at returns the condition that a process is up and in a certain kind of state.
+func (s *Section[L, M]) at(id process.ID, is func(*L) bool) func(*process.World) bool {
+	return func(w *process.World) bool { return w.IsUp(id) && is(s.role.State(w, id)) }
+}
+
+// names lists the processes that are in a certain kind of state in all these worlds.
+func (s *Section[L, M]) names(is func(*L) bool, worlds ...*process.World) (names []string) {
+	for i := range s.role.Len() {
+		always := true
+		for _, w := range worlds {
+			always = always && s.at(s.role.ID(i), is)(w)
+		}
+		if always {
+			names = append(names, worlds[0].Name(s.role.ID(i)))
+		}
+	}
+	return names
+}
+
+func (s *Section[L, M]) phase(state *L) traces.Phase {
+	switch {
+	case s.holds(state):
+		return traces.Phase{Name: "critical", Strong: true}
+	case s.wants(state):
+		return traces.Phase{Name: "waiting"}
+	}
+	return traces.Phase{}
+}

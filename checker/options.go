@@ -1,0 +1,186 @@
+package checker
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/search"
+	"mcheck/internal/machine"
+	"mcheck/internal/words"
+	"mcheck/properties"
+	"mcheck/properties/ltl"
+	"mcheck/traces"
+)
+
+// Search is an order of exploration.
+type Search string
+
+// The searches.
+const (
+	// BreadthFirst, the default, uses every core and finds shortest counterexamples.
+	BreadthFirst Search = "bfs"
+	// DepthFirst uses one core, and may meet a deep violation sooner.
+	DepthFirst Search = "dfs"
+	// Random takes seeded walks until a limit. It never shows that an invariant holds.
+	Random Search = "random"
+)
+
+// Options says what to check and how. The zero value judges every property, by
+// breadth-first search on all cores, in as much memory as the machine can spare.
+type Options struct {
+	// Properties names the properties to judge. Empty means all.
+	Properties []string
+	// LTL is a formula over the model's named predicates. It is judged as the
+	// property "ltl", instead of those that Properties does not name.
+	LTL      string
+	Measures []string // to compute as well
+
+	Search   Search
+	Seed     uint64 // for Random
+	Workers  int
+	FailFast bool // stop at the first violation
+	// Symmetry stores one state of each class that differs only by the names of
+	// the processes that the model declares interchangeable.
+	Symmetry bool
+
+	// The limits. Zero is none, except for MaxMemory (in bytes), which then
+	// follows what the machine or its container allows.
+	MaxStates, MaxDepth int
+	MaxMemory           int64
+	Timeout             time.Duration
+
+	// Checkpoint is a directory in which the search keeps its progress, and from
+	// which it resumes. Past MaxMemory it goes on with states on disk there.
+	Checkpoint string
+	// Fingerprint identifies the model's code, so that a checkpoint of other code
+	// is refused. If it is empty, the running program's file stands for it.
+	Fingerprint string
+
+	// Progress, if set, is called a few times a second during a long check.
+	Progress func(Progress)
+}
+
+// Progress is how far a check has come.
+type Progress struct {
+	States, Waiting, Depth int
+	Memory                 int64 // in bytes
+	Cycles                 bool  // it is looking for cycles in the states that it has
+}
+
+const maxWorkers = 1024
+
+// Validate returns the error that Check would return for bad options, without searching.
+func (in *Instance) Validate(o Options) error {
+	_, _, err := in.plan(o)
+	return err
+}
+
+// plan checks the options, and returns the program and the search that they ask for.
+func (in *Instance) plan(o Options) (*core.Program, search.Config, error) {
+	cfg := search.Config{
+		DepthFirst: o.Search == DepthFirst, Workers: o.Workers, FailFast: o.FailFast,
+		MaxStates: o.MaxStates, MaxDepth: o.MaxDepth, MaxMemory: o.MaxMemory,
+	}
+	if err := o.validate(); err != nil {
+		return nil, cfg, err
+	}
+	if cfg.Workers == 0 {
+		cfg.Workers = min(runtime.GOMAXPROCS(0), maxWorkers)
+	}
+	if cfg.MaxMemory == 0 {
+		cfg.MaxMemory = machine.SpareMemory()
+	}
+	if o.Progress != nil {
+		cfg.Progress = func(p search.Progress) { o.Progress(Progress(p)) }
+	}
+	prog, names, err := in.withFormula(o)
+	if err != nil {
+		return nil, cfg, err
+	}
+	if cfg.Properties, err = pick("property", names, prog.Properties, func(p core.Property) string { return p.Name }); err != nil {
+		return nil, cfg, err
+	}
+	if cfg.Measures, err = pick("measure", o.Measures, prog.Measures, func(m core.Measure) string { return m.Name }); err != nil {
+		return nil, cfg, err
+	}
+	if len(cfg.Properties)+len(cfg.Measures) == 0 {
+		return nil, cfg, &ModelError{Message: "the model has no property; add one with Require, or give a formula with --ltl"}
+	}
+	return prog, cfg, nil
+}
+
+func (o Options) validate() error {
+	searches := []string{string(BreadthFirst), string(DepthFirst), string(Random)}
+	switch {
+	case o.Search != "" && !slices.Contains(searches, string(o.Search)):
+		return words.Unknown("search", string(o.Search), searches)
+	case o.Workers < 0 || o.Workers > maxWorkers:
+		return fmt.Errorf("workers must be from 1 to %d", maxWorkers)
+	case o.MaxStates < 0 || o.MaxDepth < 0 || o.MaxMemory < 0 || o.Timeout < 0:
+		return errors.New("a limit cannot be negative")
+	case o.Search == Random:
+		return errors.New("random search is not built yet")
+	case o.Symmetry:
+		return errors.New("symmetry is not built yet")
+	case o.Checkpoint != "":
+		return errors.New("checkpoints are not built yet")
+	}
+	return nil
+}
+
+// withFormula returns the program with the options' formula, if any, and the properties to judge.
+func (in *Instance) withFormula(o Options) (*core.Program, []string, error) {
+	if o.LTL == "" {
+		names := o.Properties
+		for i := 0; len(o.Properties) == 0 && i < len(in.prog.Properties); i++ {
+			names = append(names, in.prog.Properties[i].Name)
+		}
+		return in.prog, names, nil
+	}
+	formula, err := ltl.Parse(o.LTL, append([]string{}, in.Predicates()...))
+	if err != nil {
+		return nil, nil, err
+	}
+	prog := *in.prog
+	prog.Properties = slices.Clone(prog.Properties)
+	for i := range prog.Properties {
+		if prog.Properties[i].Name == formulaName {
+			prog.Properties[i].Name += " of the model"
+		}
+	}
+	prog.Properties = append(prog.Properties, core.Property{
+		Site: core.Site{What: "the formula"}, Name: formulaName, Doc: o.LTL, Kind: properties.KindLiveness,
+		Formula: formula, Atoms: prog.NamedAtoms(), Annotate: func(_ []any, t *traces.Trace) {
+			t.Formula, t.Reason = o.LTL, "The formula is false of this run. "+t.Reason
+		},
+	})
+	return &prog, append(slices.Clone(o.Properties), formulaName), nil
+}
+
+const formulaName = "ltl"
+
+// pick returns, in the model's order, the indices of the items with these names.
+func pick[T any](what string, names []string, items []T, nameOf func(T) string) ([]int, error) {
+	known := make([]string, len(items))
+	for i, item := range items {
+		known[i] = nameOf(item)
+	}
+	var picked []int
+	for _, name := range names {
+		i := slices.Index(known, name)
+		if i < 0 {
+			i = slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, strings.TrimSpace(name)) })
+		}
+		if i < 0 {
+			return nil, words.Unknown(what, name, known)
+		}
+		picked = append(picked, i)
+	}
+	slices.Sort(picked)
+	return slices.Compact(picked), nil
+}

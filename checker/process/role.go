@@ -1,0 +1,208 @@
+package process
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"mcheck/checker"
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/network"
+	"mcheck/traces"
+)
+
+// Role is a group of processes that run the same code on local states of type L.
+type Role[L, M any] struct {
+	sys        *System[M]
+	def        *network.Role
+	first, end ID
+}
+
+// NewRole adds count processes, with the next free IDs. Each begins with its own
+// copy of initial, and a crash takes it back there. They are named name0, name1
+// and so on by their IDs; a role of one is just name, unless that is one letter.
+func NewRole[L, M any](sys *System[M], name string, count int, initial L) *Role[L, M] {
+	t := typeOf[L]("local state")
+	r := &Role[L, M]{sys: sys, def: &network.Role{Name: name, Type: t, Initial: bytesOf(t, initial)}, first: ID(len(sys.def.Processes))}
+	r.end = r.first + ID(max(count, 0))
+	for id := r.first; id < r.end; id++ {
+		full := name
+		if count > 1 || len(name) < 2 {
+			full = fmt.Sprint(name, int(id))
+		}
+		if slices.Contains(sys.def.Names, full) {
+			core.Failf("has two processes named %q; rename one role", full)
+		}
+		sys.def.Processes, sys.def.Names = append(sys.def.Processes, network.Process{Role: r.def}), append(sys.def.Names, full)
+	}
+	return r
+}
+
+// System returns the system that the role belongs to.
+func (r *Role[L, M]) System() *System[M] { return r.sys }
+
+// ID returns the ID of the role's i-th process.
+func (r *Role[L, M]) ID(i int) ID {
+	if i < 0 || i >= r.Len() {
+		core.Failf("asks for process %d of role %q, which has %d", i, r.def.Name, r.Len())
+	}
+	return r.first + ID(i)
+}
+
+// IDs returns the IDs of the role's processes.
+func (r *Role[L, M]) IDs() Set { return checker.Below(int(r.end)) &^ checker.Below(int(r.first)) }
+
+// Len returns the number of the role's processes.
+func (r *Role[L, M]) Len() int { return int(r.end - r.first) }
+
+// State returns a process's state in a world. One that is down has its initial
+// state, with whatever is durable. Only a Global step may change it.
+func (r *Role[L, M]) State(w *World, id ID) *L {
+	if id < r.first || id >= r.end {
+		r.stranger(id)
+	}
+	return w.inner().Value(int(id)).(*L)
+}
+
+func (r *Role[L, M]) stranger(id ID) {
+	core.Failf("asks for process %d, which does not have role %q", id, r.def.Name)
+}
+
+// All yields the role's processes that are up in a world, with their states.
+func (r *Role[L, M]) All(w *World) iter.Seq2[ID, *L] {
+	return func(yield func(ID, *L) bool) {
+		for id := r.first; id < r.end; id++ {
+			if (w.inner().AllUp() || w.IsUp(id)) && !yield(id, w.inner().Value(int(id)).(*L)) {
+				return
+			}
+		}
+	}
+}
+
+// Count returns how many of the role's processes are up and meet a condition.
+func (r *Role[L, M]) Count(w *World, meets func(*L) bool) (n int) {
+	for id, allUp := r.first, w.inner().AllUp(); id < r.end; id++ {
+		if (allUp || w.IsUp(id)) && meets(w.inner().Value(int(id)).(*L)) {
+			n++
+		}
+	}
+	return n
+}
+
+func (r *Role[L, M]) handler(what string, when func(*Self[L, M]) bool, do func(*Self[L, M])) network.Handler {
+	h := network.Handler{Site: core.Here(fmt.Sprintf("%s of role %q", what, r.def.Name))}
+	if when != nil {
+		h.When = func(c *network.Context) bool { return when(selfOf[L, M](c)) }
+	}
+	if do != nil {
+		h.Do = func(c *network.Context) {
+			p := selfOf[L, M](c)
+			do(p)
+			c.State = p.State
+		}
+	}
+	return h
+}
+
+func (r *Role[L, M]) once(what string, taken bool) {
+	if taken {
+		core.Failf("calls %s twice for role %q; put both in one function", what, r.def.Name)
+	}
+}
+
+// Action adds a step that each process may take of its own accord. It is enabled
+// where when is true, or everywhere if when is nil. Fairness is per process.
+func (r *Role[L, M]) Action(name string, fairness checker.Fairness, when func(*Self[L, M]) bool, do func(*Self[L, M])) *Action {
+	a := &network.Action{Handler: r.handler(fmt.Sprintf("action %q", name), when, do), Name: name, Fairness: graph.Fairness(fairness)}
+	r.def.Actions = append(r.def.Actions, a)
+	return &Action{&r.sys.def, a}
+}
+
+// Timeout adds an obligatory action that is enabled only while no message is in
+// flight anywhere or, with the setting timeouts=premature, at any time.
+func (r *Role[L, M]) Timeout(name string, when func(*Self[L, M]) bool, do func(*Self[L, M])) *Action {
+	a := r.Action(name, Obligatory, when, do)
+	a.def.Timeout = true
+	return a
+}
+
+// Receive sets the handler for messages.
+func (r *Role[L, M]) Receive(handle func(p *Self[L, M], from ID, m M)) {
+	r.once("Receive", r.def.Receive.Do != nil)
+	accept := r.def.Receive.When
+	r.def.Receive = r.handler("the Receive handler", nil, func(p *Self[L, M]) { handle(p, ID(p.context.From), *p.context.Message.(*M)) })
+	r.def.Receive.When = accept
+}
+
+// Accept makes a message wait in its channel while ready is false. On a FIFO
+// channel it holds up those behind it.
+func (r *Role[L, M]) Accept(ready func(p *Self[L, M], from ID, m M) bool) {
+	r.once("Accept", r.def.Receive.When != nil)
+	r.def.Receive.When = func(c *network.Context) bool { return ready(selfOf[L, M](c), ID(c.From), *c.Message.(*M)) }
+}
+
+// Start sets what each process does, in order of IDs, to make the initial state.
+// It may send. If it chooses, there are several initial states.
+func (r *Role[L, M]) Start(start func(*Self[L, M])) {
+	r.once("Start", r.def.Start.Do != nil)
+	r.def.Start = r.handler("the Start handler", nil, start)
+}
+
+// StartDown makes a process down in the initial state, at no cost to the budget of crashes.
+func (r *Role[L, M]) StartDown(id ID) {
+	if id < r.first || id >= r.end {
+		r.stranger(id)
+	}
+	r.sys.def.Processes[id].StartsDown = true
+}
+
+// Durable says what survives a crash: keep copies it from the old state to the fresh one.
+func (r *Role[L, M]) Durable(keep func(fresh, old *L)) {
+	r.once("Durable", r.def.Durable != nil)
+	r.def.DurableSite = core.Here(fmt.Sprintf("the Durable function of role %q", r.def.Name))
+	r.def.Durable = func(fresh, old any) { keep(fresh.(*L), old.(*L)) }
+}
+
+// Recover sets what a process does in the step in which it restarts.
+func (r *Role[L, M]) Recover(restart func(*Self[L, M])) {
+	r.once("Recover", r.def.Recover.Do != nil)
+	r.def.Recover = r.handler("the Recover handler", nil, restart)
+}
+
+// Phases says which bar, if any, pictures draw along a process's line in each state.
+func (r *Role[L, M]) Phases(phase func(*L) traces.Phase) {
+	r.def.Phase = func(state any) traces.Phase { return phase(state.(*L)) }
+}
+
+// Action is an action of a role.
+type Action struct {
+	sys *network.Definition
+	def *network.Action
+}
+
+// When adds a guard that may look at the whole world.
+func (a *Action) When(guard func(*World) bool) *Action {
+	a.def.Needs = append(a.def.Needs, func(w *network.World) bool { return guard((*World)(w)) })
+	return a
+}
+
+// AtMost lets the action happen so many times in a whole run, all processes together.
+func (a *Action) AtMost(times int) *Action {
+	a.def.Budget = len(a.sys.Budgets)
+	a.sys.Budgets = append(a.sys.Budgets, network.Budget{Name: a.def.Name, Limit: times})
+	return a
+}
+
+// Accurate keeps a timeout waiting for a quiet network, even with timeouts=premature.
+func (a *Action) Accurate() *Action {
+	a.def.Accurate = true
+	return a
+}
+
+// FairAs makes the action share one fairness requirement with the process's
+// other actions that are given the same group: taking any of them meets it.
+func (a *Action) FairAs(group string) *Action {
+	a.def.Group = group
+	return a
+}

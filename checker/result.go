@@ -1,0 +1,114 @@
+package checker
+
+import (
+	"slices"
+	"time"
+
+	"mcheck/traces"
+)
+
+// Verdict is the answer to a property.
+type Verdict string
+
+// The verdicts.
+const (
+	Holds    Verdict = "holds"
+	Violated Verdict = "violated"
+	Unknown  Verdict = "unknown"
+)
+
+// Cause is why a search did not visit every state, or why a verdict is Unknown.
+type Cause string
+
+// The causes.
+const (
+	AllDecided  Cause = "decided"     // every property had its verdict
+	FailedFast  Cause = "fail-fast"   // another property was violated first
+	StateLimit  Cause = "max-states"  // Options.MaxStates
+	DepthLimit  Cause = "max-depth"   // Options.MaxDepth
+	ModelBound  Cause = "bound"       // a bound that the model declares
+	MemoryLimit Cause = "max-memory"  // Options.MaxMemory, or all that there is
+	TimeLimit   Cause = "timeout"     // Options.Timeout, or the context's deadline
+	Interrupted Cause = "interrupted" // the context was cancelled
+	Sampled     Cause = "random"      // random search never sees everything
+	Renamed     Cause = "renaming"    // fairness cannot be followed through the model's representatives
+)
+
+// Result is what a check found.
+type Result struct {
+	// Complete says that every reachable state was visited. If not, Cause says why.
+	Complete bool
+	Cause    Cause
+	States   int
+	Depth    int // the most steps from an initial state to one that was expanded
+	Elapsed  time.Duration
+
+	Properties []Judgement
+	Measures   []Measurement
+
+	// NeverFired names, after a complete search, the actions that were never enabled.
+	NeverFired []string
+	// Growing names, when a limit stopped the search, the fields and channels that kept growing.
+	Growing []string
+}
+
+// Judgement is the verdict on one property.
+type Judgement struct {
+	PropertyInfo
+	Verdict Verdict
+	// Cause and Reason say why the verdict is Unknown. A reachability property
+	// that is violated has a Reason too, since it has no trace.
+	Cause  Cause
+	Reason string
+	// Trace is the counterexample, or the witness of a reachability property.
+	Trace *traces.Trace
+	// Vacuous is set if a leads-to holds only because its premise is never true.
+	Vacuous bool
+}
+
+// Measurement is the value of one measure.
+type Measurement struct {
+	Name string
+	// Reason is set if the value is unknown, and says why.
+	Reason string
+	// Found is false if no interval finishes, so that there is no value.
+	Found           bool
+	Least, Greatest int
+	Unbounded       bool // in place of Greatest
+}
+
+// Verdict sums up: Violated if any property is, or else Unknown if any property
+// or measure is, or else Holds.
+func (r *Result) Verdict() Verdict {
+	has := func(v Verdict) bool {
+		return slices.ContainsFunc(r.Properties, func(j Judgement) bool { return j.Verdict == v })
+	}
+	switch {
+	case has(Violated):
+		return Violated
+	case has(Unknown), slices.ContainsFunc(r.Measures, func(m Measurement) bool { return m.Reason != "" }):
+		return Unknown
+	}
+	return Holds
+}
+
+// Property returns the judgement of the named property, or nil if it was not judged.
+func (r *Result) Property(name string) *Judgement {
+	if i := slices.IndexFunc(r.Properties, func(j Judgement) bool { return j.Name == name }); i >= 0 {
+		return &r.Properties[i]
+	}
+	return nil
+}
+
+// Trace returns the first counterexample, or else the first witness, or else nil.
+func (r *Result) Trace() (witness *traces.Trace) {
+	for _, j := range r.Properties {
+		if j.Trace != nil && j.Verdict == Violated {
+			return j.Trace
+		}
+		if witness == nil {
+			witness = j.Trace
+		}
+	}
+	return witness
+}
