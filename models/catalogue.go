@@ -1,0 +1,29 @@
+// Package models is the catalogue of algorithms that mcheck ships. Each is
+// written with the public API alone, as a user's model would be.
+package models
+
+import (
+	"mcheck/checker"
+	"mcheck/models/commit"
+	"mcheck/models/exclusion"
+)
+
+// All returns the catalogue, in the order in which a course meets it.
+func All() []checker.Model {
+	return []checker.Model{
+		// Mutual exclusion.
+		exclusion.Attempt3,
+		exclusion.RicartAgrawala,
+
+		// Elections.
+
+		// Time.
+
+		// Global state.
+
+		// Transactions.
+
+		// Agreement.
+		commit.TwoPhase,
+	}
+}
