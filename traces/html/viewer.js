@@ -170,15 +170,18 @@ function mcheckViewer(root, { onMove = () => {} } = {}) {
     const slack = Math.min(110, frame.height / 4);
     if (row.top < frame.top + slack) diagram.scrollTop -= frame.top + slack - row.top;
     else if (row.bottom > frame.bottom - slack) diagram.scrollTop += row.bottom - frame.bottom + slack;
-    revealNearby();
+    unpack();
   }
 
-  // revealNearby shows the labels of a long diagram only around the part in sight.
-  function revealNearby() {
+  // unpack draws the details of a long diagram within some reach of the part in sight.
+  function unpack(reach = 5000) {
     const y = (diagram.scrollTop / sheet.offsetHeight) * size().height;
-    for (const group of groups) group.classList.toggle("far", Math.abs(group.dataset.top - y) > 5000);
+    for (const group of groups) {
+      if (!group.firstElementChild && Math.abs(group.dataset.top - y) < reach) group.innerHTML = group.firstChild.data;
+    }
   }
-  diagram.addEventListener("scroll", revealNearby);
+  diagram.addEventListener("scroll", () => unpack());
+  addEventListener("beforeprint", () => view && unpack(Infinity));
 
   // pinHeads keeps a copy of the columns' names in sight while the diagram scrolls.
   function pinHeads() {

@@ -7,6 +7,7 @@ import (
 	"encoding/xml"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,8 +29,8 @@ func Write(w io.Writer, t *traces.Trace) error {
 type Inline struct {
 	// Markup is an svg element without title or caption. It leaves its colours to
 	// the page, through classes such as fill-ink and stroke-wire. Small shapes far
-	// down are in groups of class "far", which a page can hide until it scrolls to
-	// their data-top, since laying out thousands of texts takes a browser seconds.
+	// down are comments in groups, for the page to unpack when it scrolls near their
+	// data-top, since a hundred thousand elements take a browser seconds.
 	Markup string
 	// Rows holds the top edge of each position's row, then the last bottom edge.
 	Rows []float64
@@ -46,7 +47,7 @@ func Embed(t *traces.Trace) Inline {
 	return Inline{markup.String(), p.Rows}
 }
 
-// stretch is the height that one "far" group covers.
+// stretch is the height that one such group covers.
 const stretch = 3000
 
 type drawing struct {
@@ -111,7 +112,7 @@ func (d drawing) picture(s *story.Story, p *picture.Picture) {
 	far := make([][]*picture.Shape, int(height/stretch)+1)
 	for i := range p.Shapes {
 		s := &p.Shapes[i]
-		if n := int(s.Points[0].Y / stretch); d.themed && n > 0 && s.Form != picture.Line && s.Form != picture.Box {
+		if n := int(s.Points[0].Y / stretch); d.themed && n > 0 && isDetail(s) {
 			far[n] = append(far[n], s)
 		} else {
 			d.shape(s)
@@ -119,16 +120,22 @@ func (d drawing) picture(s *story.Story, p *picture.Picture) {
 	}
 	for n, shapes := range far {
 		if len(shapes) > 0 {
-			d.put(`<g class="far"`)
+			d.put("<g")
 			d.attribute("data-top", float64(n*stretch))
-			d.put(">\n")
+			d.put("><!--\n") // which no text can end, since > is escaped
 			for _, s := range shapes {
 				d.shape(s)
 			}
-			d.put("</g>\n")
+			d.put("--></g>\n")
 		}
 	}
 	d.put("</svg>\n")
+}
+
+// isDetail reports whether a shape is short, and is not a background.
+func isDetail(s *picture.Shape) bool {
+	long := slices.ContainsFunc(s.Points, func(p picture.Point) bool { return math.Abs(p.Y-s.Points[0].Y) > stretch/4 })
+	return !long && (s.Form != picture.Box || s.Stroke != "")
 }
 
 func (d drawing) shape(s *picture.Shape) {
