@@ -36,6 +36,7 @@ body > header { overflow-wrap: anywhere; margin-bottom: .75rem; }
 h1 { font-size: 1.3rem; margin: 0; }
 body > header p { margin: .2rem 0; }
 .setup { color: var(--muted); font-size: .85rem; }
+@media (scripting: enabled) { main > svg { display: none; } } /* until the viewer takes it */
 @media screen and (min-width: 900px) and (min-height: 500px) {
   body { height: 100vh; display: flex; flex-direction: column; }
   body > header { flex: none; max-height: 30vh; overflow: auto; }
