@@ -153,7 +153,7 @@ func (d diagram) body(room int) string {
 		front = append(front, d.note(-1, fmt.Sprintf("Steps %d to %d are left out, to stay within Mermaid's size limit.", first, last)))
 	}
 	slices.Reverse(back)
-	all := append(front, back...)
+	all := slices.Concat(front, back)
 	if d.Cycles() {
 		at := min(*d.Loop, len(front))
 		if *d.Loop > last {

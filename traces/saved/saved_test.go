@@ -153,7 +153,7 @@ func TestRefusals(t *testing.T) {
 		{edit(`"process":"a"`, `"process":"z"`), `step 1: process "z" does not exist`},
 		{edit(`"received":0`, `"received":"0"`), `initial state: "a": "received": not the int`},
 		{edit(`"received":0`, `"received":0.5`), `initial state: "a": "received": not the int`},
-		{edit(`"received":0`, `"recieved":0`), `"received" is missing`},
+		{edit(`"received":0`, `"heard":0`), `"received" is missing`},
 		{edit(`"received":0`, `"received":0,"extra":1`), "not the record"},
 		{edit(`"kind":"timeout"`, `"kind":"nap"`), `step 11: unknown kind "nap"`},
 		{deep + "]}", "nested deeper than the limit of 1000 levels"},
