@@ -34,11 +34,13 @@ func (s *Story) Title() string {
 	return words.Safe(text)
 }
 
-// Setup lists the settings: "n=2, network=fifo".
+// Setup lists the settings, but for faults that are switched off: "n=2, network=fifo".
 func (s *Story) Setup() string {
-	pairs := make([]string, len(s.Settings))
-	for i, setting := range s.Settings {
-		pairs[i] = setting.Name + "=" + setting.Value
+	var pairs []string
+	for _, setting := range s.Settings {
+		if setting.Value != "0" || !slices.Contains([]string{"losses", "duplicates", "crashes", "recoveries"}, setting.Name) {
+			pairs = append(pairs, setting.Name+"="+setting.Value)
+		}
 	}
 	return words.Safe(strings.Join(pairs, ", "))
 }

@@ -72,6 +72,7 @@ func (s *search) write(style Style, text string) {
 		style.Stroke = s.backdrop(s.best.centre.Y)
 	}
 	s.taken.add(s.room)
+	s.crossings += s.cost
 	s.text(style, s.best.centre, Centre, math.Atan2(s.best.direction.Y, s.best.direction.X)*180/math.Pi, text)
 }
 

@@ -32,12 +32,25 @@ func Of(s *story.Story, o Options) *Picture {
 	if len(s.Processes) == 0 {
 		return table(newSheet(s, o))
 	}
-	p, labelled := spaceTime(newSheet(s, o), false)
-	if !labelled {
-		p, _ = spaceTime(newSheet(s, o), true)
+	best := spaceTime(newSheet(s, o), 1, false)
+	for _, spread := range []float64{1.2, 1.45} {
+		if (best.labelled && best.crossings == 0) || len(s.Steps) > mostTuned {
+			break
+		}
+		wider := spaceTime(newSheet(s, o), spread, false)
+		if wider.labelled && wider.Width <= widestTuned && (!best.labelled || wider.crossings < best.crossings) {
+			best = wider
+		}
 	}
-	return p
+	if !best.labelled {
+		best = spaceTime(newSheet(s, o), 1, true)
+	}
+	return best.finish()
 }
+
+// A diagram of at most mostTuned steps is widened, up to widestTuned, if that
+// keeps more labels clear of lines.
+const mostTuned, widestTuned = 200, 1100
 
 // Form says what a Shape is.
 type Form uint8

@@ -36,20 +36,23 @@ type diagram struct {
 	taken, drawn obstacles
 	// labelled says that every label has found room in full.
 	labelled bool
-	legend   []legendEntry
+	// crossings counts the lines that labels cover.
+	crossings int
+	legend    []legendEntry
 }
 
-// spaceTime lays out a message-passing run, and reports whether every label found
-// room. If spelled is set, the text beside each step also says what it does.
-func spaceTime(h *sheet, spelled bool) (*Picture, bool) {
+// spaceTime lays out a message-passing run, with its processes spread wider by a
+// factor. If spelled is set, the text beside each step also says what it does;
+// if not, the diagram is of use only if it is labelled.
+func spaceTime(h *sheet, spread float64, spelled bool) *diagram {
 	d := &diagram{sheet: h, labelled: true, drawn: obstacles{crowd: 48}}
 	d.captions = make([]string, len(h.Messages))
 	for i, m := range h.Messages {
 		d.captions[i] = h.Label(m.Value)
 	}
-	right := d.placeLanes()
+	right := d.placeLanes(spread)
 	if !d.labelled && !spelled {
-		return nil, false
+		return d
 	}
 	d.placeRows(right, spelled)
 	d.routeArrows()
@@ -65,7 +68,7 @@ func spaceTime(h *sheet, spelled bool) (*Picture, bool) {
 	d.labelArrows()
 	d.verdict()
 	d.drawLegend()
-	return d.finish(), d.labelled
+	return d
 }
 
 func (d *diagram) x(p int) float64 { return d.left + float64(p)*d.gap }
@@ -79,7 +82,7 @@ func (d *diagram) fit(text string, style Style) string {
 
 // placeLanes spaces the processes so that labels fit between them, and returns
 // the right edge of the diagram proper.
-func (d *diagram) placeLanes() float64 {
+func (d *diagram) placeLanes(spread float64) float64 {
 	last := len(d.Processes) - 1
 	d.gap = max(96, 210-25*float64(last))
 	leftRoom, rightRoom := 30.0, 36.0
@@ -110,7 +113,7 @@ func (d *diagram) placeLanes() float64 {
 			need(max(0, d.Actor(k)), d.measure(text, style)+labelOffset+6)
 		}
 	}
-	d.left = d.numbers + 8 + leftRoom
+	d.left, d.gap = d.numbers+8+leftRoom, d.gap*spread
 	return d.x(last) + rightRoom
 }
 
@@ -194,7 +197,7 @@ func (d *diagram) drawEvents() {
 			continue
 		}
 		at := Point{d.x(p), y}
-		d.line(lanes, guideLine, Point{at.X + 8, y}, Point{d.right + 4, y})
+		d.line(ground, guideLine, Point{at.X + 8, y}, Point{d.right + 4, y})
 		switch kind {
 		case traces.Crash:
 			d.cross(at, 7, 2.6)
