@@ -10,6 +10,8 @@ type Reader struct {
 	Shuffle int
 	// Maps counts the maps of two or more entries that it has decoded.
 	Maps int
+	// Footprint is what an Encoder would find for the values decoded so far.
+	Footprint Footprint
 }
 
 // Uint reads an unsigned number or a length.
@@ -79,12 +81,14 @@ func (r *Reader) Decode(t *Type, p Pointer) {
 		if n := int(r.Uint()); n > 0 {
 			t.reflected(p).Grow(n)
 			s.Len, s.Cap = n, n
+			r.Footprint.add(s.Data, n)
 			r.elements(t.Elem, s.Data, n)
 		}
 	case reflect.Pointer:
 		var target Pointer
 		if r.Uint() != 0 {
 			target = reflect.New(t.Elem.Go).UnsafePointer()
+			r.Footprint.add(target, 0)
 			r.Decode(t.Elem, target)
 		}
 		*At[Pointer](p, 0) = target
@@ -118,6 +122,7 @@ func (r *Reader) entries(t *Type) reflect.Value {
 	if n > 1 {
 		r.Maps++
 	}
+	r.Footprint.add(m.UnsafePointer(), 0)
 	var few [4][2]reflect.Value
 	pairs := few[:0]
 	for range n {

@@ -16,6 +16,8 @@ type Encoder struct {
 	// Maps counts the maps of two or more entries that it has met: the values
 	// whose iteration order could leak into a step.
 	Maps int
+	// Footprint sums up where the slices, maps and pointers that it has met lie.
+	Footprint Footprint
 
 	buf     []byte
 	regions []region
@@ -51,11 +53,35 @@ func (e *Encoder) Equal(t *Type, p Pointer, bytes string) bool {
 	return string(e.Encode(t, p)) == bytes
 }
 
+// Begin starts on the pieces of one value, for a caller that encodes only some of them.
+func (e *Encoder) Begin() {
+	e.buf, e.regions, e.entries = e.buf[:0], e.regions[:0], e.entries[:0]
+	e.seen, e.path, e.shared, e.depth = nil, nil, false, 0
+}
+
+// Piece returns the bytes of one piece, which are good until the next Begin. If
+// it reports false, Encode on the whole value says why.
+func (e *Encoder) Piece(t *Type, p Pointer) (string, bool) {
+	start := len(e.buf)
+	err := e.value(t, p)
+	return view(e.buf[start:]), err == nil
+}
+
+// Skip notes memory of the value that is in no piece.
+func (e *Encoder) Skip(p Pointer, size uintptr) {
+	if e.shared {
+		e.claim(p, size, false)
+	}
+}
+
+// End reports whether the pieces are free of sharing.
+func (e *Encoder) End() bool { return e.overlap() == nil }
+
 // walk encodes the value. Paths cost time, so they are kept only on a second
 // walk, after the first has found a fault.
 func (e *Encoder) walk(t *Type, p Pointer, path []string) *Error {
-	e.buf, e.regions, e.entries = e.buf[:0], e.regions[:0], e.entries[:0]
-	e.seen, e.shared, e.depth, e.path = nil, false, 0, path
+	e.Begin()
+	e.path = path
 	e.claim(p, t.Size, false)
 	if err := e.value(t, p); err != nil {
 		return cmp.Or(e.overlap(), err)
@@ -81,6 +107,7 @@ func (e *Encoder) value(t *Type, p Pointer) *Error {
 	case reflect.Slice:
 		s := At[Slice](p, 0)
 		e.buf = binary.AppendUvarint(e.buf, uint64(s.Len))
+		e.Footprint.add(s.Data, s.Cap)
 		e.claim(s.Data, uintptr(s.Len)*t.Elem.Size, false)
 		return e.elements(t.Elem, s.Data, s.Len)
 	case reflect.Pointer:
@@ -132,6 +159,7 @@ func (e *Encoder) pointer(t *Type, target Pointer) *Error {
 		return nil
 	}
 	e.buf = append(e.buf, 1)
+	e.Footprint.add(target, 0)
 	if !e.claim(target, t.Elem.Size, true) {
 		return &Error{}
 	}
@@ -141,6 +169,7 @@ func (e *Encoder) pointer(t *Type, target Pointer) *Error {
 func (e *Encoder) entriesOf(t *Type, p Pointer) *Error {
 	m := t.reflected(p)
 	e.buf = binary.AppendUvarint(e.buf, uint64(m.Len()))
+	e.Footprint.add(m.UnsafePointer(), 0)
 	if !m.IsNil() && !e.claim(m.UnsafePointer(), 1, true) {
 		return &Error{}
 	}

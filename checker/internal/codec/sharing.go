@@ -2,6 +2,7 @@ package codec
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -53,4 +54,13 @@ func (e *Encoder) where() string {
 		return strings.Join(e.path[:shown], "") + "..."
 	}
 	return strings.Join(e.path, "")
+}
+
+// Footprint tells whether a value still lies in the memory that it was decoded
+// into. One that a step left equal may since have come to share some.
+type Footprint uint64
+
+func (f *Footprint) add(p Pointer, capacity int) {
+	high, low := bits.Mul64(uint64(uintptr(p)), uint64(uintptr(p))*0x9e3779b97f4a7c15+uint64(2*capacity+1))
+	*f += Footprint(high ^ low)
 }

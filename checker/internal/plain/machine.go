@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"math/bits"
 	"reflect"
 	"slices"
 
@@ -50,7 +51,11 @@ func (def *Definition[S]) Fill(prog *core.Program) {
 	}
 	prog.NewMachine = func(cursor *core.Cursor, mode core.Mode) core.Machine { return def.newMachine(prog, cursor, mode) }
 	prog.NewExpander = func(space *core.Space, cursor *core.Cursor, words int) core.Expander {
-		return core.Interned(prog, def.newMachine(prog, cursor, core.Searching), space, words)
+		m := def.newMachine(prog, cursor, core.Searching)
+		if prog.Renaming != "" || bits.UintSize != 64 {
+			return core.Interned(prog, m, space, words)
+		}
+		return newExpander(m, space, words)
 	}
 }
 

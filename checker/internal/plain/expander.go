@@ -1,0 +1,145 @@
+package plain
+
+import (
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/graph"
+)
+
+// expander implements core.Expander by running steps in place, on a mirror.
+type expander[S any] struct {
+	*mirror[S]
+	machine *machine[S]
+	base    string
+	after   *mirror[S] // made when it is first needed
+
+	actions []action[S]
+	enabled []int32
+	scratch []uint64 // a key
+	// expanded counts states, and withMaps those that have a map of two or more entries.
+	expanded, withMaps int
+}
+
+// action is what the inner loops need of an Action.
+type action[S any] struct {
+	when       func(*S) bool
+	do         func(*S)
+	site       *core.Site
+	obligatory bool
+	audited    bool
+}
+
+func newExpander[S any](m *machine[S], space *core.Space, words int) *expander[S] {
+	base, ok := space.Memo.Load(m.Definition)
+	if !ok {
+		base, _ = space.Memo.LoadOrStore(m.Definition, m.Initial()[0].To[0])
+	}
+	e := &expander[S]{machine: m, base: base.(string), enabled: core.Padded[int32](len(m.Actions)), scratch: core.Padded[uint64](words)}
+	e.mirror = newMirror[S](m.Type, e.base, space, words)
+	for i, a := range m.Actions {
+		e.actions = append(e.actions, action[S]{when: a.When, do: a.Do, site: &m.prog.Actions[i].Site, obligatory: a.Fairness != graph.Optional})
+		if a.When == nil {
+			e.actions[i].when = func(*S) bool { return true }
+		}
+	}
+	return e
+}
+
+func (e *expander[S]) Load(key []uint64) any {
+	e.load(key)
+	return e.state
+}
+
+func (e *expander[S]) Pack(s core.State, key []uint64) {
+	e.machine.decode(e.state, s[0], 0)
+	copy(key, e.Key)
+	e.undo(key)
+}
+
+func (e *expander[S]) Unpack(key []uint64) core.State {
+	e.load(key)
+	return core.State{e.machine.encode(e.state)}
+}
+
+func (e *expander[S]) After(_ int, key []uint64) any {
+	if e.after == nil {
+		e.after = newMirror[S](e.t, e.base, e.space, len(key))
+	}
+	e.verify(e.after)
+	e.verify(e.mirror)
+	e.after.load(key)
+	return e.after.state
+}
+
+func (e *expander[S]) Verify(bool) {
+	if e.verify(e.mirror); e.after != nil {
+		e.verify(e.after)
+	}
+}
+
+func (e *expander[S]) verify(m *mirror[S]) {
+	if m.undo(e.scratch) {
+		e.machine.cursor.Changed()
+	}
+}
+
+func (e *expander[S]) Expand(_ uint64, out *core.Out) (obliged bool) {
+	state, cursor, actions := e.state, e.machine.cursor, e.actions
+	enabled, count := e.enabled[:len(actions)], 0
+	for i := range actions {
+		cursor.At = actions[i].site
+		if actions[i].when(state) {
+			enabled[count] = int32(i)
+			count++
+		}
+	}
+	maps := e.encoder.Maps
+	e.verify(e.mirror)
+	audit := e.due(e.encoder.Maps > maps)
+	for _, i := range enabled[:count] {
+		a := &actions[i]
+		if obliged = obliged || a.obligatory; !a.audited {
+			a.audited, out.Fired[i], audit = true, true, true
+		}
+		if cursor.At = a.site; a.do == nil {
+			e.branch(i, out)
+			continue
+		}
+		a.do(state)
+		e.emit(i, nil, out)
+	}
+	if audit {
+		e.machine.Steps(core.State{e.machine.encode(state)})
+	}
+	return obliged
+}
+
+func (e *expander[S]) branch(action int32, out *core.Out) {
+	chooser := e.machine.chooser
+	for chooser.Begin(); chooser.Next(); {
+		e.machine.Actions[action].Branch(e.state, chooser)
+		e.emit(action, chooser.Failed(), out)
+	}
+}
+
+// emit adds the state that a step has just left in the mirror.
+func (e *expander[S]) emit(action int32, failed []int, out *core.Out) {
+	start := len(out.Records)
+	switch changed := e.undo(out.Add(e.Key, 0)); {
+	case out.All:
+		out.Edges = append(out.Edges, core.Edge{Action: action, Failed: e.space.Failure(failed)})
+	case !changed:
+		out.Records = out.Records[:start]
+	}
+}
+
+// due says whether the machine should run this state's steps too, which reruns
+// them to see that they are functions. The first states all get that, and later
+// ones ever more rarely. Those with maps get it most, as map order is the usual leak.
+func (e *expander[S]) due(hasMaps bool) bool {
+	if hasMaps {
+		e.withMaps++
+		return e.withMaps < 4096 || e.withMaps%128 == 0
+	}
+	e.expanded++
+	return e.expanded < 256 || e.expanded < 8192 && e.expanded%64 == 0 || e.expanded%8192 == 0
+}
