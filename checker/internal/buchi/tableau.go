@@ -57,7 +57,7 @@ type tableau struct {
 
 func (t *tableau) build(root ref) error {
 	t.number([]ref{root})
-	for s := 0; s < len(t.states); s++ {
+	for s := 0; s < len(t.states); s++ { //nolint:intrange // the loop adds states
 		terms := only()
 		for _, r := range t.states[s].formulas {
 			terms = t.both(terms, t.expand(r))

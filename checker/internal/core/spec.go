@@ -15,6 +15,7 @@ import (
 type Spec[S any] struct {
 	properties []properties.Property[S]
 	named      []Condition
+	names      map[string]bool // of those
 	bounds     []Condition
 	measures   []Measure
 }
@@ -31,9 +32,13 @@ func (s *Spec[S]) Require(ps []properties.Property[S]) {
 
 // Name adds a named predicate.
 func (s *Spec[S]) Name(name string, holds func(*S) bool) {
-	if slices.ContainsFunc(s.named, func(c Condition) bool { return c.Name == name }) {
+	if s.names[name] {
 		Failf("has two predicates named %q; rename one", name)
 	}
+	if s.names == nil {
+		s.names = map[string]bool{}
+	}
+	s.names[name] = true
 	s.named = append(s.named, erase(Here(fmt.Sprintf("predicate %q", name)), name, holds))
 }
 

@@ -55,7 +55,7 @@ func (w *walker) greedyCycle(entry pair) []visit {
 // walk returns a shortest way inside the component that ends with a wanted edge.
 func (w *walker) walk(from pair, wanted func(hop) bool) []visit {
 	w.enqueue(from, 0, noParent)
-	for i := uint32(0); i < w.queue.length; i++ {
+	for i := uint32(0); i < w.queue.length; i++ { //nolint:intrange // the loop adds to the queue
 		if w.stopped() {
 			return nil
 		}

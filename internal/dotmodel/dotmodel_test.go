@@ -1,0 +1,176 @@
+package dotmodel
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"mcheck/checker"
+	"mcheck/internal/tooltest"
+)
+
+func write(t testing.TB, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "g.dot")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func check(t testing.TB, path, formula string) *checker.Result {
+	t.Helper()
+	model, err := Load(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	instance, err := model.Configure(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := instance.Check(t.Context(), checker.Options{LTL: formula})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestVerdicts(t *testing.T) {
+	server := filepath.Join("testdata", "server.dot")
+	escape := `digraph { a [initial=true]; c [holds=out, final=true]; a -> b -> a; b -> c [label=exit, fair=%s] }`
+	for _, c := range []struct{ path, formula, want string }{
+		{server, "asked ~> served", "holds"},
+		{server, "G !failed", "holds"},
+		{server, "F served", "violated: idle"},
+		{server, "G !served", "violated: idle ask busy serve done step idle"},
+		{server, "", "violated: idle"},
+		{write(t, fmt.Sprintf(escape, "weak")), "F out", "violated: a step b step a"},
+		{write(t, fmt.Sprintf(escape, "strong")), "F out", "holds"},
+		{write(t, fmt.Sprintf(escape, "weak")), "", "holds"},
+		{write(t, "\ufeffDigraph {\r\n a [Initial=TRUE]\r\n\r\n b [initial=yes holds=\"p,q; r\"]\r\n a\u00a0-> b } // end"), "X (p && q && r)", "holds"},
+		{write(t, `digraph { a, "b c" [initial=true]; a [holds=p] }`), "p", "violated: b c"},
+	} {
+		j := check(t, c.path, c.formula).Properties[0]
+		got := string(j.Verdict)
+		if j.Trace != nil {
+			got += ": " + j.Trace.Initial.Value.Text
+			for _, step := range j.Trace.Steps {
+				got += " " + step.Action + " " + step.State.Value.Text
+			}
+		}
+		if got != c.want {
+			t.Errorf("%q: got %q, want %q", c.formula, got, c.want)
+		}
+	}
+}
+
+// Graphviz is the authority on what these mean.
+func TestReadsAsGraphvizDoes(t *testing.T) {
+	const list = `N { printf("%s [%s]\n", name, holds) } E { printf("%s -> %s [%s %s]\n", tail.name, head.name, label, fair) }`
+	for _, body := range []string{
+		`a -> b -> c [label=go]; c -> c; c -> c [label=x][fair=none]`,
+		`a; node [holds=p]; a -> b; b -> c; c [holds=q]; node [holds=""]; d`,
+		`edge [label=x]; a -> b; subgraph s { edge [fair=none]; node [holds=p]; b -> c } c -> d`,
+		`subgraph s { node [holds=p]; a } edge [label=y]; subgraph s { b -> c } d -> subgraph s { }`,
+		`{a b a} -> {c -> d; {e}} -> f [label=x]`,
+		`a, b -> c, d [label=x]; a -> {b, e}; c, d [holds=p]`,
+		`a:n -> b:port:sw; "a" -> <b>; 1 -> 1.0 -> -1`,
+		`"say \"hi\"" -> "x" + "y"` + "\n+ \"z\" [label=\"long\\\nname\"]",
+		"/* a -> b **/ c -> d /***/ // e -> f\n# 1\n\"//\" -> \"/* = */\" [label=\"a -- b, {\"]",
+		`a [label=<<b>x = "</b>>, shape=box; color="#ff0000"]; a -> ü [dir=both, xlabel=z, penwidth=.5]`,
+		`strict a -> b [label=x]; edge [fair=none]; a -> b; b -> a; b -> a [label=y]; a -> a`,
+	} {
+		head := "digraph"
+		if rest, ok := strings.CutPrefix(body, "strict"); ok {
+			head, body = "strict digraph", rest
+		}
+		text := head + ` { node [holds=""]; edge [label="", fair=""]; ` + body + " }"
+		d, err := read(text)
+		if err != nil {
+			t.Fatalf("%s: %v", text, err)
+		}
+		var got []string
+		for i, n := range d.nodes {
+			got = append(got, fmt.Sprintf("%s [%s]\n", d.names[i], n[keyHolds]))
+		}
+		for _, e := range d.edges {
+			got = append(got, fmt.Sprintf("%s -> %s [%s %s]\n", d.names[e.from], d.names[e.to], e.label, e.fair))
+		}
+		printed, _ := tooltest.Run(t, "", "gvpr", list, write(t, text))
+		if slices.Sort(got); !slices.Equal(got, slices.Sorted(strings.Lines(printed))) {
+			t.Errorf("%s\nwas read as\n%s\nbut Graphviz has\n%s", text, strings.Join(got, ""), printed)
+		}
+	}
+}
+
+func TestBadInput(t *testing.T) {
+	const start = "digraph {\n a [initial=true] /* one\n two */\n" // the next line is 4
+	many := strings.Repeat("x ", 10)
+	for i := range 3000 {
+		many += fmt.Sprint(" n", i)
+	}
+	for _, c := range [][2]string{
+		{" // nothing\n", "g.dot: the file has no graph"},
+		{"digraph { a -> b }", "g.dot: the graph has no initial node"},
+		{"graph { a [initial=true] }", "g.dot: the graph is undirected"},
+		{"graph { a -> b }", "g.dot: the graph is undirected"},
+		{"digraph {} digraph {}", "g.dot: the file has 2 graphs"},
+		{start + "a -- b }", "g.dot:4: the edge -- is undirected"},
+		{start + "a -> b [label=x fair=none]\n\nb -> a [label=x fair=strong] }", `g.dot:6: action "x" has two kinds of fairness: strong here, and none on line 4`},
+		{start + "a -> b\n -> c; c -> a [fair=none] }", `g.dot:5: action "step" has two kinds of fairness: none here, and weak by default on line 4`},
+		{start + "{b [color=red]} -> a [label=x,\n fair=yes] }", `g.dot:5: fair must be none, weak or strong, not "yes"`},
+		{start + "b [final=maybe] }", `g.dot:4: final must be true or false`},
+		{start + "a -> b [fiar=none] }", `g.dot:4: unknown attribute "fiar"; did you mean "fair"?`},
+		{start + "a -> b [fairness=none] }", `did you mean "fair"?`},
+		{start + "b [initiall=true] }", `did you mean "initial"?`},
+		{start + "a -> b [holds=p] }", "g.dot:4: holds is an attribute of nodes, not of edges"},
+		{start + "fair=none }", "g.dot:4: fair is an attribute of edges, not of graphs"},
+		{start + "a -> ; }", `g.dot:4: DOT syntax error at ";"`},
+		{start + "a -> b,, }", `g.dot:4: DOT syntax error at ","`},
+		{start + "a -> b", "g.dot:4: the file ends"},
+		{start + "a -> 2b }", "g.dot:4: DOT reads 2b as two names"},
+		{start + "a -> s-1 }", "g.dot:4: a name with a hyphen"},
+		{start + "b [holds=“p”] }", "g.dot:4: “ is not DOT"},
+		{start + "b [holds=\"p] }", "g.dot:4: this quotation mark is never closed"},
+		{start + "/* }", "g.dot:4: this comment is never closed"},
+		{start + "\x1b[m }", "g.dot:4: DOT syntax error"},
+		{start + strings.Repeat("{", 1<<20), "g.dot:4: subgraphs are nested deeper than the limit of 100"},
+		{start + "{" + many + "} -> {" + many + "} }", "g.dot:4: the graph has more than the limit"},
+	} {
+		_, err := Load(write(t, c[0]))
+		if err == nil || !strings.Contains(err.Error(), c[1]) || strings.Contains(err.Error(), "\x1b") {
+			t.Errorf("%.100q: got %v, want %s", c[0], err, c[1])
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(`strict digraph g { node [holds="p" + "q"]; a, b [initial=true]; /* c */ subgraph s { a:n -> {<b> 1.5} [label=x, fair=none] } }`)
+	f.Fuzz(func(t *testing.T, text string) {
+		d, err := read(text)
+		if err == nil {
+			_, err = interpret(d)
+		}
+		if err != nil && strings.ContainsAny(err.Error(), "\n\x1b") {
+			t.Fatalf("the message is not one plain line: %q", err)
+		}
+	})
+}
+
+func BenchmarkLargeGraph(b *testing.B) {
+	const nodes, labels = 100_000, 500
+	var text strings.Builder
+	text.WriteString("digraph { n0 [initial=true]\n")
+	for i := range nodes {
+		fmt.Fprintf(&text, "n%d [holds=at%[1]d]; n%[1]d -> n%d [label=a%d]; n%[1]d -> n%[4]d\n", i, (i+1)%nodes, i%labels, i*7%nodes)
+	}
+	path := write(b, text.String()+"}")
+	for b.Loop() {
+		if r := check(b, path, "G F at0 -> G F !at1"); r.States != nodes || r.Verdict() != checker.Holds {
+			b.Fatal(r.States, r.Verdict())
+		}
+	}
+}
