@@ -119,6 +119,10 @@ func (c *check) prove(j *Judgement, property int, path *graph.Path) error {
 			j.Cause, j.Reason = Renamed, "a cycle breaks it, but once logical times are renamed it cannot be shown to deliver every message"
 			return
 		}
+		if doubt := p.Doubt(run, property); doubt != "" {
+			j.Cause, j.Reason = GaveUp, fmt.Sprintf("after %s, %s", words.Count(run.Last(), "step"), doubt)
+			return
+		}
 		if !p.Decides(run, property) {
 			p.Mismatch("the run does not decide " + j.Name)
 		}

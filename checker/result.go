@@ -32,6 +32,7 @@ const (
 	Interrupted Cause = "interrupted" // the context was cancelled
 	Sampled     Cause = "random"      // random search never sees everything
 	Renamed     Cause = "renaming"    // fairness cannot be followed through the model's representatives
+	GaveUp      Cause = "gave-up"     // the property's own condition could not be worked out in some state
 )
 
 // Result is what a check found.

@@ -58,6 +58,12 @@ type Property[S any] struct {
 	Livelock bool
 	Atoms    []Predicate[S]
 
+	// Doubt, if set, is asked about the last state of a counterexample or a
+	// witness. If it gives a reason why the condition cannot be worked out there,
+	// the verdict is unknown. So a condition that may give up should count such a
+	// state as a counterexample or a witness, and can then never wrongly hold.
+	Doubt func(last *S) (reason string)
+
 	// Annotations refine a trace of the property; see Annotate.
 	Annotations []func(run []*S, t *traces.Trace)
 }

@@ -83,6 +83,7 @@ type Property struct {
 	Atoms    map[string]int // to Conditions
 	Livelock []int          // Conditions: waiting, then those of progress
 
+	Doubt    func(view any) string              // or nil
 	Annotate func(views []any, t *traces.Trace) // or nil
 }
 

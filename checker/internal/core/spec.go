@@ -105,6 +105,9 @@ func (s *Spec[S]) Fill(prog *Program) {
 
 func eraseProperty[S any](prog *Program, site Site, p properties.Property[S]) Property {
 	erased := Property{Site: site, Name: p.Name, Doc: p.Doc, Kind: p.Kind, Formula: p.Formula, Annotate: annotator(p)}
+	if p.Doubt != nil {
+		erased.Doubt = func(view any) string { return p.Doubt(view.(*S)) }
+	}
 	switch p.Kind {
 	case properties.KindInvariant, properties.KindDeadlock, properties.KindReachability:
 		erased.Condition = prog.add(erase(site, p.Name, p.State))

@@ -41,6 +41,17 @@ func (p *Player) Decides(run *Run, property int) bool {
 	return !prop.Formula.HoldsOn(length, run.Loop, func(position int, atom string) bool { return truth[atom][position] })
 }
 
+// Doubt says why the property cannot be worked out at the run's end, or is "".
+func (p *Player) Doubt(run *Run, property int) string {
+	prop := &p.Program.Properties[property]
+	if prop.Doubt == nil {
+		return ""
+	}
+	view := p.View(run.Steps[run.Last()].To, core.Keep)
+	p.At = &prop.Site
+	return prop.Doubt(view)
+}
+
 func (p *Player) along(steps []core.Step, condition int) []bool {
 	truth := make([]bool, len(steps))
 	for i := range steps {
