@@ -6,6 +6,7 @@ import (
 	"mcheck/checker"
 	"mcheck/models/commit"
 	"mcheck/models/exclusion"
+	"mcheck/models/transactions"
 )
 
 // All returns the catalogue, in the order in which a course meets it.
@@ -22,6 +23,12 @@ func All() []checker.Model {
 		// Global state.
 
 		// Transactions.
+		transactions.FlightBooking,
+		transactions.WriteAheadLog,
+		transactions.Schedules,
+		transactions.TwoPhaseLocking,
+		transactions.TimestampOrdering,
+		transactions.SnapshotIsolation,
 
 		// Agreement.
 		commit.TwoPhase,
