@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"mcheck/internal/files"
+	"mcheck/internal/report"
+	"mcheck/internal/runner"
+	"mcheck/traces"
+	"mcheck/traces/format"
+)
+
+func checkCommand() command {
+	return command{
+		name:    "check",
+		usage:   "TARGET [flags]",
+		summary: "explore a model and judge its properties",
+		about: aboutTargets + "\n\n" +
+			"The ending of a trace's FILE picks its format: .txt .json .itf.json .svg .html .tex .mmd .dot .shiviz\n\n" +
+			"It exits 0 if everything holds, 1 if something is violated, 3 if nothing is violated but something is " +
+			"unknown, 2 for bad input or a fault in the model, and 130 if it is interrupted.",
+		example: "mcheck check attempt3 --trace run.svg\n" +
+			"mcheck check ricart-agrawala --set n=3 --property mutual-exclusion\n" +
+			"mcheck check ricart-agrawala --ltl 'G (wants0 -> F critical0)'",
+		graceful: true,
+		setup: func(a *app, f *flags) action {
+			c := &checkRun{app: a, request: searchFlags(f)}
+			option(f, &c.checkpoint, "checkpoint", "keep progress in `DIR` and resume from it; past --max-memory, keep states there", asText)
+			options(f, &c.traceFiles, "trace", "write the first counterexample, or else the first witness, to `FILE`", readTraceFile)
+			f.json()
+			return c.check
+		},
+	}
+}
+
+type checkRun struct {
+	*app
+	request    func() (runner.Request, error)
+	checkpoint string
+	traceFiles []traceFile
+}
+
+func (c *checkRun) check(ctx context.Context, args []string) error {
+	request, err := c.request()
+	if err != nil {
+		return err
+	}
+	t, err := c.model(ctx, args)
+	if err != nil {
+		return err
+	}
+	for _, file := range c.traceFiles {
+		if err := file.writable(t.name); err != nil {
+			return err
+		}
+	}
+	request.Target, request.Options.Checkpoint = t.name, c.checkpoint
+	r := c.run(ctx, t.Local, request, t.Model.Name)
+	if fault := r.Fault(); fault != nil && fault.Trace != nil {
+		return errors.Join(r.Err, c.saveTrace(fault.Trace))
+	}
+	if r.Err != nil {
+		return r.Err
+	}
+	if c.json {
+		err = report.WriteJSON(c.stdout, report.JSON(r))
+	} else {
+		c.out.Check(r)
+	}
+	if err = errors.Join(err, c.saveTrace(r.Result.Trace())); err != nil {
+		return err
+	}
+	return exitFor(r.Result.Verdict())
+}
+
+func (c *checkRun) saveTrace(t *traces.Trace) (err error) {
+	for _, file := range c.traceFiles {
+		if t == nil {
+			c.warn("there is no counterexample or witness, so " + file.path + " was not written")
+		} else if failure := file.write(t); failure != nil {
+			err = errors.Join(err, failure)
+		} else {
+			c.errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
+		}
+	}
+	return err
+}
+
+// traceFile is a file to write a trace to, in the format that its ending asks for.
+type traceFile struct {
+	path   string
+	format format.Format
+}
+
+func readTraceFile(path string) (traceFile, error) {
+	f, err := format.For(path)
+	return traceFile{path, f}, err
+}
+
+// writable reports why write would fail, or would replace the file that the trace comes from.
+func (f traceFile) writable(source string) error {
+	if err := distinct(f.path, source); err != nil {
+		return err
+	}
+	return files.Writable(f.path)
+}
+
+func (f traceFile) write(t *traces.Trace) error {
+	return files.Write(f.path, func(w io.Writer) error { return f.format.Write(w, t) })
+}
+
+// distinct refuses to let an output replace an input.
+func distinct(output, input string) error {
+	out, errOut := os.Stat(output)
+	in, errIn := os.Stat(input)
+	if errOut == nil && errIn == nil && os.SameFile(out, in) {
+		return fmt.Errorf("cannot write %s: that would overwrite the input", output)
+	}
+	return nil
+}

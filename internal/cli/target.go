@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"mcheck/internal/dotmodel"
+	"mcheck/internal/files"
+	"mcheck/internal/runner"
+	"mcheck/internal/words"
+)
+
+// target is a TARGET once it has been found: a model in this process, or a program that holds one.
+type target struct {
+	name string // as the user typed it
+	runner.Local
+	program *runner.Remote // in place of Local, for a Go model
+}
+
+// resolve finds a TARGET: a model of this program, a DOT file, or Go source, which it builds.
+func (a *app) resolve(ctx context.Context, name string) (*target, error) {
+	t := &target{name: name}
+	for _, m := range a.Models {
+		if len(a.Models) == 1 || strings.EqualFold(m.Name, name) {
+			t.Model, t.Fingerprint = m, a.Fingerprint
+			return t, nil
+		}
+	}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil && !isDOT(name) && !isGoFile(name) && filepath.Base(name) == name:
+		return nil, a.unknownModel(name)
+	case err != nil:
+		return nil, fmt.Errorf("cannot read %s: %w", name, files.Cause(err))
+	case info.IsDir() || isGoFile(name):
+		t.program, err = a.build(ctx, name)
+	case isDOT(name):
+		t.Local, err = loadDOT(name)
+	default:
+		err = fmt.Errorf("%s is not a model: give a name from \"mcheck list\", a .go or .dot file, or a package's directory", name)
+	}
+	return t, err
+}
+
+func (a *app) unknownModel(name string) error {
+	if near := words.Nearest(name, a.modelNames()); near != "" {
+		return fmt.Errorf("unknown model %q; did you mean %q?", name, near)
+	}
+	return fmt.Errorf("unknown model %q; \"mcheck list\" shows the catalogue", name)
+}
+
+func (a *app) modelNames() (names []string) {
+	for _, m := range a.Models {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+func isGoFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".go") }
+
+func isDOT(name string) bool {
+	return strings.EqualFold(filepath.Ext(name), ".dot") || strings.EqualFold(filepath.Ext(name), ".gv")
+}
+
+func loadDOT(path string) (runner.Local, error) {
+	model, err := dotmodel.Load(path)
+	if err != nil {
+		return runner.Local{}, err
+	}
+	source, err := os.ReadFile(path)
+	return runner.Local{Model: model, Fingerprint: fmt.Sprintf("dot %x", sha256.Sum256(source))}, err
+}
+
+// build compiles a user's Go model, and returns its program.
+func (a *app) build(_ context.Context, path string) (*runner.Remote, error) {
+	return nil, fmt.Errorf("%s: this build cannot compile Go models", path)
+}
+
+// model finds the model of a command with one TARGET, which args holds and
+// which a program of one model does not need. For a Go model it runs the whole
+// command in the model's own program, and the error is that program's exit.
+// So call it before printing or writing anything, in a graceful command.
+func (a *app) model(ctx context.Context, args []string) (*target, error) {
+	if len(args) == 0 && len(a.Models) == 1 {
+		args = []string{a.Models[0].Name}
+	}
+	if err := a.expect(args, 1, 1, "TARGET"); err != nil {
+		return nil, err
+	}
+	t, err := a.resolve(ctx, args[0])
+	if err == nil && t.program != nil {
+		err = a.delegate(ctx, t)
+	}
+	return t, err
+}
+
+// delegate runs this command line in a model's own program. The error is never nil.
+func (a *app) delegate(ctx context.Context, t *target) error {
+	cmd := exec.CommandContext(ctx, t.program.Path, a.args...)
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = t.program.Env, a.env.Stdin, a.env.Stdout, a.env.Stderr
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // on Windows, the console tells it
+	err := cmd.Run()
+	if cmd.ProcessState == nil || !cmd.ProcessState.Exited() {
+		return fmt.Errorf("the program of %s failed: %w", t.name, err)
+	}
+	return exit(cmd.ProcessState.ExitCode())
+}
+
+// runner returns what runs the checks of a TARGET, for a command that has several.
+func (a *app) runner(ctx context.Context, name string) runner.Runner {
+	switch t, err := a.resolve(ctx, name); {
+	case err != nil:
+		return runner.Broken{Err: err}
+	case t.program != nil:
+		return t.program
+	default:
+		return t.Local
+	}
+}
+
+// run runs one check, and shows its progress under a label.
+func (a *app) run(ctx context.Context, r runner.Runner, request runner.Request, label string) *runner.Report {
+	m := a.meter(label)
+	defer m.end()
+	request.Options.Progress = m.show
+	return r.Run(ctx, request)
+}
+
+// serve answers one request from the mcheck that built this program.
+func (a *app) serve(ctx context.Context) error {
+	var r runner.Runner = runner.Broken{Err: errors.New("its main function must give mcheck.Main exactly one model")}
+	if len(a.Models) == 1 {
+		r = runner.Local{Model: a.Models[0], Fingerprint: a.Fingerprint}
+	}
+	return runner.Serve(ctx, r, a.env.Stdin, a.stdout)
+}
