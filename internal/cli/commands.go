@@ -33,6 +33,7 @@ func commands() []command {
 		// Models of your own.
 
 		// Drawing and replaying traces.
+		renderCommand(),
 
 		// Stepping by hand.
 

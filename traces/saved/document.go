@@ -21,7 +21,9 @@ const formatName = "mcheck-trace"
 // document is a whole file. V is a value's form: a tree to be written as plain
 // JSON, or what encoding/json makes of that.
 type document[V any] struct {
-	header
+	Format  string `json:"format,omitempty"`
+	Version int    `json:"version,omitempty"`
+
 	Model    string         `json:"model,omitempty"`
 	Settings []setting      `json:"settings,omitempty"`
 	Outcome  traces.Outcome `json:"outcome,omitempty"`
@@ -42,11 +44,6 @@ type document[V any] struct {
 	Cut           []int        `json:"cut,omitempty"`
 	Marked        []int        `json:"marked,omitempty"`
 	Types         []shape      `json:"types,omitempty"`
-}
-
-type header struct {
-	Format  string `json:"format,omitempty"`
-	Version int    `json:"version,omitempty"`
 }
 
 type setting struct {

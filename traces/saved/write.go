@@ -14,7 +14,7 @@ import (
 func Write(w io.Writer, t *traces.Trace) error {
 	types := newTypeTable()
 	d := build(t, func(v traces.Value) *int { return new(types.number(v)) })
-	d.header, d.Types = header{formatName, Version}, types.shapes
+	d.Format, d.Version, d.Types = formatName, Version, types.shapes
 	d.Model, d.Outcome, d.Property, d.Kind, d.Formula = t.Model, t.Outcome, t.Property, t.Kind, t.Formula
 	d.Settings = convert(t.Settings, func(s traces.Setting) setting { return setting(s) })
 	phases := func(s *traces.State) []phase {
