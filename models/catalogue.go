@@ -4,8 +4,10 @@ package models
 
 import (
 	"mcheck/checker"
+	"mcheck/models/agreement"
 	"mcheck/models/commit"
 	"mcheck/models/exclusion"
+	"mcheck/models/locks"
 	"mcheck/models/transactions"
 )
 
@@ -32,5 +34,10 @@ func All() []checker.Model {
 
 		// Agreement.
 		commit.TwoPhase,
+		agreement.Paxos,
+
+		// Locks.
+		locks.Peterson,
+		locks.LeaseLock,
 	}
 }
