@@ -38,6 +38,7 @@ func commands() []command {
 		// Stepping by hand.
 
 		// Recorded histories.
+		scheduleCommand(),
 
 		// mcheck itself.
 		helpCommand(),

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcheck/internal/report"
 	"mcheck/properties/serial"
 )
 
@@ -124,7 +125,8 @@ func FuzzParse(f *testing.F) {
 		r := Judge(s)
 		_, graphErr := r.Graph()
 		_, jsonErr := r.MarshalJSON()
-		if err := errors.Join(graphErr, jsonErr, r.WriteText(io.Discard)); err != nil {
+		r.Print(report.Printer{W: io.Discard})
+		if err := errors.Join(graphErr, jsonErr); err != nil {
 			t.Fatal(err)
 		}
 		for stronger, weaker := range map[serial.Criterion]serial.Criterion{

@@ -2,12 +2,12 @@ package schedule
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"mcheck/internal/report"
 	"mcheck/internal/words"
 	"mcheck/properties/serial"
 )
@@ -50,29 +50,29 @@ func Judge(s Schedule) *Report {
 	return r
 }
 
-// WriteText writes the schedule in a column per transaction, and the answers.
-func (r *Report) WriteText(w io.Writer) error {
-	var b strings.Builder
+// Print shows the schedule in a column per transaction, and then the answers.
+func (r *Report) Print(p report.Printer) {
 	if len(r.History) <= maxRows && len(r.transactions) <= maxColumns {
-		r.columns(&b)
+		r.columns(p)
 	} else {
-		fmt.Fprintf(&b, "%s of %s: too many to show in columns.\n",
-			words.Count(len(r.History), "operation"), words.Count(len(r.transactions), "transaction"))
+		p.Text(report.Plain, fmt.Sprintf("%s of %s: too many to show in columns.",
+			words.Count(len(r.History), "operation"), words.Count(len(r.transactions), "transaction")))
 	}
 	if notes := r.notes(); len(notes) > 0 {
-		fmt.Fprintf(&b, "\n%s\n", strings.Join(notes, "\n"))
+		p.Text(report.Plain, "\n"+strings.Join(notes, "\n"))
 	}
+	p.Line()
+	styles := map[serial.Verdict]report.Style{serial.Yes: report.Good, serial.No: report.Bad, serial.Unknown: report.Unsure}
 	// A reason that lists the edges of a cycle gets a line for each.
-	lines := strings.NewReplacer(": ", ":\n    ", "; ", "\n    ")
+	lines := strings.NewReplacer(": ", ":\n  ", "; ", "\n  ")
 	for _, c := range serial.Criteria() {
 		a := r.Answers[c]
-		fmt.Fprintf(&b, "\n%v: %v\n  %s\n", c, a.Verdict, lines.Replace(a.Reason()))
+		p.Line(report.Cell{Text: c.String(), Style: report.Bold}, report.Cell{Text: ": "}, report.Cell{Text: a.Verdict.String(), Style: styles[a.Verdict]})
+		p.Indented().Wrap(report.Plain, lines.Replace(a.Reason()))
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
 }
 
-func (r *Report) columns(b *strings.Builder) {
+func (r *Report) columns(p report.Printer) {
 	cells := make([]string, len(r.History))
 	widths := map[int]int{}
 	for i, o := range r.History {
@@ -87,7 +87,7 @@ func (r *Report) columns(b *strings.Builder) {
 		for _, txn := range r.transactions {
 			line += "  " + cell(txn) + strings.Repeat(" ", widths[txn]-words.Width(cell(txn)))
 		}
-		b.WriteString(strings.TrimRight(line, " ") + "\n")
+		p.Text(report.Plain, line)
 	}
 	row("", txnName)
 	row("", func(txn int) string { return strings.Repeat("-", widths[txn]) })

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/gonum/graph/formats/dot"
 
+	"mcheck/internal/report"
 	"mcheck/properties/serial"
 )
 
@@ -23,7 +24,7 @@ func judged(t *testing.T, text string) *Report {
 
 func TestColumnsAlignWideNames(t *testing.T) {
 	var b strings.Builder
-	judged(t, "r1(口座) w10(x)").columns(&b)
+	judged(t, "r1(口座) w10(x)").columns(report.Printer{W: &b})
 	want := "   T1        T10\n   --------  ------\n1  r1(口座)\n2  (c1)\n3            w10(x)\n4            (c10)\n"
 	if diff := cmp.Diff(want, b.String()); diff != "" {
 		t.Error(diff)
@@ -61,8 +62,8 @@ func TestPastTheLimits(t *testing.T) {
 		fmt.Fprintf(&writes, "w%d(x) ", txn)
 	}
 	r := judged(t, writes.String()+writes.String())
-	if err := r.WriteText(&text); err != nil || text.Len() > 2000 || !strings.Contains(text.String(), "view-serializable: unknown") {
-		t.Errorf("the report is %s (%v)", text.String(), err)
+	if r.Print(report.Printer{W: &text}); text.Len() > 2000 || !strings.Contains(text.String(), "view-serializable: unknown") {
+		t.Errorf("the report is %s", text.String())
 	}
 	if data, err := json.Marshal(r); err != nil || !strings.HasPrefix(string(data), `{"conflict-serializable":false,"view-serializable":null,`) {
 		t.Errorf("the JSON is %s (%v)", data, err)

@@ -20,7 +20,7 @@ var Schedules = checker.Model{
 }
 
 type interleaving struct {
-	X            int
+	x            int
 	Transactions checker.PerID[adder]
 	History      serial.History
 }
@@ -57,14 +57,14 @@ func schedules(settings *checker.Settings) checker.Checkable {
 				},
 				func(s *state) { do(s, &s.Transactions[id]); s.Transactions[id].Position++ }).By(name(id)).FairAs(name(id))
 		}
-		writeAndCommit := func(s *state, read int) { s.X = read + k; s.History.Write(k, "x"); s.History.Commit(k) }
+		writeAndCommit := func(s *state, read int) { s.x = read + k; s.History.Write(k, "x"); s.History.Commit(k) }
 
-		step(0, "x := 0", func(s *state, _ *adder) { s.X = 0; s.History.Write(k, "x") })
+		step(0, "x := 0", func(s *state, _ *adder) { s.x = 0; s.History.Write(k, "x") })
 		if split {
-			step(1, "read x", func(s *state, t *adder) { t.Private = s.X; s.History.Read(k, "x") })
+			step(1, "read x", func(s *state, t *adder) { t.Private = s.x; s.History.Read(k, "x") })
 			step(2, fmt.Sprint("x := private+", k), func(s *state, t *adder) { writeAndCommit(s, t.Private) })
 		} else {
-			step(1, fmt.Sprint("x := x+", k), func(s *state, _ *adder) { s.History.Read(k, "x"); writeAndCommit(s, s.X) })
+			step(1, fmt.Sprint("x := x+", k), func(s *state, _ *adder) { s.History.Read(k, "x"); writeAndCommit(s, s.x) })
 		}
 		sys.Predicate(fmt.Sprint("committed", k), func(s *state) bool { return s.History.Committed(k) })
 	}
@@ -75,7 +75,7 @@ func schedules(settings *checker.Settings) checker.Checkable {
 			if !s.finished() || s.serialValue() {
 				return ""
 			}
-			return fmt.Sprintf("x ends as %d, but a serial order leaves it between 1 and %d.", s.X, n)
+			return fmt.Sprintf("x ends as %d, but a serial order leaves it between 1 and %d.", s.x, n)
 		}).Meaning("In the end x has a value that some serial order gives."),
 		finalHistoryIs(serial.ViewSerializable),
 		finalHistoryIs(serial.ConflictSerializable),
@@ -102,7 +102,7 @@ func finalHistoryIs(c serial.Criterion) properties.Property[interleaving] {
 		if !s.serialValue() {
 			return "The " + why
 		}
-		return fmt.Sprintf("The final x = %d is a value that a serial order gives, but it does not show what each transaction saw on the way. The %s", s.X, why)
+		return fmt.Sprintf("The final x = %d is a value that a serial order gives, but it does not show what each transaction saw on the way. The %s", s.x, why)
 	})
 }
 
@@ -122,4 +122,4 @@ func (s *interleaving) finished() bool {
 	return true
 }
 
-func (s *interleaving) serialValue() bool { return 1 <= s.X && s.X <= len(s.Transactions) }
+func (s *interleaving) serialValue() bool { return 1 <= s.x && s.x <= len(s.Transactions) }

@@ -69,8 +69,8 @@ func snapshotIsolation(settings *checker.Settings) checker.Checkable {
 
 		step(toBegin, "take snapshot", nil, toRead, func(s *state, t *snapshotter) { t.Snapshot, t.Sees = s.Latest, s.committed() })
 		step(toRead, "read x and y", nil, toWrite, func(s *state, t *snapshotter) {
-			s.History.ReadVersion(k, "x", t.Snapshot.X.Writer)
-			s.History.ReadVersion(k, "y", t.Snapshot.Y.Writer)
+			s.History.ReadVersion(k, "x", t.Snapshot.x.Writer)
+			s.History.ReadVersion(k, "y", t.Snapshot.y.Writer)
 		})
 		for _, v := range []variable{"x", "y"} {
 			step(toWrite, "add 1 to "+string(v), nil, toCommit, func(_ *state, t *snapshotter) { t.Writes = v })

@@ -105,7 +105,7 @@ func timestampOrdering(settings *checker.Settings) checker.Checkable {
 }
 
 func (s *stampTable) largestStamp() checker.Time {
-	largest := max(s.ReadStamp.X, s.ReadStamp.Y, s.WriteStamp.X, s.WriteStamp.Y)
+	largest := max(s.ReadStamp.x, s.ReadStamp.y, s.WriteStamp.x, s.WriteStamp.y)
 	for _, t := range s.Transactions {
 		largest = max(largest, t.Stamp)
 	}

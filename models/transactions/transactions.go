@@ -25,13 +25,13 @@ func (s status) String() string { return [...]string{"running", "committed", "ab
 type variable string
 
 // both holds something for each of the two variables.
-type both[T any] struct{ X, Y T }
+type both[T any] struct{ x, y T }
 
 func (b *both[T]) of(v variable) *T {
 	if v == "x" {
-		return &b.X
+		return &b.x
 	}
-	return &b.Y
+	return &b.y
 }
 
 // crossed gives the variables that a transaction reads and writes. Odd and even

@@ -53,9 +53,9 @@ type machine struct {
 }
 
 var assignments = []func(both[int]) record{
-	func(v both[int]) record { return record{"x", v.X, v.X + 1} },
-	func(v both[int]) record { return record{"y", v.Y, v.Y + 2} },
-	func(v both[int]) record { return record{"x", v.X, v.Y * v.Y} },
+	func(v both[int]) record { return record{"x", v.x, v.x + 1} },
+	func(v both[int]) record { return record{"y", v.y, v.y + 2} },
+	func(v both[int]) record { return record{"x", v.x, v.y * v.y} },
 }
 
 func writeAheadLog(settings *checker.Settings) checker.Checkable {
@@ -134,5 +134,5 @@ func (s *machine) halfDone() string {
 	if s.Mode != done || s.Disk == want {
 		return ""
 	}
-	return fmt.Sprintf("The log has %s, so (x,y) should end as (%d,%d), but it is (%d,%d).", has, want.X, want.Y, s.Disk.X, s.Disk.Y)
+	return fmt.Sprintf("The log has %s, so (x,y) should end as (%d,%d), but it is (%d,%d).", has, want.x, want.y, s.Disk.x, s.Disk.y)
 }
