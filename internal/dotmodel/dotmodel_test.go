@@ -136,7 +136,7 @@ func TestBadInput(t *testing.T) {
 		{start + "b [holds=“p”] }", "g.dot:4: “ is not DOT"},
 		{start + "b [holds=\"p] }", "g.dot:4: this quotation mark is never closed"},
 		{start + "/* }", "g.dot:4: this comment is never closed"},
-		{start + "\x1b[m }", "g.dot:4: DOT syntax error"},
+		{start + "\x1b[32m }", "g.dot:4: the control character"},
 		{start + strings.Repeat("{", 1<<20), "g.dot:4: subgraphs are nested deeper than the limit of 100"},
 		{start + "{" + many + "} -> {" + many + "} }", "g.dot:4: the graph has more than the limit"},
 	} {

@@ -128,6 +128,8 @@ func (s *source) step() error {
 		return errorAt(s.line, `%c is not DOT; type " for a quotation mark and -> for an arrow`, r)
 	case unicode.IsSpace(r), r == '\u200b', r == '\ufeff':
 		s.replace(size, " ", "\n")
+	case unicode.IsControl(r):
+		return errorAt(s.line, "the control character %q is not DOT; save the graph as plain text", r)
 	case r < utf8.RuneSelf && !isWordByte(byte(r)):
 		return s.punctuation(r)
 	default:
