@@ -31,6 +31,12 @@ func Observe[H, T, M any](sys *System[M], name string, initial H, watch func(his
 // State returns the history in a world.
 func (o *Observer[H]) State(w *World) *H { return w.inner().Value(o.def.Part()).(*H) }
 
+// Hide leaves the history out of traces. It is still state.
+func (o *Observer[H]) Hide() *Observer[H] {
+	o.def.Hidden = true
+	return o
+}
+
 // Event is a step as an observer sees it. Only the tags may be changed.
 type Event[M, T any] struct {
 	Kind traces.StepKind

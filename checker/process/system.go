@@ -136,6 +136,15 @@ func (sys *System[M]) Global(name string, fairness checker.Fairness, when func(*
 	sys.def.Globals = append(sys.def.Globals, g)
 }
 
+// StopWhen ends a run in any state where a condition is true: no step follows,
+// not even a delivery or a fault.
+func (sys *System[M]) StopWhen(over func(*World) bool) {
+	sys.def.Stops = append(sys.def.Stops, &network.Global{
+		Action: core.Action{Site: core.Here("the condition of StopWhen")},
+		When:   func(w *network.World) bool { return over((*World)(w)) },
+	})
+}
+
 // Envelope is a message in transit.
 type Envelope[M any] struct {
 	From, To ID

@@ -27,6 +27,8 @@ type Definition struct {
 	Unordered, Premature bool
 	Times                core.Times
 	Represent            *Global
+	// Stops are conditions under which no step at all is enabled; only their When is set.
+	Stops []*Global
 	// Wrap turns a world into the type that the user's predicates take.
 	Wrap func(*World) any
 
@@ -110,6 +112,7 @@ type Record struct {
 	Type, Tag *codec.Type
 	Initial   string
 	Watch     func(history any, e *Event)
+	Hidden    bool // traces leave it out
 
 	part, tag int
 }

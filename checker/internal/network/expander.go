@@ -46,7 +46,7 @@ func (d *Definition) newExpander(space *core.Space, cursor *core.Cursor, words i
 	m := d.newMachine(cursor, core.Searching)
 	shared, _ := space.Memo.LoadOrStore(d, m.shared)
 	m.shared = shared.(*memo)
-	if len(d.Records) > 0 || d.prog.Renaming != "" {
+	if len(d.Records) > 0 || len(d.Stops) > 0 || d.prog.Renaming != "" {
 		return core.Interned(d.prog, m, space, words)
 	}
 	n := len(d.Processes)

@@ -87,6 +87,11 @@ func localInput(h *Handler, process int, local, down string) input {
 }
 
 func (m *machine) Steps(s core.State) (steps []core.Step) {
+	for _, stop := range m.Stops {
+		if m.allows(&stop.Site, &World{machine: m, parts: s}, stop.When) {
+			return nil
+		}
+	}
 	for p := range m.Processes {
 		for i, a := range m.Processes[p].Actions {
 			if a.local() {

@@ -24,7 +24,9 @@ func (m *machine) Show(s core.State) traces.State {
 		}
 	}
 	for _, r := range m.Records {
-		add(r.Name, m.Names.Show(r.Type, s[r.part]))
+		if !r.Hidden {
+			add(r.Name, m.Names.Show(r.Type, s[r.part]))
+		}
 	}
 	for i, spent := range m.spent(s[m.budgetPart()]) {
 		if b := m.Budgets[i]; b.Limit > 0 {
