@@ -30,7 +30,8 @@ func Changes(before, after Value) []Change {
 }
 
 // String writes "p0.phase: idle → waiting". Of a large set it gives only the
-// members that came and went, and of a long list only what was appended.
+// members that came and went, and of a long list, or a name of many
+// words, only what was appended.
 func (c Change) String() string {
 	var path strings.Builder
 	for i, name := range c.Path {
@@ -55,6 +56,8 @@ func (c Change) difference() string {
 		return "(absent) → " + is.String()
 	case is == nil:
 		return was.String() + " → (absent)"
+	case was.Kind == Name && is.Kind == Name && strings.Count(was.Text, " ") >= short-2 && strings.HasPrefix(is.Text, was.Text+" "):
+		return "appends" + words.Safe(is.Text[len(was.Text):])
 	case was.Kind != is.Kind || min(len(was.Items), len(is.Items)) < short-1:
 	case was.Kind == Set:
 		return strings.Join(append(only("gains ", is.Items, was.Items), only("loses ", was.Items, is.Items)...), ", ")

@@ -85,6 +85,7 @@ func TestChanges(t *testing.T) {
 		{numbers(traces.List, 1, 2), numbers(traces.List, 1, 3), []string{"[1]: 2 → 3"}},
 		{numbers(traces.List, 1, 2), numbers(traces.List, 2, 1), []string{"[1, 2] → [2, 1]"}},
 		{numbers(traces.List, 1, 2, 3), numbers(traces.List, 1, 2, 3, 4), []string{"appends [4]"}},
+		{name("r1 r2 w1"), name("r1 r2 w1 c1"), []string{"appends c1"}},
 		{numbers(traces.Set), numbers(traces.Set, 1), []string{"{} → {1}"}},
 		{numbers(traces.Set, 1, 2, 3), numbers(traces.Set, 2, 3, 4), []string{"gains {4}, loses {1}"}},
 		{

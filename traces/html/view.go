@@ -2,7 +2,6 @@ package html
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"mcheck/internal/words"
@@ -134,7 +133,7 @@ func (b *builder) state(s *traces.State) []int {
 	return cards
 }
 
-// variables lists a value's names and values in turn. A list of records gets a line for each.
+// variables lists a value's names and values in turn.
 func variables(v traces.Value) []string {
 	if v.Kind != traces.Record {
 		return []string{"", v.String()}
@@ -144,13 +143,8 @@ func variables(v traces.Value) []string {
 		texts = append(texts, "", words.Safe(v.Text))
 	}
 	for _, field := range v.Items {
-		name := words.Safe(field.Field)
-		if field.Kind != traces.List || len(field.Items) == 0 || field.Items[0].Kind != traces.Record {
-			texts = append(texts, name, story.Fields(field))
-			continue
-		}
-		for i, item := range field.Items {
-			texts = append(texts, name+"["+strconv.Itoa(i)+"]", story.Fields(item))
+		for name, value := range story.Variables(field) {
+			texts = append(texts, name, value)
 		}
 	}
 	return texts

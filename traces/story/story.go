@@ -4,7 +4,6 @@ package story
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -133,60 +132,6 @@ func (s *Story) Sentence(k int) string {
 
 // Note returns the model's own words on step k.
 func (s *Story) Note(k int) string { return words.Safe(s.Steps[k-1].Note) }
-
-// Changes lists what step k changes. The acting process's own variables go
-// without its name.
-func (s *Story) Changes(k int) []string {
-	var all []string
-	actor := s.Actor(k)
-	for _, c := range traces.Changes(s.At(k-1).Value, s.At(k).Value) {
-		if actor >= 0 && len(c.Path) > 1 && c.Path[0] == s.Processes[actor] && !strings.HasPrefix(c.Path[1], "[") {
-			c.Path = c.Path[1:]
-		}
-		all = append(all, c.String())
-	}
-	return all
-}
-
-// State writes the whole state at a position: a line for each of its fields,
-// then for each channel that is not empty.
-func (s *Story) State(position int) []string {
-	state := s.At(position)
-	var lines []string
-	if v := state.Value; v.Kind == traces.Record && v.Text == "" {
-		for p, field := range v.Items {
-			text := Fields(field)
-			if slices.Contains(state.Down, p) {
-				text = "down"
-			}
-			lines = append(lines, words.Safe(field.Field)+": "+text)
-		}
-	} else if v.Kind != traces.None || len(s.Processes) == 0 {
-		lines = append(lines, v.String())
-	}
-	for _, c := range state.Channels {
-		lines = append(lines, fmt.Sprintf("%s → %s: %s", s.Name(c.From), s.Name(c.To), strings.Join(s.Contents(c), ", ")))
-	}
-	return lines
-}
-
-// Contents labels the messages in a channel.
-func (s *Story) Contents(c traces.Channel) []string {
-	labels := make([]string, len(c.Messages))
-	for i, m := range c.Messages {
-		labels[i] = s.Label(m)
-	}
-	return labels
-}
-
-// Fields writes a value, without the brackets if it is a plain record.
-func Fields(v traces.Value) string {
-	text := v.String()
-	if v.Kind == traces.Record && v.Text == "" && len(v.Items) > 0 {
-		return text[1 : len(text)-1]
-	}
-	return text
-}
 
 // Actors lists, sorted, everyone that [Story.Who] names in some step.
 func (s *Story) Actors() []string {

@@ -70,6 +70,22 @@ func TestTellsEverything(t *testing.T) {
 	}
 }
 
+func TestOwnVariablesGoWithoutTheName(t *testing.T) {
+	state := func(first, second, shared int) traces.State {
+		entry := func(n int) traces.Value {
+			return sample.Of(traces.Record, sample.Field("at", sample.Int(n)), sample.Field("turn", sample.Int(n)))
+		}
+		all := sample.Of(traces.Map, sample.Name("T1"), entry(first), sample.Name("T2"), entry(second))
+		return traces.State{Value: sample.Of(traces.Record, sample.Field("all", all), sample.Field("turn", sample.Int(shared)))}
+	}
+	got := written(t, &traces.Trace{Initial: state(0, 0, 0), Steps: []traces.Step{{Process: "T1", State: state(1, 2, 3)}}}, text.Options{})
+	for _, want := range []string{"all[T2]: at=0, turn=0\n", " at: 0 → 1; all[T1].turn: 0 → 1; all[T2].at: 0 → 2; all[T2].turn: 0 → 2; turn: 0 → 3"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is not in\n%s", want, got)
+		}
+	}
+}
+
 func TestColorOnlyAddsColor(t *testing.T) {
 	colors := regexp.MustCompile(`\x1b\[[0-9;]+m`)
 	for name, trace := range sample.All() {
