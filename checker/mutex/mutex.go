@@ -15,14 +15,19 @@ import (
 type Section[L, M any] struct {
 	role         *process.Role[L, M]
 	wants, holds func(*L) bool
+	ordered      bool // whether request-order has been added
 }
 
 // Require adds the properties mutual-exclusion, no-deadlock, no-livelock and
-// no-starvation, and the predicates wants0, critical0, wants1 and so on. A
-// process wants the section from its request until it enters, and then holds it.
-// One that is down does neither.
+// no-starvation; [Section.RequestOrder] adds the fifth. A process wants the
+// section from its request until it enters, and then holds it. One that is down
+// does neither.
+//
+// It also adds the measures messages-before-entry, messages-per-entry and
+// synchronization-delay, the predicates wants0, critical0, wants1 and so on, and
+// the role's phases.
 func Require[L, M any](role *process.Role[L, M], wants, holds func(*L) bool) *Section[L, M] {
-	s, sys := &Section[L, M]{role, wants, holds}, role.System()
+	s, sys := &Section[L, M]{role: role, wants: wants, holds: holds}, role.System()
 	var served []ltl.Formula
 	var entered []func(*process.World) bool
 	for i := range role.Len() {
@@ -55,6 +60,7 @@ func Require[L, M any](role *process.Role[L, M], wants, holds func(*L) bool) *Se
 				t.Reason = "The section never comes to " + words.List(s.names(wants, run[*t.Loop:]...)) + ". " + t.Reason
 			}),
 	)
+	s.addMeasures()
 	role.Phases(s.phase)
 	return s
 }
