@@ -6,6 +6,7 @@ import (
 	"mcheck/checker"
 	"mcheck/models/agreement"
 	"mcheck/models/commit"
+	"mcheck/models/elections"
 	"mcheck/models/exclusion"
 	"mcheck/models/locks"
 	"mcheck/models/transactions"
@@ -15,10 +16,21 @@ import (
 func All() []checker.Model {
 	return []checker.Model{
 		// Mutual exclusion.
+		exclusion.Attempt1,
 		exclusion.Attempt3,
+		exclusion.Attempt3a,
+		exclusion.Attempt4,
+		exclusion.Attempt3Retry,
+		exclusion.TimestampRetry,
+		exclusion.Lamport,
 		exclusion.RicartAgrawala,
+		exclusion.Central,
+		exclusion.TokenRing,
+		exclusion.Majority,
 
 		// Elections.
+		elections.Bully,
+		elections.Ring,
 
 		// Time.
 

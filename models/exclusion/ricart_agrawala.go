@@ -1,4 +1,3 @@
-// Package exclusion holds the algorithms for mutual exclusion.
 package exclusion
 
 import (
@@ -7,76 +6,77 @@ import (
 	"mcheck/checker/process"
 )
 
-type phase string
-
-const (
-	idle     phase = "idle"
-	waiting  phase = "waiting"
-	critical phase = "critical"
-)
-
-type message struct {
-	Kind  kind
-	Stamp process.Time
-}
-
-type kind string
-
-const (
-	request kind = "REQUEST"
-	reply   kind = "REPLY"
-)
-
 // RicartAgrawala orders requests by logical time.
 var RicartAgrawala = checker.Model{
 	Name:    "ricart-agrawala",
 	Summary: "ask everyone, and let the older request go first",
-	Build:   ricartAgrawala,
+	Doc: `Attempt 3 done right. Each request carries a logical time, and a competitor
+gives way only to an older one, so all processes agree on a single order. An entry
+costs 2(n-1) messages, and they may arrive in any order.
+
+Worth trying:
+  n=3 rounds=0   runs of any length, in a finite space of clock differences
+                 (infinite again if network=unordered meets chats or duplicates)
+  tiebreak=no    two requests with equal stamps wait for each other
+  n=3 chats=1    requests are served in causal order
+  crashes=1      silence means no, so any crash or loss stops everybody`,
+	Build: ricartAgrawala,
 }
 
 func ricartAgrawala(s *checker.Settings) checker.Checkable {
 	type node struct {
 		Phase         phase
 		Clock, Stamp  process.Time
-		Done          int
 		Got, Deferred process.Set
+		Done          int
 	}
-	type self = process.Self[node, message]
-	n := s.Int("n", 2, 1, 64, "the number of processes")
-	rounds := s.Int("rounds", 1, 1, 1000, "how many times each process may enter")
+	type self = process.Self[node, stamped]
+	n, requesters := size(s, 64)
+	rounds := s.Int("rounds", 1, 0, 1000, "how many times each process may enter; 0 is for ever")
 	tiebreak := s.Bool("tiebreak", true, "whether the lower number wins between equal stamps")
 
-	sys := process.New[message](s)
-	nodes := process.NewRole(sys, "p", n, node{Phase: idle})
+	sys, initial := process.New[stamped](s), node{Phase: idle}
+	if rounds == 0 {
+		sys.ShiftTimes()
+		initial.Clock = 1 // a shift leaves 0 alone, as no time at all
+	}
+	nodes := process.NewRole(sys, "p", n, initial)
 	nodes.Action("request", process.Optional,
-		func(p *self) bool { return p.State.Phase == idle && p.State.Done < rounds },
+		func(p *self) bool {
+			return p.State.Phase == idle && p.ID < requesters && (rounds == 0 || p.State.Done < rounds)
+		},
 		func(p *self) {
 			p.State.Clock++
 			p.State.Phase, p.State.Stamp = waiting, p.State.Clock
-			p.Broadcast(message{request, p.State.Stamp})
+			p.Broadcast(stamped{"REQUEST", p.State.Stamp})
 		})
+	nodes.Receive(func(p *self, from process.ID, m stamped) {
+		p.State.Clock = max(p.State.Clock, m.Stamp)
+		switch m.Kind {
+		case "REQUEST":
+			isOlder := m.Stamp < p.State.Stamp || tiebreak && m.Stamp == p.State.Stamp && from < p.ID
+			if p.State.Phase == idle || p.State.Phase == waiting && isOlder {
+				p.Send(from, stamped{Kind: "REPLY"})
+			} else {
+				p.State.Deferred.Add(from)
+			}
+		case "REPLY":
+			p.State.Got.Add(from)
+		}
+	})
 	nodes.Action("enter", process.Obligatory,
 		func(p *self) bool { return p.State.Phase == waiting && p.State.Got == p.Others() },
 		func(p *self) { p.State.Phase = critical })
 	nodes.Action("exit", process.Obligatory,
 		func(p *self) bool { return p.State.Phase == critical },
 		func(p *self) {
-			p.Multicast(p.State.Deferred, message{Kind: reply})
-			*p.State = node{Phase: idle, Clock: p.State.Clock, Done: p.State.Done + 1}
+			p.Multicast(p.State.Deferred, stamped{Kind: "REPLY"})
+			*p.State = node{Phase: idle, Clock: p.State.Clock, Done: min(p.State.Done+1, rounds)}
 		})
-	nodes.Receive(func(p *self, from process.ID, m message) {
-		if m.Kind == reply {
-			p.State.Got.Add(from)
-			return
-		}
-		p.State.Clock = max(p.State.Clock, m.Stamp)
-		older := m.Stamp < p.State.Stamp || tiebreak && m.Stamp == p.State.Stamp && from < p.ID
-		if p.State.Phase == idle || p.State.Phase == waiting && older {
-			p.Send(from, message{Kind: reply})
-		} else {
-			p.State.Deferred.Add(from)
-		}
-	})
-	mutex.Require(nodes, func(n *node) bool { return n.Phase == waiting }, func(n *node) bool { return n.Phase == critical })
+
+	mutex.Require(nodes,
+		func(v *node) bool { return v.Phase == waiting },
+		func(v *node) bool { return v.Phase == critical },
+	).Chats(s, func(v *node) stamped { return stamped{"CHAT", v.Clock} })
 	return sys
 }
