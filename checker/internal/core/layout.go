@@ -52,14 +52,16 @@ type Packer struct {
 	Dirty []uint64
 
 	layout *Layout
-	owners []int32
-	places []int32 // 1 + the inverse of owners, or 0 if not known here yet
+	// counting says that fields count up from 0. Their bits are then placed in order.
+	counting bool
+	owners   []int32
+	places   []int32 // 1 + the inverse of owners, or 0 if not known here yet
 }
 
 // NewPacker returns a packer that holds the state whose fields are all zero.
 func NewPacker(layout *Layout, fields, words int) Packer {
 	return Packer{
-		Key: Padded[uint64](words), Fields: Padded[uint64](fields), Dirty: Padded[uint64]((fields + 63) / 64),
+		Key: Padded[uint64](words), Fields: Padded[uint64](fields), Dirty: Padded[uint64](fields/64 + 1),
 		layout: layout, places: make([]int32, 64*fields),
 	}
 }
@@ -82,12 +84,17 @@ func (p *Packer) Load(key []uint64) {
 		if 64*w+bits.Len64(diff) > len(p.owners) {
 			_, p.owners = p.layout.place(-1)
 		}
-		owners := p.owners[64*w:]
+		owners, first := p.owners[64*w:], dirty[0] // the first word of dirty stays in a register
 		for ; diff != 0; diff &= diff - 1 {
 			owner := uint(owners[bits.TrailingZeros64(diff)])
 			fields[owner>>6] ^= 1 << (owner & 63)
-			dirty[owner>>12] |= 1 << (owner >> 6 & 63)
+			if owner < 1<<12 {
+				first |= 1 << (owner >> 6)
+			} else {
+				dirty[owner>>12] |= 1 << (owner >> 6 & 63)
+			}
 		}
+		dirty[0] = first
 	}
 }
 
@@ -105,19 +112,12 @@ func (p *Packer) Flip(key []uint64, field int, diff uint64) {
 }
 
 func (p *Packer) learn(owner int) {
+	if p.counting && owner%64 > 0 && p.places[owner-1] == 0 {
+		p.learn(owner - 1)
+	}
 	place, _ := p.layout.place(int32(owner))
 	if int(place) >= 64*len(p.Key) {
 		panic(TooNarrow{})
 	}
 	p.places[owner] = place + 1
-}
-
-// Changed calls visit for each dirty field, and clears Dirty.
-func (p *Packer) Changed(visit func(field int)) {
-	for w, dirty := range p.Dirty {
-		p.Dirty[w] = 0
-		for ; dirty != 0; dirty &= dirty - 1 {
-			visit(64*w + bits.TrailingZeros64(dirty))
-		}
-	}
 }

@@ -5,7 +5,7 @@ import "golang.org/x/sys/unix"
 const offHeap = true
 
 func reserve(size int) []byte {
-	return advise(unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE))
+	return checked(unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE))
 }
 
 func enlarge(block []byte, size int) []byte {
@@ -16,16 +16,18 @@ func enlarge(block []byte, size int) []byte {
 	if size > 2*hugePage {
 		size = (size + hugePage - 1) &^ (hugePage - 1) // so that the kernel aligns it for huge pages
 	}
-	return advise(unix.Mremap(block, size, unix.MREMAP_MAYMOVE))
+	return checked(unix.Mremap(block, size, unix.MREMAP_MAYMOVE))
 }
 
-// advise asks for huge pages, which spare a table's random accesses most of their TLB misses.
-func advise(block []byte, err error) []byte {
+func checked(block []byte, err error) []byte {
 	if err != nil {
 		panic(Exhausted{})
 	}
-	_ = unix.Madvise(block, unix.MADV_HUGEPAGE)
+	preferHugePages(block)
 	return block
 }
+
+// preferHugePages spares a table's random accesses most of their TLB misses.
+func preferHugePages(block []byte) { _ = unix.Madvise(block, unix.MADV_HUGEPAGE) }
 
 func release(block []byte) { _ = unix.Munmap(block) }

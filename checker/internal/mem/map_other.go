@@ -13,3 +13,5 @@ func enlarge(block []byte, size int) []byte {
 }
 
 func release([]byte) {}
+
+func preferHugePages([]byte) {}

@@ -2,6 +2,7 @@ package network
 
 import (
 	"math/bits"
+	"slices"
 
 	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/graph"
@@ -23,9 +24,9 @@ type expander struct {
 	view    any
 	after   *afterView
 	narrow  bool // keys have at most two words, so that changes can be remembered as masks
-	// own has the sleep bits of each process: its actions', then its channels' by
-	// sender. Slots past the 63rd have no bit, and never sleep.
-	own []uint64
+	// spans lists each process's slots. A slot has the bit of its part, in Nonzero
+	// and in a sleep set. Those past the 63rd never sleep.
+	spans []span
 
 	reactions reactions
 	sends     []send
@@ -37,8 +38,41 @@ type expander struct {
 	global map[uint64]bool
 }
 
+// span is those of one process's slots that lie in one word of Nonzero.
+type span struct {
+	process, word int
+	slots         uint64
+	local         uint64 // the slot of its actions, which is never empty
+	own           uint64 // all of the process's sleep bits
+	sleepy        uint64 // those of slots that can sleep
+}
+
+func (d *Definition) spans() (spans []span) {
+	for p := range d.Processes {
+		first, own := len(spans), uint64(0)
+		add := func(part int) *span {
+			if len(spans) == first || spans[len(spans)-1].word != part/64 {
+				spans = append(spans, span{process: p, word: part / 64})
+			}
+			s := &spans[len(spans)-1]
+			s.slots, s.sleepy, own = s.slots|1<<(part%64), s.sleepy|sleepBit(part), own|sleepBit(part)
+			return s
+		}
+		add(p).local = 1 << (p % 64)
+		for from := range d.Processes {
+			add(d.channelPart(from, p))
+		}
+		for i := first; i < len(spans); i++ {
+			spans[i].own = own
+		}
+	}
+	return spans
+}
+
+func sleepBit(part int) uint64 { return 1 << uint(part) &^ (1 << 63) }
+
 type afterView struct {
-	core.Packer
+	core.Parts
 	view any
 }
 
@@ -49,18 +83,12 @@ func (d *Definition) newExpander(space *core.Space, cursor *core.Cursor, words i
 	if len(d.Records) > 0 || len(d.Stops) > 0 || d.prog.Renaming != "" {
 		return core.Interned(d.prog, m, space, words)
 	}
-	n := len(d.Processes)
 	e := &expander{
 		Parts: core.NewParts(space, d.prog.Parts, words), machine: m, narrow: words <= 2,
-		own: make([]uint64, n), contents: make([][]content, n*n), messages: space.Table(d.prog.Parts),
+		spans: d.spans(), contents: make([][]content, d.prog.Parts), messages: space.Table(d.prog.Parts),
 	}
 	for _, table := range e.Tables[d.channels:] {
 		table.Intern("") // so that 0 is the empty channel
-	}
-	for p := range e.own {
-		for slot := range n + 1 {
-			e.own[p] |= e.sleepBit(p, slot-1)
-		}
 	}
 	if m.mayStepGlobally(make([]int, len(d.Budgets)), false) {
 		e.global = map[uint64]bool{}
@@ -71,28 +99,18 @@ func (d *Definition) newExpander(space *core.Space, cursor *core.Cursor, words i
 	return e
 }
 
-// sleepBit returns the bit of the deliveries from a sender, or of the local actions (-1).
-func (e *expander) sleepBit(process, from int) uint64 {
-	return 1 << uint(process*(len(e.own)+1)+1+from) &^ (1 << 63)
-}
-
 func (e *expander) viewOf(p *core.Packer) any {
 	return e.machine.Wrap(&World{machine: e.machine, ids: p.Fields, tables: e.Tables})
 }
 
 func (e *expander) Load(key []uint64) any {
-	e.Packer.Load(key)
+	e.Parts.Load(key)
 	return e.view
-}
-
-func (e *expander) Unpack(key []uint64) core.State {
-	e.Packer.Load(key)
-	return e.Current()
 }
 
 func (e *expander) After(_ int, key []uint64) any {
 	if e.after == nil {
-		e.after = &afterView{Packer: core.NewPacker(&e.Space.Layout, len(e.Fields), len(e.Key))}
+		e.after = &afterView{Parts: core.NewParts(e.Space, len(e.Fields), len(e.Key))}
 		e.after.view = e.viewOf(&e.after.Packer)
 	}
 	e.after.Load(key)
@@ -105,77 +123,70 @@ func (e *expander) Verify(all bool) {
 }
 
 func (e *expander) Expand(sleep uint64, out *core.Out) bool {
-	obliged, busy := e.expandAwake(sleep, out)
+	obliged := e.expandAwake(sleep, out)
 	if e.global != nil {
-		obliged = e.expandGlobal(busy, out) || obliged
+		obliged = e.expandGlobal(out) || obliged
 	}
 	if !obliged && sleep != 0 {
 		// A sleeping step may be obligatory. This is rare, so just make them all.
 		made := len(out.Records)
-		obliged, _ = e.expandAwake(0, out)
+		obliged = e.expandAwake(0, out)
 		out.Records = out.Records[:made]
 	}
 	return obliged
 }
 
-// expandAwake adds the steps of the slots that are awake, and says whether anything is in flight.
-func (e *expander) expandAwake(sleep uint64, out *core.Out) (obliged, busy bool) {
-	n, fields := len(e.own), e.Fields
-	channels := fields[e.machine.channels:]
-	context := fields[n] << 32
-	done, bit, anyFull := sleep, uint(0), uint64(0)
-	for p, own := range e.own {
-		asleep, others := sleep>>bit, done&^own
-		if asleep&1 == 0 {
-			r := e.reaction(fields[p]<<32, context|uint64(p), out)
-			obliged = obliged || r.obliged
-			if r.action >= 0 {
-				e.emit(r, p, nil, others, out)
+// expandAwake adds the steps of the slots that are awake.
+func (e *expander) expandAwake(sleep uint64, out *core.Out) (obliged bool) {
+	fields := e.Fields
+	context, done := fields[e.machine.downPart()]<<32, sleep
+	for i := range e.spans {
+		s := &e.spans[i]
+		live := e.Nonzero[s.word]&s.slots | s.local
+		local, others := fields[s.process]<<32, done&^s.own
+		done |= live & s.sleepy
+		for live &^= sleep & s.sleepy; live != 0; live &= live - 1 {
+			part := 64*s.word + bits.TrailingZeros64(live)
+			pops := noPop
+			if part != s.process {
+				pops = e.pops(part, fields[part])
 			}
-			done |= 1 << bit
-		}
-		for first := 0; first < n; first += 64 {
-			var full uint64
-			for i, id := range channels[p*n+first : p*n+min(first+64, n)] {
-				full |= -id >> 63 << (i & 63)
-			}
-			anyFull |= full
-			done |= full << (bit + 1 + uint(first))
-			for full &^= asleep >> 1 >> first; full != 0; full &= full - 1 {
-				channel := p*n + first + bits.TrailingZeros64(full)
-				pops := e.pops(channel, channels[channel])
-				for i := range pops {
-					r := e.reaction(fields[p]<<32|uint64(pops[i].message), context|uint64(n+channel), out)
-					if r.action >= 0 {
-						obliged = true
-						e.emit(r, p, &pops[i], others, out)
-					}
+			for j := range pops {
+				input, slot := local|uint64(pops[j].message), context|uint64(part)
+				r := e.reactions.find(input, slot)
+				if !r.used {
+					r = e.learnReaction(input, slot, out)
+				}
+				if r.action >= 0 {
+					obliged = obliged || r.obliged
+					e.emit(r, s.process, &pops[j], others, out)
 				}
 			}
 		}
-		bit += uint(n + 1)
-		done &^= 1 << 63
 	}
-	return obliged, anyFull != 0
+	return obliged
 }
 
-// emit adds a reaction's steps. pop is the delivery that causes them, if any.
+// noPop stands in for the delivery in a local action. Part 0 is no channel.
+var noPop = []pop{{}}
+
+// emit adds a reaction's steps. pop is the delivery that causes them.
 func (e *expander) emit(r *reaction, process int, pop *pop, sleep uint64, out *core.Out) {
-	channels := e.Fields[e.machine.channels:]
+	channels := e.Fields
 	for m := &r.move; ; m = &e.reactions.more[m.next-1] {
 		change, asleep := m.change, sleep
 		var key []uint64
 		if !e.narrow {
 			key = out.Add(e.Key, 0)
 			e.Flip(key, process, e.Fields[process]^uint64(m.local))
+			if pop.channel != 0 {
+				e.Flip(key, int(pop.channel), channels[pop.channel]^uint64(pop.rest))
+			}
 		}
-		if pop != nil {
-			change.add(pop.change)
-			e.flipChannel(key, pop.channel, channels[pop.channel], pop.rest)
-		}
+		change.add(pop.change)
 		for _, s := range e.sends[m.firstSend:m.endSend] {
 			id := channels[s.channel]
-			if pop != nil && pop.channel == s.channel {
+			if pop.channel == s.channel {
 				id = uint64(pop.rest)
 			}
 			pushed := e.pushes.find(id<<32|uint64(s.batch), s.channel)
@@ -183,7 +194,9 @@ func (e *expander) emit(r *reaction, process int, pop *pop, sleep uint64, out *c
 				pushed = e.learnPush(s, id)
 			}
 			change.add(pushed.change)
-			e.flipChannel(key, s.channel, id, pushed.result)
+			if key != nil {
+				e.Flip(key, int(s.channel), id^uint64(pushed.result))
+			}
 			asleep &^= s.wakes
 		}
 		switch len(e.Key) {
@@ -195,11 +208,7 @@ func (e *expander) emit(r *reaction, process int, pop *pop, sleep uint64, out *c
 			out.Records[len(out.Records)-1] = asleep
 		}
 		if out.All {
-			edge := core.Edge{Action: m.action, Sent: m.sent, Failed: m.failed}
-			if pop != nil {
-				edge.Class = pop.class
-			}
-			out.Edges = append(out.Edges, edge)
+			out.Edges = append(out.Edges, core.Edge{Action: m.action, Class: pop.class, Sent: m.sent, Failed: m.failed})
 		}
 		if m.next == 0 {
 			return
@@ -207,16 +216,10 @@ func (e *expander) emit(r *reaction, process int, pop *pop, sleep uint64, out *c
 	}
 }
 
-// flipChannel changes a channel in a wide key; a narrow one has masks instead.
-func (e *expander) flipChannel(key []uint64, channel uint32, from uint64, to uint32) {
-	if key != nil {
-		e.Flip(key, e.machine.channels+int(channel), from^uint64(to))
-	}
-}
-
 // expandGlobal leaves faults, timeouts and the like to the machine.
-func (e *expander) expandGlobal(busy bool, out *core.Out) (obliged bool) {
+func (e *expander) expandGlobal(out *core.Out) (obliged bool) {
 	m := e.machine
+	busy := slices.ContainsFunc(e.Fields[m.channels:], func(id uint64) bool { return id != 0 })
 	situation := e.Fields[m.budgetPart()] << 1
 	if busy {
 		situation++

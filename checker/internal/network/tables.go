@@ -6,6 +6,7 @@ import (
 
 	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/mem"
 )
 
 // change is a mask that turns one narrow key into another.
@@ -41,7 +42,7 @@ type send struct {
 // reaction is all that a process can do in one slot. It fills one cache line.
 type reaction struct {
 	// input is the numbers of the local state and the message. slot is those of
-	// the down part and of the slot: a process, or n + a channel.
+	// the down part and of the slot: a process's part or a channel's.
 	input, slot uint64
 	move
 	obliged, used bool
@@ -58,7 +59,7 @@ type reactions struct {
 const maxReactions = 1 << 18
 
 func (t *reactions) reset(size int) {
-	*t = reactions{table: make([]reaction, size), shift: uint(64 - bits.TrailingZeros(uint(size)))}
+	*t = reactions{table: mem.Scattered[reaction](size), shift: uint(64 - bits.TrailingZeros(uint(size)))}
 }
 
 func spread(a, b uint64, shift uint) uint64 {
@@ -73,14 +74,7 @@ func (t *reactions) find(input, slot uint64) *reaction {
 	}
 }
 
-// reaction returns a reaction that is good until the next call.
-func (e *expander) reaction(input, slot uint64, out *core.Out) *reaction {
-	if r := e.reactions.find(input, slot); r.used {
-		return r
-	}
-	return e.learnReaction(input, slot, out)
-}
-
+// learnReaction returns a reaction that is good until the next call.
 func (e *expander) learnReaction(input, slot uint64, out *core.Out) *reaction {
 	t := &e.reactions
 	if t.count++; 2*t.count > len(t.table) {
@@ -121,10 +115,10 @@ func (e *expander) growReactions() {
 
 // moves asks the machine what a process can do in one slot.
 func (e *expander) moves(input, slot uint64) (moves []move) {
-	m, n := e.machine, len(e.own)
+	m, n := e.machine, len(e.machine.Processes)
 	process, from := int(uint32(slot)), -1
 	if process >= n {
-		from, process = m.ends(m.channels + process - n)
+		from, process = m.ends(process)
 	}
 	p, local, down := &m.Processes[process], e.Tables[process].Value(uint32(input>>32)), e.Tables[n].Value(uint32(slot>>32))
 	add := func(action int, outcomes []outcome) {
@@ -159,9 +153,9 @@ func (e *expander) move(process, action int, from uint64, o outcome) move {
 				batch = append(batch, letter{message: sent.Bytes})
 			}
 		}
-		s := send{channel: uint32(m.channelPart(process, first.To) - m.channels), batch: e.messages.Intern(m.seal(batch))}
+		s := send{channel: uint32(m.channelPart(process, first.To)), batch: e.messages.Intern(m.seal(batch))}
 		if m.Unordered {
-			s.wakes = e.sleepBit(first.To, process)
+			s.wakes = sleepBit(int(s.channel))
 		}
 		e.sends = append(e.sends, s)
 	}
@@ -185,17 +179,16 @@ func (e *expander) pops(channel int, id uint64) []pop {
 	return e.learnPops(channel, id)
 }
 
-func (e *expander) learnPops(channel int, id uint64) (pops []pop) {
+func (e *expander) learnPops(part int, id uint64) (pops []pop) {
 	m := e.machine
-	part := m.channels + channel
 	letters := lettersOf(e.Tables[part].Value(uint32(id)))
 	for i, l := range letters {
 		if m.deliverable(letters, i) {
 			rest := e.Tables[part].Intern(m.seal(slices.Delete(slices.Clone(letters), i, i+1)))
-			pops = append(pops, pop{e.changeOf(part, id, rest), uint32(channel), e.messages.Intern(l.message), rest, e.Space.Classes.Intern(m.class(l.message))})
+			pops = append(pops, pop{e.changeOf(part, id, rest), uint32(part), e.messages.Intern(l.message), rest, e.Space.Classes.Intern(m.class(l.message))})
 		}
 	}
-	if known := &e.contents[channel]; id < maxReactions {
+	if known := &e.contents[part]; id < maxReactions {
 		*known = append(*known, make([]content, max(0, int(id)+1-len(*known)))...)
 		(*known)[id].pops = pops
 	}
@@ -233,7 +226,7 @@ func (e *expander) learnPush(s send, id uint64) *push {
 	if t.count++; 4*t.count > len(t.table) {
 		t.reset(min(4*len(t.table), maxReactions))
 	}
-	part, input := m.channels+int(s.channel), id<<32|uint64(s.batch)
+	part, input := int(s.channel), id<<32|uint64(s.batch)
 	result := e.Tables[part].Intern(m.seal(lettersOf(e.Tables[part].Value(uint32(id)) + e.messages.Value(s.batch))))
 	p := t.find(input, s.channel)
 	*p = push{e.changeOf(part, id, result), input, s.channel, result}

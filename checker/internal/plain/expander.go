@@ -7,10 +7,11 @@ import (
 
 // expander implements core.Expander by running steps in place, on a mirror.
 type expander[S any] struct {
-	*mirror[S]
-	machine *machine[S]
-	base    string
-	after   *mirror[S] // made when it is first needed
+	*mirror
+	machine           *machine[S]
+	base              string
+	state, afterState *S
+	after             *mirror // made when it is first needed
 
 	actions []action[S]
 	enabled []int32
@@ -34,7 +35,7 @@ func newExpander[S any](m *machine[S], space *core.Space, words int) *expander[S
 		base, _ = space.Memo.LoadOrStore(m.Definition, m.Initial()[0].To[0])
 	}
 	e := &expander[S]{machine: m, base: base.(string), enabled: core.Padded[int32](len(m.Actions)), scratch: core.Padded[uint64](words)}
-	e.mirror = newMirror[S](m.Type, e.base, space, words)
+	e.mirror, e.state = newMirror[S](m.Type, e.base, space, words)
 	for i, a := range m.Actions {
 		e.actions = append(e.actions, action[S]{when: a.When, do: a.Do, site: &m.prog.Actions[i].Site, obligatory: a.Fairness != graph.Optional})
 		if a.When == nil {
@@ -52,7 +53,7 @@ func (e *expander[S]) Load(key []uint64) any {
 func (e *expander[S]) Pack(s core.State, key []uint64) {
 	e.machine.decode(e.state, s[0], 0)
 	copy(key, e.Key)
-	e.undo(key)
+	e.undo(key, 0)
 }
 
 func (e *expander[S]) Unpack(key []uint64) core.State {
@@ -62,12 +63,12 @@ func (e *expander[S]) Unpack(key []uint64) core.State {
 
 func (e *expander[S]) After(_ int, key []uint64) any {
 	if e.after == nil {
-		e.after = newMirror[S](e.t, e.base, e.space, len(key))
+		e.after, e.afterState = newMirror[S](e.t, e.base, e.space, len(key))
 	}
 	e.verify(e.after)
 	e.verify(e.mirror)
 	e.after.load(key)
-	return e.after.state
+	return e.afterState
 }
 
 func (e *expander[S]) Verify(bool) {
@@ -76,8 +77,8 @@ func (e *expander[S]) Verify(bool) {
 	}
 }
 
-func (e *expander[S]) verify(m *mirror[S]) {
-	if m.undo(e.scratch) {
+func (e *expander[S]) verify(m *mirror) {
+	if first, ok := m.untouched(); !ok && m.undo(e.scratch, first) {
 		e.machine.cursor.Changed()
 	}
 }
@@ -105,7 +106,9 @@ func (e *expander[S]) Expand(_ uint64, out *core.Out) (obliged bool) {
 			continue
 		}
 		a.do(state)
-		e.emit(i, nil, out)
+		if first, ok := e.untouched(); !ok || out.All {
+			e.emit(i, first, nil, out)
+		}
 	}
 	if audit {
 		e.machine.Steps(core.State{e.machine.encode(state)})
@@ -117,14 +120,14 @@ func (e *expander[S]) branch(action int32, out *core.Out) {
 	chooser := e.machine.chooser
 	for chooser.Begin(); chooser.Next(); {
 		e.machine.Actions[action].Branch(e.state, chooser)
-		e.emit(action, chooser.Failed(), out)
+		e.emit(action, 0, chooser.Failed(), out)
 	}
 }
 
 // emit adds the state that a step has just left in the mirror.
-func (e *expander[S]) emit(action int32, failed []int, out *core.Out) {
+func (e *expander[S]) emit(action int32, first int, failed []int, out *core.Out) {
 	start := len(out.Records)
-	switch changed := e.undo(out.Add(e.Key, 0)); {
+	switch changed := e.undo(out.Add(e.Key, 0), first); {
 	case out.All:
 		out.Edges = append(out.Edges, core.Edge{Action: action, Failed: e.space.Failure(failed)})
 	case !changed:

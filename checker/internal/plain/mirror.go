@@ -8,32 +8,33 @@ import (
 	"mcheck/checker/internal/core"
 )
 
-// mirror keeps one value of type S in step with a packer. A step runs on that
+// mirror keeps one value of the state's type in step with a packer. A step runs on that
 // very value. The mirror then compares its memory with what it was, word by
 // word, flips the key's bits for what differs, and puts it back. So a step costs
 // no copy, and only what it changed is packed.
-type mirror[S any] struct {
+type mirror struct {
 	core.Packer
-	state   *S
+	root    codec.Pointer
 	t       *codec.Type
 	space   *core.Space
 	encoder codec.Encoder
 
-	words []word
-	texts []leaf
-	heaps []*heapLeaf
-	away  int // how many heaps are not at home, so that they are encoded after every step
+	words    []word
+	texts    []leaf
+	heaps    []*heapLeaf
+	heapsEnd int // the word after the last of any heap leaf
+	away     int // how many heaps are not at home, so that they are encoded after every step
 }
 
-func newMirror[S any](t *codec.Type, base string, space *core.Space, keyWords int) *mirror[S] {
+func newMirror[S any](t *codec.Type, base string, space *core.Space, keyWords int) (*mirror, *S) {
 	padded := new(struct {
 		_     [8]uint64
 		state S
 		_     [8]uint64
 	})
-	m := &mirror[S]{state: &padded.state, t: t, space: space}
-	(&codec.Reader{Rest: base}).Decode(t, codec.Pointer(m.state))
-	m.survey(t, codec.Pointer(m.state), 1)
+	m := &mirror{root: codec.Pointer(&padded.state), t: t, space: space}
+	(&codec.Reader{Rest: base}).Decode(t, m.root)
+	m.survey(t, m.root, 1)
 	m.words = append(core.Padded[word](len(m.words))[:0], m.words...)
 	m.Packer = core.NewPacker(&space.Layout, len(m.words), keyWords)
 	for i := range m.words {
@@ -43,10 +44,10 @@ func newMirror[S any](t *codec.Type, base string, space *core.Space, keyWords in
 		m.restoreHeap(h)
 	}
 	m.countAway()
-	return m
+	return m, &padded.state
 }
 
-func (m *mirror[S]) countAway() {
+func (m *mirror) countAway() {
 	m.away = 0
 	for _, h := range m.heaps {
 		if !m.atHome(h) {
@@ -55,10 +56,10 @@ func (m *mirror[S]) countAway() {
 	}
 }
 
-func (m *mirror[S]) atHome(h *heapLeaf) bool { return h.home.Len > 0 && m.Fields[h.word] == 0 }
+func (m *mirror) atHome(h *heapLeaf) bool { return h.home.Len > 0 && m.Fields[h.word] == 0 }
 
 // load makes the value that of a key.
-func (m *mirror[S]) load(key []uint64) {
+func (m *mirror) load(key []uint64) {
 	m.Packer.Load(key)
 	for block, dirty := range m.Dirty {
 		for m.Dirty[block] = 0; dirty != 0; dirty &= dirty - 1 {
@@ -73,7 +74,7 @@ func (m *mirror[S]) load(key []uint64) {
 	}
 }
 
-func (m *mirror[S]) loadLeaf(w *word, number uint32) {
+func (m *mirror) loadLeaf(w *word, number uint32) {
 	if w.kind == textWord {
 		text := &m.texts[w.leaf]
 		text.saved = text.names.table.Value(number)
@@ -86,13 +87,13 @@ func (m *mirror[S]) loadLeaf(w *word, number uint32) {
 	m.countAway()
 }
 
-func (m *mirror[S]) restoreText(text *leaf) {
+func (m *mirror) restoreText(text *leaf) {
 	words := m.words[text.word:][:2]
 	*codec.At[string](codec.Pointer(words[0].at), 0) = text.saved
 	words[0].saved, words[1].saved = *words[0].at, *words[1].at
 }
 
-func (m *mirror[S]) restoreHeap(h *heapLeaf) {
+func (m *mirror) restoreHeap(h *heapLeaf) {
 	if m.atHome(h) {
 		*codec.At[codec.Slice](h.at, 0) = h.home
 	} else {
@@ -106,36 +107,53 @@ func (m *mirror[S]) restoreHeap(h *heapLeaf) {
 	}
 }
 
+// untouched reports whether the value is surely as it was loaded. If not, first is
+// a word before which there is no difference.
+func (m *mirror) untouched() (first int, ok bool) {
+	if m.away > 0 {
+		return 0, false
+	}
+	for i := range m.words {
+		if *m.words[i].at != m.words[i].saved {
+			return i, false
+		}
+	}
+	return 0, true
+}
+
 // undo changes key, a copy of the loaded one, into that of the value as it is
 // now. It restores the value, and reports whether there was any difference.
-func (m *mirror[S]) undo(key []uint64) (changed bool) {
-	if len(m.heaps) > 0 && (m.away > 0 || m.moved()) {
-		changed = m.undoHeaps(key)
+func (m *mirror) undo(key []uint64, first int) (changed bool) {
+	if m.away > 0 || first < m.heapsEnd && m.moved() {
+		changed, first = m.undoHeaps(key), 0
 	}
 	words := m.words
-	for i := range words {
+	for i := first; i < len(words); i++ {
 		w := &words[i]
 		now := *w.at
 		if now == w.saved {
 			continue
 		}
-		var diff uint64
-		if w.kind == textWord {
-			text := &m.texts[w.leaf]
-			i = text.word
-			diff = m.Fields[i] ^ uint64(text.names.number(*codec.At[string](codec.Pointer(words[i].at), 0)))
-			m.restoreText(text)
-		} else {
+		field, diff := i, (now^w.saved)&w.mask
+		switch w.kind {
+		case bitsWord:
+			*w.at = w.saved
+		case intWord:
 			diff, *w.at = m.Fields[i]^w.field(now), w.saved
+		default:
+			text := &m.texts[w.leaf]
+			field = text.word
+			diff = m.Fields[field] ^ uint64(text.names.number(*codec.At[string](codec.Pointer(words[field].at), 0)))
+			m.restoreText(text)
 		}
-		m.Flip(key, i, diff)
+		m.Flip(key, field, diff)
 		changed = changed || diff != 0
 	}
 	return changed
 }
 
 // moved reports whether a step has replaced or resized a slice that was at home.
-func (m *mirror[S]) moved() bool {
+func (m *mirror) moved() bool {
 	for _, h := range m.heaps {
 		if *codec.At[codec.Slice](h.at, 0) != h.home {
 			return true
@@ -145,7 +163,7 @@ func (m *mirror[S]) moved() bool {
 }
 
 // undoHeaps deals with the heap leaves, and leaves what is at home to be compared by words.
-func (m *mirror[S]) undoHeaps(key []uint64) (changed bool) {
+func (m *mirror) undoHeaps(key []uint64) (changed bool) {
 	m.encodeHeaps()
 	for _, h := range m.heaps {
 		if !h.encoded {
@@ -171,7 +189,7 @@ func (m *mirror[S]) undoHeaps(key []uint64) (changed bool) {
 
 // encodeHeaps encodes each heap leaf that may have changed. All are read before
 // any is restored, since a step may have made one a part of another.
-func (m *mirror[S]) encodeHeaps() {
+func (m *mirror) encodeHeaps() {
 	e, sound := &m.encoder, true
 	e.Begin()
 	for _, h := range m.heaps {
@@ -181,19 +199,19 @@ func (m *mirror[S]) encodeHeaps() {
 			h.encoded = m.atHome(h) || h.result != h.saved || e.Footprint != h.footprint || m.rewritten(h)
 		}
 	}
-	e.Skip(codec.Pointer(m.state), m.t.Size)
+	e.Skip(m.root, m.t.Size)
 	for _, h := range m.heaps {
 		if m.atHome(h) {
 			e.Skip(h.home.Data, uintptr(h.home.Len)*h.t.Elem.Size)
 		}
 	}
 	if !sound || !e.End() {
-		new(codec.Encoder).Encode(m.t, codec.Pointer(m.state)) // panics with the field's path
+		new(codec.Encoder).Encode(m.t, m.root) // panics with the field's path
 	}
 }
 
 // rewritten reports whether a leaf's own words have changed.
-func (m *mirror[S]) rewritten(h *heapLeaf) bool {
+func (m *mirror) rewritten(h *heapLeaf) bool {
 	for _, w := range m.words[h.word:][:h.t.Size/8] {
 		if *w.at != w.saved {
 			return true

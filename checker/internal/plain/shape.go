@@ -28,12 +28,10 @@ const (
 	heapWord                 // part of a heapLeaf: the first has the leaf's number as its field
 )
 
+// field is for an intWord.
 func (w *word) field(value uint64) uint64 {
-	if w.kind == intWord {
-		d := int64(value - w.base)
-		return uint64(d<<1 ^ d>>63)
-	}
-	return (value ^ w.base) & w.mask
+	d := int64(value - w.base)
+	return uint64(d<<1 ^ d>>63)
 }
 
 func (w *word) value(field uint64) uint64 {
@@ -66,7 +64,7 @@ type heapLeaf struct {
 }
 
 // survey adds the words of so many values that lie side by side.
-func (m *mirror[S]) survey(t *codec.Type, p codec.Pointer, count int) {
+func (m *mirror) survey(t *codec.Type, p codec.Pointer, count int) {
 	first, size := len(m.words), t.Size*uintptr(count)
 	for offset := uintptr(0); offset < size; offset += 8 {
 		m.words = append(m.words, word{at: codec.At[uint64](p, offset)})
@@ -77,7 +75,7 @@ func (m *mirror[S]) survey(t *codec.Type, p codec.Pointer, count int) {
 }
 
 // classify marks the words of one value, at an offset in the memory whose words begin at first.
-func (m *mirror[S]) classify(t *codec.Type, p codec.Pointer, first int, offset uintptr) {
+func (m *mirror) classify(t *codec.Type, p codec.Pointer, first int, offset uintptr) {
 	at := first + int(offset/8)
 	switch {
 	case t.Size == 0:
@@ -102,23 +100,24 @@ func (m *mirror[S]) classify(t *codec.Type, p codec.Pointer, first int, offset u
 		m.texts = append(m.texts, m.newLeaf(at, *codec.At[string](p, offset)))
 	default:
 		m.mark(at, t, heapWord, len(m.heaps))
+		m.heapsEnd = at + int(t.Size/8)
 		m.addHeap(t, codec.Add(p, offset), at)
 	}
 }
 
-func (m *mirror[S]) mark(at int, t *codec.Type, kind wordKind, leaf int) {
+func (m *mirror) mark(at int, t *codec.Type, kind wordKind, leaf int) {
 	for i := range int(t.Size / 8) {
 		m.words[at+i].kind, m.words[at+i].leaf = kind, int32(leaf)
 	}
 }
 
-func (m *mirror[S]) newLeaf(word int, value string) leaf {
+func (m *mirror) newLeaf(word int, value string) leaf {
 	l := leaf{word: word, names: numbering{table: m.space.Table(word)}, saved: value}
 	l.names.table.Intern(value) // every mirror does this first, so it gets the number 0
 	return l
 }
 
-func (m *mirror[S]) addHeap(t *codec.Type, p codec.Pointer, word int) {
+func (m *mirror) addHeap(t *codec.Type, p codec.Pointer, word int) {
 	h := &heapLeaf{leaf: m.newLeaf(word, string(m.encoder.Encode(t, p))), t: t, at: p}
 	m.heaps = append(m.heaps, h)
 	if t.Kind != reflect.Slice || codec.At[codec.Slice](p, 0).Len == 0 || t.Elem.Size == 0 || !flat(t.Elem) {

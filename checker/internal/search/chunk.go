@@ -124,9 +124,7 @@ func (s *search) collect(c *chunk) {
 			if len(room) == 0 {
 				room = s.queue.from(state)
 			}
-			for j, v := range c.kept[i*stride:][:stride] {
-				room[j] = v
-			}
+			copyRecord(room, c.kept[i*stride:], stride)
 			room, state = room[stride:], state+1
 		}
 	}

@@ -110,8 +110,8 @@ func (s *search) expandAll(chunks []*chunk) bool {
 
 func (s *search) expandChunk(member, i int) {
 	w, c := s.workers[member], s.chunks[i]
-	if s.edges == nil && s.count > soloStates {
-		w.remember()
+	if w.recent == nil && s.edges == nil && s.count > soloStates {
+		w.recent = newRecent()
 	}
 	c.reset(c.first, c.parents, s.roundPartitions)
 	w.expand(c)

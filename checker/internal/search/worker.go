@@ -2,7 +2,6 @@ package search
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/store"
@@ -18,14 +17,12 @@ type worker struct {
 	expanded int
 	labels   map[string]uint32
 	label    []byte
-	// recent holds keys that this worker made earlier in the search's order.
-	// Siblings share successors, so it spares the set most duplicates.
-	recent *[1 << recentBits]struct{ hash, high uint64 }
-	_      [64]byte
+	recent   *recent // nil in a small search, and when the graph is kept
+	sifted   []store.Probe
+	_        [64]byte
 }
 
 const (
-	recentBits = 14
 	// siftAt keeps a worker's buffer of successors in the first-level cache.
 	siftAt = 1024
 	// Views are checked for changes after each of a worker's first states, and then now and again.
@@ -169,49 +166,4 @@ func (w *worker) judgeEdges(c *chunk, view any, made []uint64) {
 		c.degrees = append(c.degrees, uint32(len(w.out.Edges)))
 	}
 	w.out.Edges = w.out.Edges[:0]
-}
-
-// sift moves the buffered successors to the chunk, as probes for the set, but
-// for those that are known to be old.
-func (w *worker) sift(c *chunk) {
-	s := w.search
-	words, records := s.words, w.out.Records
-	shift := uint(64 - bits.TrailingZeros(uint(len(c.probes))))
-	recent := w.recent
-	if words > 2 {
-		recent = nil
-	}
-	for ; len(records) > 0; records, c.successors = records[words+1:], c.successors+1 {
-		p := store.Probe{Index: uint32(len(c.ordinals)), Result: store.Result(records[words] >> 63)}
-		switch words {
-		case 1:
-			p.Hash = store.Hash2(records[0], 0)
-		case 2:
-			p.Hash, p.High = store.Hash2(records[0], records[1]), records[1]
-		default:
-			p.Hash = store.Hash(records[:words])
-		}
-		if recent != nil && p.Result == store.Insert {
-			slot := &recent[p.Hash&(1<<recentBits-1)]
-			if slot.hash == p.Hash && slot.high == p.High {
-				continue
-			}
-			slot.hash, slot.high = p.Hash, p.High
-		}
-		for _, word := range records[:words+1] {
-			c.kept = append(c.kept, word)
-		}
-		c.ordinals = append(c.ordinals, uint32(c.successors))
-		partition := &c.probes[p.Hash>>shift]
-		*partition = append(*partition, p)
-	}
-	w.out.Records = w.out.Records[:0]
-}
-
-// remember gives the worker its cache of recent keys, which a small search does without.
-func (w *worker) remember() {
-	if w.recent == nil {
-		w.recent = new([1 << recentBits]struct{ hash, high uint64 })
-		w.recent[0].hash = 1 // no key with this hash belongs here, whereas the zero key does
-	}
 }

@@ -72,9 +72,10 @@ func (f *format) id(b bucket, slot uintptr) uint32 {
 	return binary.LittleEndian.Uint32(shortAt(b, slot+f.highBytes+6))
 }
 
-func (f *format) put(b bucket, i uintptr, tag, middle, high uint64) {
+// put fills the slot i. It writes all the tags at once, since a load of them could not be forwarded from a store of one.
+func (f *format) put(b bucket, i uintptr, tags, tag, middle, high uint64) {
 	slot := f.slot(i)
-	*(*byte)(unsafe.Add(b, i)) = byte(tag)
+	binary.LittleEndian.PutUint64(bytesAt(b, 0), tags|tag<<(8*i&63))
 	binary.LittleEndian.PutUint64(bytesAt(b, slot), high)
 	binary.LittleEndian.PutUint32(shortAt(b, slot+f.highBytes), uint32(middle))
 	binary.LittleEndian.PutUint32(shortAt(b, slot+f.highBytes+2), uint32(middle>>16))

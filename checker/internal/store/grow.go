@@ -55,7 +55,7 @@ func (s *Set) rebuild(sh *shard, from, to *format, count int, toLog bool) {
 					b = to.bucket(pages[page], index)
 				}
 				at := used(tags(b))
-				to.put(b, at, sourceTags>>(8*i&63), middle, high)
+				to.put(b, at, tags(b), sourceTags>>(8*i&63)&0xff, middle, high)
 				if to.numbered {
 					to.putID(b, at, from.id(source, slot))
 				}

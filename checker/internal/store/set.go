@@ -136,7 +136,7 @@ probing:
 				if s.wide {
 					p.High = sh.log.add(rest(records, p, stride))
 				}
-				f.put(b, at, tag, middle, p.High)
+				f.put(b, at, tags, tag, middle, p.High)
 				if f.numbered {
 					p.High = uint64(sh.count)<<ShardBits | number
 					f.putID(b, at, uint32(p.High))
