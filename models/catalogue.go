@@ -5,10 +5,12 @@ package models
 import (
 	"mcheck/checker"
 	"mcheck/models/agreement"
+	"mcheck/models/clocks"
 	"mcheck/models/commit"
 	"mcheck/models/elections"
 	"mcheck/models/exclusion"
 	"mcheck/models/locks"
+	"mcheck/models/snapshots"
 	"mcheck/models/transactions"
 )
 
@@ -33,8 +35,21 @@ func All() []checker.Model {
 		elections.Ring,
 
 		// Time.
+		clocks.ClockDrift,
+		clocks.MakeSkew,
+		clocks.Cristian,
+		clocks.Berkeley,
+		clocks.ClockAveraging,
+		clocks.AtMostOnce,
+		clocks.LamportClocks,
+		clocks.VectorClocks,
+		clocks.TotalOrderMulticast,
+		clocks.ReplicatedAccount,
 
 		// Global state.
+		snapshots.Cuts,
+		snapshots.ChandyLamport,
+		snapshots.TerminationDetection,
 
 		// Transactions.
 		transactions.FlightBooking,
