@@ -100,7 +100,7 @@ func (s *Story) Ending() string {
 // Fair says why the cycle is fair, a line for each sort of reason.
 func (s *Story) Fair() []string {
 	var taken, paused, disabled []string
-	for _, o := range s.Fairness {
+	for _, o := range slices.SortedStableFunc(slices.Values(s.Fairness), func(a, b traces.Obligation) int { return a.Taken - b.Taken }) {
 		name := words.Safe(o.Name)
 		if o.Strong {
 			name += " [strong]"

@@ -15,6 +15,8 @@ type arrow struct {
 	// swing is the side to which a message to its own sender bends, -1 or 1; else 0.
 	swing  float64
 	marked bool
+	// A stub stops short of the next process, and stands for some hidden arrows too.
+	stub, hidden bool
 }
 
 // fate returns the kind of step that ends a message, or "" if none does.
@@ -28,36 +30,34 @@ func (d *diagram) fate(i int) traces.StepKind {
 // routeArrows finds where each message starts and ends, and makes room under the
 // last step for those that are still in transit.
 func (d *diagram) routeArrows() {
-	const spacing, mostSpaced = 20, 12
-	d.arrows = make([]arrow, len(d.Messages))
-	pending := map[float64]int{} // how many arrows stop short at each place
+	const spacing, mostSpaced = 24, 12
+	pending := map[Point]int{} // how many arrows stop short at each place
 	tail := d.y
 	d.bottom = tail + 14
 	for i, m := range d.Messages {
-		a := arrow{from: Point{d.x(m.From), d.middle(m.Sent)}, to: Point{d.x(m.To), d.middle(m.Ended)}}
-		shortfall := math.Copysign(0.22*d.gap, float64(m.From-m.To))
+		a := &d.arrows[i]
+		a.from, a.to = Point{d.x(m.From), d.middle(m.Sent)}, Point{d.x(m.To), d.middle(m.Ended)}
+		shortfall := math.Copysign(min(0.22*d.gap, 30), float64(m.From-m.To))
 		if m.From == m.To {
 			if a.swing = 1; m.From == 0 && len(d.Processes) > 1 {
 				a.swing = -1
 			}
 			shortfall = a.swing * loopReach
 		}
-		switch d.fate(i) {
-		case traces.Loss:
+		switch fate := d.fate(i); {
+		case fate == traces.Loss:
 			a.to.X += shortfall
-		case "":
-			a.to.X += shortfall
-			a.to.Y = tail + spacing*float64(1+min(pending[a.to.X], mostSpaced))
-			pending[a.to.X]++
+		case fate == "" && !a.hidden:
+			place := Point{a.to.X + shortfall, tail}
+			if a.stub {
+				place = Point{a.from.X - math.Copysign(d.gap, shortfall) + shortfall, a.from.Y + 0.7*d.pitch}
+			}
+			a.to = Point{place.X, place.Y + spacing*float64(1+min(pending[place], mostSpaced))}
+			pending[place]++
 			d.bottom = max(d.bottom, a.to.Y+12)
-		default:
 		}
-		d.arrows[i] = a
 	}
 	d.y = d.bottom
-	for _, i := range d.Marked {
-		d.arrows[i].marked = true
-	}
 	for k := 1; k <= len(d.Steps); k++ {
 		if step := &d.Steps[k-1]; step.Kind == traces.Duplication {
 			for _, i := range step.Sent {
@@ -100,6 +100,9 @@ func (a arrow) color() Color {
 
 func (d *diagram) drawArrows() {
 	for i, a := range d.arrows {
+		if a.hidden {
+			continue
+		}
 		style, points := Style{Stroke: a.color(), Weight: 1.2}, a.path()
 		if a.marked {
 			style.Weight = 2.6

@@ -28,18 +28,23 @@ type search struct {
 	width float64
 	best  spot
 	room  capsule
-	// cost is how many lines the best spot crosses.
-	cost int
+	cost  int // of the best spot
 }
 
-const nowhere = 1 << 10
+// What a spot costs.
+const (
+	nearLine   = 1 // for a line that crosses the labelled arrow just there
+	coversLine = 4
+	coversLane = 3 * coversLine
+	nowhere    = 1 << 12
+)
 
 func (d *diagram) search(text string, style Style) search {
 	return search{diagram: d, width: d.measure(text, style), cost: nowhere}
 }
 
-// try offers a spot, and reports whether it is perfect.
-func (s *search) try(at spot) bool {
+// try offers a spot, with what it costs already, and reports whether it is perfect.
+func (s *search) try(at spot, cost int) bool {
 	half := max(0, s.width/2-2)
 	room := capsule{at.centre.plus(at.direction, -half), at.centre.plus(at.direction, half), labelRadius}
 	left, right := min(room.a.X, room.b.X)-labelRadius, max(room.a.X, room.b.X)+labelRadius
@@ -47,16 +52,15 @@ func (s *search) try(at spot) bool {
 		min(room.a.Y, room.b.Y)-labelRadius < s.Rows[0] || max(room.a.Y, room.b.Y)+labelRadius > s.bottom+6 {
 		return false
 	}
-	cost := 0
 	if p := math.Ceil((left - 4 - s.left) / s.gap); int(p) < len(s.Processes) && s.x(max(0, int(p))) < right+4 {
-		cost = 3 // it crosses a process's line
+		cost += coversLane
 	}
 	if cost >= s.cost || s.taken.count(room, 1) > 0 {
 		return false
 	}
 	slim := room
 	slim.radius = 5
-	if cost += s.drawn.count(slim, s.cost-cost); cost < s.cost {
+	if cost += coversLine * s.drawn.count(slim, (s.cost-cost)/coversLine+1); cost < s.cost {
 		s.best, s.room, s.cost = at, room, cost
 	}
 	return s.cost == 0
@@ -68,11 +72,11 @@ func (s *search) write(style Style, text string) {
 		s.labelled = false
 		return
 	}
-	if s.cost > 0 || s.best.direction.Y == 0 {
+	if s.cost >= coversLine || s.best.direction.Y == 0 {
 		style.Stroke = s.backdrop(s.best.centre.Y)
 	}
 	s.taken.add(s.room)
-	s.crossings += s.cost
+	s.crossings += s.cost / coversLine
 	s.text(style, s.best.centre, Centre, math.Atan2(s.best.direction.Y, s.best.direction.X)*180/math.Pi, text)
 }
 
@@ -81,7 +85,7 @@ func (d *diagram) beside(at Point, style Style, text string, side float64) {
 	s := d.search(text, style)
 	reach := labelOffset + s.width/2
 	for _, offset := range [...]Point{{side, 0}, {side, -8}, {-side, 0}, {-side, -8}, {side, 10}, {-side, 10}, {side, -15}, {-side, -15}} {
-		if s.try(spot{Point{at.X + offset.X*reach, at.Y + offset.Y}, Point{1, 0}}) {
+		if s.try(spot{Point{at.X + offset.X*reach, at.Y + offset.Y}, Point{1, 0}}, 0) {
 			break
 		}
 	}
@@ -130,7 +134,7 @@ func (d *diagram) labelEvents() {
 func (d *diagram) labelArrows() {
 	for _, short := range []bool{true, false} {
 		for i, a := range d.arrows {
-			if _, length := a.from.towards(a.to); (length < 1.3*d.gap) != short {
+			if _, length := a.from.towards(a.to); a.hidden || (length < 1.3*d.gap) != short {
 				continue
 			}
 			style := Style{Fill: a.color(), Size: Small}
@@ -163,7 +167,12 @@ func (s *search) along(a arrow) {
 			if n > 0 && (distance < least || distance > most) {
 				continue
 			}
-			if s.try(spot{a.from.plus(direction, distance).plus(up, lift), reading}) {
+			on, cost := a.from.plus(direction, distance), 0
+			if len(s.Steps) <= mostTuned {
+				under := capsule{on.plus(direction, -s.width/2), on.plus(direction, s.width/2), 7}
+				cost = nearLine * max(0, s.drawn.count(under, 3)-1)
+			}
+			if s.try(spot{on.plus(up, lift), reading}, cost) {
 				return
 			}
 		}

@@ -98,6 +98,21 @@ func TestCutSeparatesEventsInsideFromThoseOutside(t *testing.T) {
 	}
 }
 
+func TestACrowdInTransitBecomesStubs(t *testing.T) {
+	trace := &traces.Trace{Processes: []string{"a", "b", "c", "d"}}
+	for _, ends := range [][2]int{{1, 0}, {1, 2}, {1, 3}, {0, 1}, {0, 2}} {
+		trace.Messages = append(trace.Messages, traces.Message{From: ends[0], To: ends[1], Value: sample.Name("HI")})
+	}
+	trace.Marked = []int{4}
+	var got []string
+	for _, s := range shapes(layout(trace), func(s picture.Shape) bool { return strings.HasPrefix(s.Text, "HI") }) {
+		got = append(got, s.Text)
+	}
+	if slices.Sort(got); !slices.Equal(got, []string{"HI", "HI to a", "HI to b", "HI to c, d"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWhatFindsNoRoomIsSpelledOut(t *testing.T) {
 	trace := sample.Livelock()
 	trace.Messages[0].Value = sample.Name(strings.Repeat("very long ", 8) + "label")

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"mcheck/internal/words"
 	"mcheck/traces"
 	"mcheck/traces/story"
 )
@@ -218,32 +217,11 @@ func (h *sheet) finish() *Picture {
 		for _, sentence := range h.Caption() {
 			h.paragraph(bodyText, sentence)
 		}
-		if taken := h.takenInCycle(); taken != "" {
-			h.paragraph(asideText, taken)
+		if h.Cycles() && len(h.Fairness) > 0 {
+			h.paragraph(asideText, "The cycle is fair: it takes every obligatory action that stays enabled.")
 		}
 	}
 	h.Height, h.Shapes = h.y+margin-4, slices.Concat(h.layers[:]...)
 	picture := h.Picture
 	return &picture
-}
-
-// takenInCycle sums up why the cycle is fair.
-func (h *sheet) takenInCycle() string {
-	if !h.Cycles() || len(h.Fairness) == 0 {
-		return ""
-	}
-	var taken []string
-	for _, o := range h.Fairness {
-		if o.Taken > 0 {
-			taken = append(taken, words.Safe(o.Name))
-		}
-	}
-	switch len(taken) {
-	case 0:
-		return "The cycle is fair: no obligatory action stays enabled in it."
-	case len(h.Fairness):
-		return "The cycle is fair: it takes every obligatory action."
-	default:
-		return "The cycle is fair: it takes " + words.List(taken) + ", and no other obligatory action stays enabled."
-	}
 }

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"math"
 	"slices"
 
 	"mcheck/traces"
@@ -9,7 +10,7 @@ import (
 const (
 	rowHeight  = 30
 	asideWidth = 230
-	labelWidth = 200 // of the longest label on an arrow or beside a dot
+	labelWidth = 250 // of the longest label on an arrow or beside a dot
 	dotRadius  = 3.5
 )
 
@@ -27,6 +28,8 @@ type diagram struct {
 	*sheet
 	// left is the place of the first process, and gap the distance to the next.
 	left, gap float64
+	// pitch is the least height of a row.
+	pitch float64
 	// right and bottom are the edges of the room for lines and labels.
 	right, bottom float64
 	// captions holds each message's label, and arrows its path.
@@ -50,6 +53,7 @@ func spaceTime(h *sheet, spread float64, spelled bool) *diagram {
 	for i, m := range h.Messages {
 		d.captions[i] = h.Label(m.Value)
 	}
+	d.gatherStubs()
 	right := d.placeLanes(spread)
 	if !d.labelled && !spelled {
 		return d
@@ -114,6 +118,10 @@ func (d *diagram) placeLanes(spread float64) float64 {
 		}
 	}
 	d.left, d.gap = d.numbers+8+leftRoom, d.gap*spread
+	d.pitch = max(rowHeight+4*float64(min(last, 3)-1), d.gap/6) // so that arrows slant
+	if len(d.Steps) <= 8 && slices.ContainsFunc(d.arrows, func(a arrow) bool { return a.stub }) {
+		d.pitch *= 1.5 // a short, crowded run can afford the room
+	}
 	return d.x(last) + rightRoom
 }
 
@@ -134,10 +142,35 @@ func (d *diagram) placeRows(right float64, spelled bool) {
 	}
 	d.y += 20
 	for k, lines := range asides {
-		d.addRow(max(rowHeight, float64(len(lines))*lineHeight+8))
+		d.addRow(d.clearHeight(k, max(d.pitch, float64(len(lines))*lineHeight+8)))
 		d.cell(asideText, right+10, d.middle(k), lines)
 	}
 	d.right = right
+}
+
+// clearHeight returns a height for the row of step k such that, if possible, the
+// arrow that ends there passes through no other process's event on its way.
+func (d *diagram) clearHeight(k int, least float64) float64 {
+	if k == 0 || !d.Steps[k-1].Kind.HasMessage() || d.Actor(k) < 0 {
+		return least
+	}
+	m := &d.Messages[d.Steps[k-1].Message]
+	start := d.middle(m.Sent)
+	grazes := func(end float64) bool {
+		for p := min(m.From, m.To) + 1; p < max(m.From, m.To); p++ {
+			y := start + (end-start)*float64(p-m.From)/float64(m.To-m.From)
+			if row, _ := slices.BinarySearch(d.Rows, y); row > 1 && row <= k && d.Actor(row-1) == p && math.Abs(y-d.middle(row-1)) < 8 {
+				return true
+			}
+		}
+		return false
+	}
+	for height := least; height <= least+56; height += 8 {
+		if !grazes(d.y + height/2) {
+			return height
+		}
+	}
+	return least
 }
 
 func (d *diagram) drawLane(p int) {
