@@ -1,0 +1,187 @@
+package reference
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"mcheck/checker"
+)
+
+// size is how many states a trial should have. The engine takes on more workers,
+// and a cache of recent keys, only past about a thousand.
+type size struct{ least, most int }
+
+var (
+	small = size{1, 250}
+	large = size{2_000, 12_000}
+	huge  = size{20_000, 50_000}
+)
+
+// family makes trials. It returns one without a graph if there are too many states.
+type family struct {
+	name   string
+	make   func(*dice, size) *trial
+	size   size
+	trials int
+}
+
+var families = []family{
+	{"graphs", randomGraph, small, 2500},
+	{"large graphs", randomGraph, large, 4},
+	{"huge graphs", randomGraph, huge, 1},
+	{"plain", randomPlain, small, 400},
+	{"large plain", randomPlain, large, 2},
+	{"widening", randomWidening, small, 20},
+	{"large widening", randomWidening, large, 4},
+	{"processes", randomProcesses(bare, 1, 4), small, 200},
+	{"faulty processes", randomProcesses(faulty, 1, 3), small, 300},
+	{"observed processes", randomProcesses(all, 1, 3), small, 200},
+	{"many processes", randomProcesses(faulty, 8, 10), small, 20},
+	{"large processes", randomProcesses(bare, 3, 4), large, 3},
+	{"large faulty processes", randomProcesses(faulty, 2, 4), large, 3},
+	{"large observed processes", randomProcesses(all, 2, 3), large, 1},
+	{"large many processes", randomProcesses(faulty, 8, 10), large, 1},
+}
+
+// A selection of properties decides which shortcuts the engine may take.
+var selections = [][]string{
+	{"true", "invariant", "reachable", "deadlock"},                   // commuting steps are skipped
+	{"true", "invariant", "deadlock", "stable", "step", "assertion"}, // every step is made
+	{"invariant", "step", "livelock", "formula", "usual"},            // the graph is kept
+}
+
+func TestAgreeWithTheReference(t *testing.T) {
+	for _, f := range families {
+		t.Run(f.name, func(t *testing.T) {
+			seen, trials := tally{}, 0
+			for seed := range f.seeds(t) {
+				if err := f.try(t, seed, seen); err != nil {
+					t.Fatalf("MCHECK_SEED=%d: %v", seed, err)
+				}
+				trials++
+			}
+			t.Logf("%d trials: %v", trials, seen)
+			if trials >= 200 {
+				seen.requireVariety(t)
+			}
+		})
+	}
+}
+
+func (f family) seeds(t *testing.T) func(yield func(uint64) bool) {
+	first, trials, end := uint64(1), f.trials, time.Time{}
+	if testing.Short() {
+		trials /= 4
+	}
+	if soak := os.Getenv("MCHECK_SOAK"); soak != "" {
+		total, err := time.ParseDuration(soak)
+		if err != nil {
+			t.Fatalf("MCHECK_SOAK: %v", err)
+		}
+		first, trials, end = uint64(time.Now().UnixMicro()), 1, time.Now().Add(total/time.Duration(len(families)))
+	} else if seed := os.Getenv("MCHECK_SEED"); seed != "" {
+		var err error
+		if first, err = strconv.ParseUint(seed, 10, 64); err != nil {
+			t.Fatalf("MCHECK_SEED: %v", err)
+		}
+		trials = 1
+	}
+	return func(yield func(uint64) bool) {
+		for i := 0; (i < trials || time.Now().Before(end)) && yield(first+uint64(i)); i++ {
+		}
+	}
+}
+
+func (f family) try(t *testing.T, seed uint64, seen tally) error {
+	d := givenText(dice(seed), f.name)
+	c := f.make(&d, f.size)
+	for c.graph == nil || len(c.nodes) < f.size.least {
+		c = f.make(&d, f.size)
+	}
+	in, err := c.model.Configure(c.settings)
+	if err != nil {
+		return err
+	}
+	seen["states"] += len(c.nodes)
+	for _, o := range c.randomOptions(&d, f.size) {
+		chosen := modes
+		if f.size == small {
+			chosen = []mode{modes[0], oneOf(&d, modes[1:]...)}
+		}
+		if err := c.expect(o).run(t, in, chosen, seen); err != nil {
+			return fmt.Errorf("%w\noptions: %+v\nmodel of %d states, bounded %v: %v %+v", err, o, len(c.nodes), c.bounded, c.settings, c.about)
+		}
+	}
+	return nil
+}
+
+// randomOptions has each selection as it is, and one more that is cut down or short.
+func (c *trial) randomOptions(d *dice, s size) (all []checker.Options) {
+	for _, names := range selections {
+		all = append(all, checker.Options{Properties: names})
+	}
+	if s == small && d.oneIn(2) {
+		all[len(all)-1].Measures = []string{"measure"}
+	}
+	o := oneOf(d, all...)
+	switch whole := c.whole(); d.below(6) {
+	case 0, 1:
+		o.MaxDepth = d.between(1, 1+whole.depth[whole.order[len(c.nodes)-1]])
+	case 2, 3:
+		o.MaxStates = oneOf(d, d.between(1, len(c.nodes)), d.between(1, len(c.nodes)), max(1, len(c.nodes)-1), len(c.nodes))
+	case 4:
+		o.FailFast = true
+	default:
+		o.Properties = []string{oneOf(d, c.questions...).name}
+	}
+	return append(all, o)
+}
+
+func (x *expectation) run(t *testing.T, in *checker.Instance, modes []mode, seen tally) error {
+	var canonical *checker.Result
+	for _, m := range modes {
+		r, err := m.check(t, x.trial, in, x.options)
+		if r == nil && err == nil {
+			continue
+		}
+		if err == nil {
+			err = x.compare(m, r)
+		}
+		if err == nil && m.canonical && canonical != nil && !reflect.DeepEqual(r.Properties, canonical.Properties) {
+			err = errors.New("the verdicts or traces are not those of " + modes[0].name)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", m.name, err)
+		}
+		if m.canonical && canonical == nil {
+			canonical = r
+			seen.add(r)
+		}
+	}
+	return nil
+}
+
+// tally counts verdicts, since agreement on one answer alone would show little.
+type tally map[string]int
+
+func (seen tally) add(r *checker.Result) {
+	for _, j := range r.Properties {
+		seen[j.Name+" "+string(j.Verdict)]++
+	}
+}
+
+func (seen tally) requireVariety(t *testing.T) {
+	for _, name := range slices.Concat(selections...) {
+		for _, verdict := range []checker.Verdict{checker.Holds, checker.Violated, checker.Unknown} {
+			if key := name + " " + string(verdict); seen[key] == 0 && key != "true violated" {
+				t.Errorf("no trial ended as %q", key)
+			}
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package reference
+
+import (
+	"math"
+	"reflect"
+	"strings"
+)
+
+// editor makes random changes to a value of any type. It keeps to a few values
+// and short lengths, so that a model made of such changes is finite.
+type editor struct {
+	dice
+	root reflect.Value
+	// touched is set once the step may itself have made a nil map.
+	touched bool
+	depth   int
+}
+
+const longest = 3
+
+func (e *editor) edit(v reflect.Value) {
+	e.depth++
+	defer func() { e.depth-- }()
+	switch v.Kind() {
+	case reflect.Struct:
+		if v.NumField() > 0 {
+			e.edit(field(v, e.below(v.NumField())))
+		}
+	case reflect.Array:
+		if v.Len() > 0 {
+			e.edit(v.Index(e.below(v.Len())))
+		}
+	case reflect.Slice:
+		e.editSlice(v)
+	case reflect.Map:
+		e.editMap(v)
+	case reflect.Pointer:
+		if e.oneIn(5) || e.depth > 8 {
+			v.SetZero()
+		} else if e.oneIn(4) || v.IsNil() {
+			v.Set(e.fresh(v.Type().Elem()).Addr())
+		} else {
+			e.edit(v.Elem())
+		}
+	case reflect.Interface:
+		if e.oneIn(5) || e.depth > 8 {
+			v.SetZero()
+		} else if e.oneIn(2) || v.IsNil() {
+			v.Set(e.fresh(oneOf(&e.dice, figures...)))
+		} else {
+			held := settable(v.Elem())
+			e.edit(reflect.Indirect(held))
+			v.Set(held)
+		}
+	default:
+		e.editScalar(v)
+	}
+}
+
+func (e *editor) fresh(t reflect.Type) reflect.Value {
+	v := reflect.New(t).Elem()
+	if e.touched = true; t.Kind() == reflect.Pointer {
+		v.Set(reflect.New(t.Elem()))
+	}
+	if !e.oneIn(3) {
+		e.edit(reflect.Indirect(v))
+	}
+	return v
+}
+
+func (e *editor) editScalar(v reflect.Value) {
+	cycle, bits := e.oneIn(2), oneOf(&e.dice, 0, 1, 2, math.MaxUint64, math.MaxUint64-127, 127, 1<<63, 1<<63-1, 1<<32, e.next())
+	float := oneOf(&e.dice, 0, math.Copysign(0, -1), 1.5, -2, math.Inf(1), math.NaN())
+	switch {
+	case v.Kind() == reflect.Bool:
+		v.SetBool(cycle && !v.Bool() || !cycle && bits%2 == 1)
+	case v.Kind() == reflect.String && cycle && v.Len() < longest:
+		v.SetString(v.String() + "a")
+	case v.Kind() == reflect.String:
+		v.SetString(oneOf(&e.dice, "", "a", "b", "\x00", "\xff", v.String()[:v.Len()/2], strings.Repeat("long", 40)))
+	case v.CanFloat():
+		v.SetFloat(float)
+	case v.CanComplex():
+		v.SetComplex(complex(float, float64(bits%2)))
+	case v.CanInt() && cycle:
+		v.SetInt((v.Int()+2)&3 - 1)
+	case v.CanInt():
+		v.SetInt(int64(bits))
+	case cycle:
+		v.SetUint((v.Uint() + 1) % 3)
+	default:
+		v.SetUint(bits)
+	}
+}
+
+func (e *editor) editSlice(v reflect.Value) {
+	n := v.Len()
+	switch kind := e.below(14); {
+	case kind < 3 && n < longest && e.depth < 8:
+		v.Set(reflect.Append(v, e.fresh(v.Type().Elem())))
+	case kind == 3 && n > 0:
+		v.Set(v.Slice(0, n-1))
+	case kind == 4 && n > 0:
+		v.Set(v.Slice(1, n))
+	case kind == 5 && n > 0: // removes the first in place
+		v.Set(reflect.AppendSlice(v.Slice(0, 0), v.Slice(1, n)))
+	case kind == 6:
+		e.touched = true
+		length := oneOf(&e.dice, 0, 1, n, n)
+		v.Set(oneOf(&e.dice, reflect.Zero(v.Type()), reflect.MakeSlice(v.Type(), length, length+e.below(2))))
+	case kind == 7 || kind == 8:
+		e.alias(v, kind == 7)
+	case n > 0:
+		e.edit(v.Index(e.below(n)))
+	}
+}
+
+// alias makes a slice of scalars share the memory of another, or swaps the two.
+func (e *editor) alias(v reflect.Value, swap bool) {
+	if v.Type().Elem().Kind() > reflect.Complex128 && v.Type().Elem().Kind() != reflect.String {
+		return
+	}
+	others := runsOf(nil, e.root, v.Type().Elem())
+	if len(others) == 0 {
+		return
+	}
+	other := oneOf(&e.dice, others...)
+	if swap && other.Type() == v.Type() {
+		old := settable(v)
+		v.Set(other)
+		other.Set(old)
+	} else {
+		v.Set(other.Slice(min(e.below(2), other.Len()), other.Len()))
+	}
+}
+
+// runsOf appends the slices and arrays in v that have elements of a type.
+func runsOf(found []reflect.Value, v reflect.Value, elem reflect.Type) []reflect.Value {
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			found = runsOf(found, field(v, i), elem)
+		}
+	case reflect.Slice, reflect.Array:
+		if v.Type().Elem() == elem {
+			return append(found, v)
+		}
+		for i := range v.Len() {
+			found = runsOf(found, v.Index(i), elem)
+		}
+	}
+	return found
+}
+
+func (e *editor) editMap(v reflect.Value) {
+	key := reflect.New(v.Type().Key()).Elem()
+	(&editor{dice: dice(e.below(longest))}).edit(key)
+	switch kind := e.below(10); {
+	case kind < 2:
+		v.SetMapIndex(key, reflect.Value{})
+	case kind == 2:
+		v.Clear()
+	case kind == 3:
+		e.touched = true
+		v.Set(oneOf(&e.dice, reflect.Zero(v.Type()), reflect.MakeMap(v.Type())))
+	default:
+		if v.IsNil() && e.touched {
+			v.Set(reflect.MakeMap(v.Type()))
+		}
+		if old := v.MapIndex(key); old.IsValid() {
+			value := settable(old)
+			e.edit(value)
+			v.SetMapIndex(key, value)
+		} else {
+			v.SetMapIndex(key, e.fresh(v.Type().Elem()))
+		}
+	}
+}

@@ -1,0 +1,230 @@
+package reference
+
+import (
+	"fmt"
+
+	"mcheck/checker"
+	"mcheck/traces"
+)
+
+// protocol is a random algorithm. It is finite because each message costs its
+// sender a token, which the receiver may keep or spend again.
+type protocol struct {
+	seed    dice
+	roles   [2]role
+	truthOf func(dice) truth
+
+	phases, kinds, fanOut  int
+	chooseOdds, assertOdds int // one step in so many does
+	unordered, premature   bool
+	budgets                [rations + 1]int
+	startsDown             int // or none
+	detects, timed         bool
+	observed, logged       bool
+	ticks, ticksAge        bool
+	tickFairness           checker.Fairness
+}
+
+type role struct {
+	name                              string
+	count                             int
+	initial                           local
+	actions                           []roleAction
+	starts, choosy, durable, recovers bool
+	text                              func(local) string
+}
+
+type roleAction struct {
+	label
+	group              string
+	accurate, rationed bool
+	needs              int // a predicate of the whole world, or none
+}
+
+type local struct {
+	Phase, Tokens uint8
+	Stamp         checker.Time
+}
+
+type message struct {
+	Kind  uint8
+	Stamp checker.Time
+}
+
+// event is one of a role's actions, by its number, or one of these.
+type event struct {
+	what, from int
+	message
+}
+
+const (
+	receive = -1 - iota
+	start
+	restart
+)
+
+// self is what either checker offers a process during its step.
+type self interface {
+	chooser
+	ID() int
+	IsUp(id int) bool
+	Send(to int, m message)
+	Assert(ok bool)
+	Log(entry uint8)
+}
+
+func (p *protocol) n() int { return p.roles[0].count + p.roles[1].count }
+
+func (p *protocol) roleOf(id int) *role { return &p.roles[count(id >= p.roles[0].count)] }
+
+func (p *protocol) nameOf(id int) string { return p.roleOf(id).name + string(rune('0'+id)) }
+
+func (p *protocol) roll(me self, l local, e event) dice {
+	d := given(p.seed, me.ID(), int(l.Phase), int(l.Tokens), e.what, e.from, int(e.Kind), count(l.Stamp < e.Stamp))
+	if p.detects {
+		d = given(d, count(me.IsUp(d.below(p.n()))))
+	}
+	return d
+}
+
+// enabled is the guard of an action, or of a delivery to a choosy role.
+func (p *protocol) enabled(me self, l local, e event) bool {
+	if e.what == receive {
+		return !rarely(4, p.roll(me, l, e)+1)
+	}
+	return rarely(oneOf(new(given(p.seed, e.what)), 2, 2, 3), p.roll(me, l, e)+1) || l.Tokens > 0 && e.what == 0
+}
+
+func (p *protocol) handle(me self, l *local, e event) {
+	d := p.roll(me, *l, e)
+	if d.oneIn(p.chooseOdds) {
+		d = given(d, me.Choose(d.between(2, 3)))
+	}
+	me.Assert(!d.oneIn(p.assertOdds))
+	if l.Tokens += uint8(count(e.what == receive)); !d.oneIn(3) {
+		l.Phase = uint8(d.below(p.phases))
+	}
+	// No time gets far ahead of another: one that is copied is given up.
+	stamp := max(l.Stamp, e.Stamp)
+	if l.Stamp = 0; p.timed && e.what == start && me.ID() == 0 {
+		stamp = 3
+	}
+	to := d.below(p.n())
+	for sends := d.between(0, p.fanOut); sends > 0 && l.Tokens > 0; sends-- {
+		if d.oneIn(2) {
+			to = d.below(p.n())
+		}
+		me.Send(to, message{uint8(d.below(p.kinds)), stamp})
+		if l.Tokens--; stamp != 0 && e.what == start {
+			stamp++
+		} else {
+			stamp = 0
+		}
+	}
+	if l.Stamp = stamp; l.Tokens > 0 && (d.oneIn(8) || l.Tokens > 3) {
+		if l.Tokens--; p.logged {
+			me.Log(uint8(me.ID() % 2))
+		}
+	}
+}
+
+func (p *protocol) watch(history uint8, kind traces.StepKind, action string, id, tag, sent int) uint8 {
+	if d := givenText(given(p.seed, int(history), id, tag, sent), string(kind)+action); d.oneIn(3) {
+		return 1 - history
+	}
+	return history
+}
+
+func (p *protocol) mayTick(t truth) bool { return t.has(0) }
+
+func (p *protocol) tick(ticked, id int, l *local) {
+	if id%2 == ticked {
+		l.Phase = (l.Phase + 1) % uint8(p.phases)
+	}
+}
+
+func (p *protocol) age(m *message) {
+	if p.ticksAge && m.Kind > 0 {
+		m.Kind--
+	}
+}
+
+// survey sums up a world, in any order, and leaves out what a shift of times would change.
+type survey struct{ first, all dice }
+
+func (s *survey) process(id int, l local, up bool) {
+	d := given(1, id, int(l.Phase), int(l.Tokens), count(l.Stamp != 0), count(up))
+	if s.all += d; id == 0 {
+		s.first = d
+	}
+}
+
+func (s *survey) message(from, to int, m message) { s.all += given(2, from, to, int(m.Kind)) }
+
+func (s *survey) records(history uint8, log []uint8) {
+	s.all += givenText(given(3, int(history)), string(log))
+}
+
+// judge makes one predicate depend on a single process, so that fairness to that process matters.
+func (p *protocol) judge(s survey) truth { return p.truthOf(s.all)&^2 | p.truthOf(s.first)&2 }
+
+// features says which steps that commute with nothing a protocol may have.
+type features uint8
+
+const (
+	bare   features = iota // none
+	faulty                 // faults, timeouts and guards on the whole world
+	all                    // also observers, logs and shifted times
+)
+
+func randomProtocol(d *dice, s size, f features, least, most int) *protocol {
+	n := d.between(least, most)
+	sometimes := func(needs features, odds int) bool { return f >= needs && d.oneIn(odds) }
+	p := &protocol{
+		seed: d.fork(), truthOf: randomTruth(d, s.least+30), phases: d.between(1, 3), kinds: d.between(1, 3), fanOut: d.between(1, 3),
+		chooseOdds: oneOf(d, 3, 10, 1000), assertOdds: oneOf(d, 20, 200), unordered: d.oneIn(2), startsDown: none,
+		observed: sometimes(all, 2), logged: sometimes(all, 3), timed: sometimes(all, 2),
+		ticks: sometimes(faulty, 6), ticksAge: d.oneIn(2), tickFairness: randomFairness(d), detects: d.oneIn(2),
+	}
+	for fault := range recoveries {
+		p.budgets[fault] = count(sometimes(faulty, 3)) * oneOf(d, 1, 1, 1, 2)
+	}
+	if sometimes(faulty, 10) {
+		p.startsDown = d.below(n)
+	}
+	if p.budgets[crashes] > 0 || p.startsDown != none {
+		p.budgets[recoveries] = d.below(3)
+	}
+	p.roles[0] = role{name: "p", count: d.between(1, n), text: func(l local) string { return textOf(l) }}
+	p.roles[1] = role{name: "q", count: n - p.roles[0].count, text: func(l local) string { return textOf(pack(l)) }}
+	if n > 4 { // few tokens to begin with
+		p.roles[0].count, p.roles[1].count, p.phases = 2, n-2, d.between(1, 2)
+	}
+	for i := range p.roles {
+		r := &p.roles[i]
+		r.initial = local{Phase: uint8(d.below(p.phases)), Tokens: uint8(d.between(1-i, 3-i-count(n > 2)) * count(n <= 4 || i == 0))}
+		r.starts, r.choosy, r.durable, r.recovers = d.oneIn(3) || p.timed && i == 0, d.oneIn(4), d.oneIn(2), d.oneIn(2)
+		for range d.between(1-i, 3-count(n > 4)) * count(r.count > 0) {
+			p.addAction(d, r, f)
+		}
+	}
+	return p
+}
+
+func (p *protocol) addAction(d *dice, r *role, f features) {
+	a := roleAction{label: label{kind: traces.Action, action: fmt.Sprint("a", len(r.actions)), fairness: randomFairness(d)}, needs: none}
+	if f >= faulty && d.oneIn(4) {
+		a.kind, a.fairness, a.accurate = traces.Timeout, checker.Obligatory, d.oneIn(4)
+		p.premature = p.premature || !a.accurate && d.oneIn(3)
+	}
+	if f >= faulty && d.oneIn(8) {
+		a.needs = d.below(common)
+	}
+	if f >= faulty && d.oneIn(8) && p.budgets[rations] == 0 {
+		a.rationed, p.budgets[rations] = true, d.between(1, 2)
+	}
+	if d.oneIn(3) {
+		a.group = a.fairness.String()
+	}
+	r.actions = append(r.actions, a)
+}

@@ -1,0 +1,242 @@
+package reference
+
+import (
+	"fmt"
+	"reflect"
+
+	"mcheck/checker"
+	"mcheck/traces"
+)
+
+// The shapes of state. To cover another, declare it and add it to shapes.
+type (
+	numbers struct {
+		A int
+		B uint64
+		C int32
+		F float64
+		G float32
+		Z complex128
+	}
+	padded struct {
+		A int8
+		B uint32
+		C bool
+		D int16
+		E struct{}
+		F [3]uint8
+		G int64
+		H uint8
+	}
+	worded struct {
+		A, B  string
+		Names [2]string
+		More  []string
+	}
+	sliced struct {
+		A, B []int8
+		Row  [2]int8
+		Wide []uint64
+	}
+	nested struct {
+		Rows  [][]uint8
+		Grid  [2][]uint8
+		Cells []cell
+	}
+	cell struct {
+		On   bool
+		N    int16
+		Tags []uint8
+	}
+	mapped struct {
+		Counts map[int]int8
+		Set    map[string]struct{}
+		Lists  map[uint8][]int8
+		Free   []int8
+	}
+	deepMaps struct {
+		Inner map[[2]int8]map[bool]string
+		Each  []map[int8]bool
+		Cells map[int]*cell
+	}
+	tree struct {
+		Value       int8
+		Left, Right *tree
+	}
+	drawn struct {
+		One  any
+		Many []any
+		Flag *bool
+	}
+	hidden struct {
+		cell
+		*circle
+		secret int
+		inner  struct{ list []int16 }
+		table  map[int8]int8
+	}
+	circle struct{ R int8 }
+	square struct{ R int8 }
+)
+
+// figures are what an interface may hold.
+var figures = []reflect.Type{reflect.TypeFor[circle](), reflect.TypeFor[square](), reflect.TypeFor[*cell](), reflect.TypeFor[mapped]()}
+
+var shapes = []func(*dice, size) *trial{
+	edited[numbers], edited[padded], edited[worded], edited[sliced], edited[nested], edited[mapped], edited[deepMaps],
+	edited[tree], edited[drawn], edited[hidden], edited[[4]int64], edited[[][]int], edited[map[int8]string], edited[[2]padded],
+}
+
+func randomPlain(d *dice, s size) *trial { return oneOf(d, shapes...)(d, s) }
+
+// program is a plain system, made of Go functions that both checkers call.
+type program[S any] struct {
+	start   func(chooser) S
+	actions []action[S]
+	truthOf func(*S) truth
+}
+
+type chooser interface{ Choose(n int) int }
+
+type action[S any] struct {
+	label
+	when func(*S) bool
+	do   func(*S, chooser)
+	// fails is its assertion about the result. An action without one makes no choice.
+	fails func(*S) bool
+}
+
+func roll[S any](d dice, s *S) dice { return digest(d, reflect.ValueOf(s).Elem()) }
+
+// edited returns a trial whose steps make a few fixed changes to a state of type S.
+func edited[S any](d *dice, s size) *trial {
+	change := func(state *S, seed dice, edits int, touched bool) {
+		e := editor{root: reflect.ValueOf(state).Elem(), touched: touched}
+		for i := range edits {
+			e.dice = given(seed, i)
+			e.edit(e.root)
+		}
+	}
+	seed, edits, starts := d.fork(), oneOf(d, 0, 6, 30), oneOf(d, 1, 1, 2, 4)
+	p := &program[S]{start: func(c chooser) (state S) {
+		change(&state, seed, edits, true)
+		change(&state, given(seed, c.Choose(starts)), min(starts-1, 2), true)
+		return state
+	}}
+	actions := d.between(2, 6)
+	if s != small {
+		actions = d.between(6, 10)
+	}
+	for range actions {
+		seed, edits, choices := d.fork(), oneOf(d, 1, 1, 2, 3), oneOf(d, 1, 1, 1, 2, 3)
+		p.add(d, s, choices > 1, func(state *S, c chooser) {
+			if choices > 1 {
+				change(state, given(seed, c.Choose(choices)), edits, false)
+			} else {
+				change(state, seed, edits, false)
+			}
+		})
+	}
+	return p.trial(d, s)
+}
+
+func (p *program[S]) add(d *dice, s size, chooses bool, do func(*S, chooser)) {
+	name, seed := fmt.Sprint("a", len(p.actions)), d.fork()
+	a := action[S]{label: label{kind: traces.Action, action: name, class: name, fairness: randomFairness(d)}, do: do}
+	if odds := d.between(2, 4); d.oneIn(2 + 2*count(s != small)) {
+		a.when = func(state *S) bool { return !rarely(odds, roll(seed, state)) }
+	}
+	if chooses {
+		a.fails = func(state *S) bool { return rarely(s.least+20, roll(seed+1, state)) }
+	}
+	p.actions = append(p.actions, a)
+}
+
+func (p *program[S]) trial(d *dice, s size) *trial {
+	seed, truthOf := d.fork(), randomTruth(d, s.least+20)
+	p.truthOf = func(state *S) truth { return truthOf(roll(seed, state)) }
+	c := &trial{exam: randomExam(d, 2), graph: explore(p, s.most), about: reflect.TypeFor[S]()}
+	for _, a := range p.actions {
+		c.declared = append(c.declared, a.label)
+	}
+	c.model.Build = func(*checker.Settings) checker.Checkable { return p.build(c.exam) }
+	return c
+}
+
+func (p *program[S]) build(x exam) checker.Checkable {
+	sys := checker.New[S]()
+	sys.Initial(func(step *checker.Step) S { return p.start(step) })
+	for _, a := range p.actions {
+		if a.fails == nil {
+			sys.Action(a.action, a.fairness, a.when, func(s *S) { a.do(s, nil) })
+			continue
+		}
+		sys.ActionWith(a.action, a.fairness, a.when, func(s *S, step *checker.Step) {
+			a.do(s, step)
+			step.Assert(assertion, !a.fails(s))
+		})
+	}
+	ask(sys, x, p.truthOf)
+	return sys
+}
+
+func (p *program[S]) initial() (moves []move[*S]) {
+	everyWay(func(c *script) { moves = append(moves, move[*S]{to: new(p.start(c))}) })
+	return moves
+}
+
+func (p *program[S]) moves(from *S) (moves []move[*S]) {
+	for _, a := range p.actions {
+		if a.when != nil && !a.when(from) {
+			continue
+		}
+		everyWay(func(c *script) {
+			m := move[*S]{a.label, new(clone(*from))}
+			a.do(m.to, c)
+			m.choices, m.failed = fold(c.answers), a.fails != nil && a.fails(m.to)
+			moves = append(moves, m)
+		})
+	}
+	return moves
+}
+
+func (p *program[S]) key(s *S) string   { return text(reflect.ValueOf(s)) }
+func (p *program[S]) shown(s *S) string { return p.key(s) }
+func (p *program[S]) truth(s *S) truth  { return p.truthOf(s) }
+
+// widening is a state that needs more and more bits as the search gets deeper.
+type widening struct {
+	Dials [3]uint8
+	Cells [7]uint64
+	// Late changes only once the cells are full, so its bits come last in a key.
+	Late int8
+}
+
+// randomWidening fills each cell once the dials add up to enough.
+func randomWidening(d *dice, s size) *trial {
+	top := 3
+	for 2*top*top*top < s.least {
+		top++
+	}
+	var fillAt, fill [len(widening{}.Cells)]uint64
+	cells := oneOf(d, 1, 1, 2, 2, 3, len(fill))
+	for i := range cells {
+		fillAt[i], fill[i] = uint64(d.between(top, 2*top)), oneOf(d, 1<<64-1, 1<<55-1, d.next())
+	}
+	p := &program[widening]{start: func(chooser) widening { return widening{} }}
+	sum := func(w *widening) uint64 { return uint64(w.Dials[0] + w.Dials[1] + w.Dials[2]) }
+	for dial := range 3 {
+		p.add(d, s, false, func(w *widening, _ chooser) {
+			w.Dials[dial] = (w.Dials[dial] + 1) % uint8(top+1)
+			for i := range cells {
+				w.Cells[i] = fill[i] * uint64(count(sum(w) >= fillAt[i]))
+			}
+		})
+	}
+	p.add(d, s, true, func(w *widening, c chooser) {
+		if sum(w) >= uint64(2*top) {
+			w.Late = int8(c.Choose(3))
+		}
+	})
+	return p.trial(d, s)
+}

@@ -1,0 +1,201 @@
+package reference
+
+import (
+	"reflect"
+	"strconv"
+
+	"mcheck/checker"
+	"mcheck/checker/process"
+	"mcheck/traces"
+)
+
+// randomProcesses returns a family of systems of least to most processes.
+func randomProcesses(f features, least, most int) func(*dice, size) *trial {
+	return func(d *dice, s size) *trial {
+		p := randomProtocol(d, s, f, least, most)
+		c := &trial{
+			exam: randomExam(d, 2), graph: explore(p, s.most), about: p, settings: map[string]string{},
+			unordered: p.unordered, doubtful: p.timed && p.unordered,
+		}
+		for fault, name := range []string{"losses", "duplicates", "crashes", "recoveries"} {
+			c.settings[name] = strconv.Itoa(p.budgets[fault])
+		}
+		if p.unordered {
+			c.settings["network"] = "unordered"
+		}
+		if p.premature {
+			c.settings["timeouts"] = "premature"
+		}
+		for id := range p.n() {
+			for _, a := range p.roleOf(id).actions {
+				c.declared = append(c.declared, label{action: a.action, actor: p.nameOf(id)})
+			}
+		}
+		if p.ticks {
+			c.declared = append(c.declared, label{action: "tick"})
+		}
+		c.model.Build = func(s *checker.Settings) checker.Checkable { return p.build(s, c.exam) }
+		return c
+	}
+}
+
+// packed is a second role's way of keeping a local state.
+type packed struct {
+	phase  map[uint8]bool
+	Tokens []bool
+	Stamp  *checker.Time
+}
+
+func pack(l local) packed {
+	return packed{map[uint8]bool{l.Phase: true, 9: false}, make([]bool, l.Tokens), &l.Stamp}
+}
+
+func unpack(p packed) local {
+	l := local{Tokens: uint8(len(p.Tokens)), Stamp: *p.Stamp}
+	for phase, is := range p.phase {
+		l.Phase += phase * uint8(count(is))
+	}
+	return l
+}
+
+func textOf[T any](v T) string { return text(reflect.ValueOf(v)) }
+
+// built is a protocol as the engine takes it.
+type built struct {
+	*protocol
+	sys      *process.System[message]
+	get      []func(*process.World) local
+	set      []func(*process.World, local)
+	observer *process.Observer[uint8]
+	log      *process.Log[uint8]
+}
+
+func (p *protocol) build(s *checker.Settings, x exam) checker.Checkable {
+	b := &built{protocol: p, sys: process.New[message](s)}
+	if p.observed {
+		b.observer = process.Observe(b.sys, "history", 0, b.observe)
+	}
+	if p.logged {
+		b.log = process.NewLog[uint8](b.sys, "log")
+	}
+	same := func(l local) local { return l }
+	addRole(b, &p.roles[0], same, same)
+	addRole(b, &p.roles[1], pack, unpack)
+	if p.ticks {
+		b.sys.Global("tick", p.tickFairness, func(w *process.World) bool { return p.mayTick(b.truthIn(w)) }, b.tickAll)
+	}
+	if p.timed {
+		b.sys.ShiftTimes()
+	}
+	ask(b.sys, x, b.truthIn)
+	return b.sys
+}
+
+func (b *built) observe(history *uint8, e *process.Event[message, uint8]) {
+	tag := -1
+	if e.Message != nil {
+		tag = int(*e.Message.Tag)
+	}
+	*history = b.watch(*history, e.Kind, e.Action, int(e.Process), tag, len(e.Sent))
+	for i := 0; i < len(e.Sent) && e.Kind != traces.Duplication; i++ {
+		*e.Sent[i].Tag = *history
+	}
+}
+
+func (b *built) tickAll(w *process.World, step *checker.Step) {
+	ticked := step.Choose(2)
+	for id := range b.n() {
+		if l := b.get[id](w); w.IsUp(process.ID(id)) {
+			b.tick(ticked, id, &l)
+			b.set[id](w, l)
+		}
+	}
+	for m := range b.sys.InTransit(w) {
+		b.age(m.Message)
+	}
+}
+
+func (b *built) truthIn(w *process.World) truth {
+	var s survey
+	for id, get := range b.get {
+		s.process(id, get(w), w.IsUp(process.ID(id)))
+	}
+	for m := range b.sys.InTransit(w) {
+		s.message(int(m.From), int(m.To), *m.Message)
+	}
+	history, log := uint8(0), []uint8(nil)
+	if b.observed {
+		history = *b.observer.State(w)
+	}
+	if b.logged {
+		log = b.log.Entries(w)
+	}
+	s.records(history, log)
+	return b.judge(s)
+}
+
+type engineSelf[L any] struct {
+	*process.Self[L, message]
+	log *process.Log[uint8]
+}
+
+func (e engineSelf[L]) ID() int                { return int(e.Self.ID) }
+func (e engineSelf[L]) IsUp(id int) bool       { return e.Self.IsUp(process.ID(id)) }
+func (e engineSelf[L]) Send(to int, m message) { e.Self.Send(process.ID(to), m) }
+func (e engineSelf[L]) Assert(ok bool)         { e.Self.Assert(assertion, ok) }
+func (e engineSelf[L]) Log(entry uint8)        { e.log.Append(e.Self, entry) }
+
+func addRole[L any](b *built, r *role, store func(local) L, load func(L) local) {
+	type me = *process.Self[L, message]
+	guard := func(p me, e event) bool { return b.enabled(engineSelf[L]{p, b.log}, load(*p.State), e) }
+	handle := func(p me, e event) {
+		l := load(*p.State)
+		b.handle(engineSelf[L]{p, b.log}, &l, e)
+		*p.State = store(l)
+	}
+	made := process.NewRole(b.sys, r.name, r.count, store(r.initial))
+	for id := range made.IDs().All() {
+		b.get = append(b.get, func(w *process.World) local { return load(*made.State(w, id)) })
+		b.set = append(b.set, func(w *process.World, l local) { *made.State(w, id) = store(l) })
+		if int(id) == b.startsDown {
+			made.StartDown(id)
+		}
+	}
+	for i, a := range r.actions {
+		when, do := func(p me) bool { return guard(p, event{what: i}) }, func(p me) { handle(p, event{what: i}) }
+		if a.kind == traces.Timeout {
+			b.refine(made.Timeout(a.action, when, do), a)
+		} else {
+			b.refine(made.Action(a.action, a.fairness, when, do), a)
+		}
+	}
+	made.Receive(func(p me, from process.ID, m message) { handle(p, event{receive, int(from), m}) })
+	if r.choosy {
+		made.Accept(func(p me, from process.ID, m message) bool { return guard(p, event{receive, int(from), m}) })
+	}
+	if r.starts {
+		made.Start(func(p me) { handle(p, event{what: start}) })
+	}
+	if r.recovers {
+		made.Recover(func(p me) { handle(p, event{what: restart}) })
+	}
+	if r.durable {
+		made.Durable(func(fresh, old *L) {
+			l := load(*fresh)
+			l.Phase = load(*old).Phase
+			*fresh = store(l)
+		})
+	}
+}
+
+func (b *built) refine(action *process.Action, a roleAction) {
+	if action.FairAs(a.group); a.accurate {
+		action.Accurate()
+	}
+	if a.rationed {
+		action.AtMost(b.budgets[rations])
+	}
+	if a.needs != none {
+		action.When(func(w *process.World) bool { return b.truthIn(w).has(a.needs) })
+	}
+}
