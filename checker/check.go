@@ -33,6 +33,11 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 	}
 	c := &check{Instance: in, ctx: ctx, options: o, prog: prog, cfg: cfg}
 	cfg.Properties = slices.DeleteFunc(slices.Clone(cfg.Properties), c.unjudgeable)
+	if cfg.Checkpoint = o.Checkpoint; o.Checkpoint != "" {
+		if cfg.Facts, err = c.facts(); err != nil {
+			return nil, err
+		}
+	}
 	if c.found, err = search.Run(ctx, prog, cfg); err != nil {
 		return nil, err
 	}
@@ -101,6 +106,8 @@ func (c *check) judge(property int) (Judgement, error) {
 		j.Cause, j.Reason = Renamed, c.prog.NoLiveness
 	case !c.found.Complete:
 		j.Cause, j.Reason = c.why(c.found.Stop)
+	case unjudged && stop == search.MaxMemory:
+		j.Cause, j.Reason = MemoryLimit, "liveness needs the whole state graph in memory, and it did not fit (--max-memory)"
 	case unjudged:
 		j.Cause, j.Reason = c.why(stop)
 	case j.Kind == properties.KindReachability:
@@ -193,8 +200,10 @@ func (c *check) measurement(i int) Measurement {
 	switch extremes, ok := c.found.Ranges[i]; {
 	case ok:
 		m.Found, m.Least, m.Greatest, m.Unbounded = extremes.Found, extremes.Least, extremes.Greatest, extremes.Unbounded
-	case c.found.Complete:
+	case c.found.Complete && c.ctx.Err() != nil:
 		_, m.Reason = c.why(search.Cancelled)
+	case c.found.Complete:
+		_, m.Reason = c.why(search.MaxMemory)
 	default:
 		_, m.Reason = c.why(c.found.Stop)
 	}

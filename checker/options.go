@@ -127,8 +127,8 @@ func (o Options) validate() error {
 		return errors.New("random search is not built yet")
 	case o.Symmetry:
 		return errors.New("symmetry is not built yet")
-	case o.Checkpoint != "":
-		return errors.New("checkpoints are not built yet")
+	case o.Checkpoint != "" && o.Search != "" && o.Search != BreadthFirst:
+		return errors.New("only breadth-first search can keep a checkpoint")
 	}
 	return nil
 }

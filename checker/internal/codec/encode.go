@@ -223,10 +223,10 @@ func (e *Encoder) dynamic(v reflect.Value) *Error {
 	if err != nil {
 		return &Error{e.where(), fmt.Sprintf("holds a %s: %v", v.Type(), err)}
 	}
-	e.buf = appendString(e.buf, t.name)
+	e.buf = appendString(e.buf, t.dynamicName())
 	addressable := reflect.New(t.Go)
 	addressable.Elem().Set(v)
-	return e.inside(t, addressable.UnsafePointer(), "("+t.name+")", 0)
+	return e.inside(t, addressable.UnsafePointer(), t.Name(), 0)
 }
 
 func (t *Type) appendScalar(buf []byte, v uint64) []byte {

@@ -46,7 +46,7 @@ func (n Renaming) Append(buf []byte, t *Type, r *Reader) []byte {
 		return n.entries(buf, t, r)
 	case reflect.Interface:
 		if dynamic := r.Dynamic(); dynamic != nil {
-			return n.Append(appendString(buf, dynamic.name), dynamic, r)
+			return n.Append(appendString(buf, dynamic.dynamicName()), dynamic, r)
 		}
 		return append(buf, 0)
 	}

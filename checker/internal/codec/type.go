@@ -4,10 +4,10 @@
 package codec
 
 import (
-	"fmt"
 	"reflect"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // Role marks the types of package checker that renamings and traces understand.
@@ -32,7 +32,9 @@ type Type struct {
 	Key    *Type
 	Len    int // of an array
 	Fields []Field
-	name   string // identifies a dynamic type in the bytes
+
+	naming sync.Once
+	name   string
 }
 
 // Field is one field of a struct.
@@ -51,6 +53,7 @@ func (e *Error) Error() string { return e.Path + " " + e.Problem }
 
 var (
 	compiling sync.Mutex
+	ambiguous atomic.Bool
 	byGoType  sync.Map // reflect.Type to *Type
 	byName    sync.Map // string to *Type
 )
@@ -68,15 +71,30 @@ func Of(t reflect.Type) (*Type, error) {
 		return nil, err
 	}
 	for goType, plan := range fresh {
-		// Types declared inside different functions can share a name.
-		for plan.name = goType.String(); Known(plan.name); {
-			plan.name += "'"
-		}
-		byName.Store(plan.name, plan)
 		byGoType.Store(goType, plan)
 	}
 	return plan, nil
 }
+
+// dynamicName returns the name by which bytes say that an interface holds this type.
+func (t *Type) dynamicName() string {
+	t.naming.Do(func() {
+		// Types declared inside different functions can share a name.
+		for t.name = t.Go.String(); ; t.name += "'" {
+			if _, taken := byName.LoadOrStore(t.name, t); !taken {
+				return
+			}
+			ambiguous.Store(true)
+		}
+	})
+	return t.name
+}
+
+// Ambiguous reports whether the name of some dynamic type depends on when it was first met.
+func Ambiguous() bool { return ambiguous.Load() }
+
+// Unmet is the panic on bytes that name a dynamic type which this process has never encoded.
+type Unmet string
 
 // Known reports whether bytes that name this dynamic type can be decoded.
 func Known(name string) bool {
@@ -160,7 +178,7 @@ func (t *Type) Scalar() bool { return t.Kind >= reflect.Bool && t.Kind <= reflec
 func named(name string) *Type {
 	plan, ok := byName.Load(name)
 	if !ok {
-		panic(fmt.Sprintf("codec: no type is named %q", name))
+		panic(Unmet(name))
 	}
 	return plan.(*Type)
 }

@@ -13,6 +13,8 @@ type Fault struct {
 	Message string
 	File    string
 	Line    int
+	// Unmet names a dynamic type in a resumed state that this process has not met yet.
+	Unmet string
 }
 
 func (f *Fault) Error() string {
@@ -29,7 +31,7 @@ func Failf(format string, args ...any) {
 
 // Failf stops the model with a Fault about this function.
 func (s *Site) Failf(format string, args ...any) {
-	panic(&Fault{s.What + " " + fmt.Sprintf(format, args...), s.File, s.Line})
+	panic(&Fault{Message: s.What + " " + fmt.Sprintf(format, args...), File: s.File, Line: s.Line})
 }
 
 // Here returns a Site for the innermost call of the user's.
@@ -81,6 +83,8 @@ func (c *Cursor) explain(r any) *Fault {
 			return r
 		}
 		fault.Message = at.What + " " + r.Message
+	case codec.Unmet:
+		return &Fault{Message: fmt.Sprintf("the checkpoint holds a %s, which the model no longer makes", r), Unmet: string(r)}
 	case *codec.Error:
 		fault.Message = fmt.Sprintf("in %s, %v", at.What, r)
 	default:

@@ -22,6 +22,19 @@ func (l *Layout) Bits() int {
 	return len(l.owners)
 }
 
+// Owners says, for each bit of a key, which field's bit it is.
+func (l *Layout) Owners() []int32 {
+	_, owners := l.place(-1)
+	return owners
+}
+
+// Restore is the inverse of Owners, for an empty layout.
+func (l *Layout) Restore(owners []int32) {
+	for _, owner := range owners {
+		l.place(owner)
+	}
+}
+
 // place returns the key's bit for a field's bit, and all owners so far.
 func (l *Layout) place(owner int32) (int32, []int32) {
 	l.mu.Lock()
@@ -82,7 +95,7 @@ func (p *Packer) Load(key []uint64) {
 		}
 		p.Key[w] = word
 		if 64*w+bits.Len64(diff) > len(p.owners) {
-			_, p.owners = p.layout.place(-1)
+			p.owners = p.layout.Owners()
 		}
 		owners, first := p.owners[64*w:], dirty[0] // the first word of dirty stays in a register
 		for ; diff != 0; diff &= diff - 1 {

@@ -67,7 +67,7 @@ func (p *Parts) loadChanges(key []uint64) {
 
 func (p *Parts) replan() {
 	masks := make([][2]uint64, len(p.Fields))
-	_, owners := p.layout.place(-1)
+	owners := p.layout.Owners()
 	for place, owner := range owners[:min(len(owners), 128)] {
 		masks[owner>>6][place>>6] |= 1 << (place & 63)
 		p.planned[place>>6] |= 1 << (place & 63)

@@ -15,7 +15,9 @@ import (
 type Space struct {
 	Layout Layout
 	// Classes numbers Step.Class, and Failures numbers Step.Failed. Empty is 0 in both.
-	Classes, Failures Table
+	Classes, Failures *Table
+	// Labels is for the search to number the labels of its graph.
+	Labels *Table
 	// Memo is the layer's own, for what all of its expanders remember.
 	Memo sync.Map
 
@@ -25,6 +27,7 @@ type Space struct {
 // NewSpace returns an empty space.
 func NewSpace() *Space {
 	s := &Space{}
+	s.Classes, s.Failures, s.Labels = s.Table(-1), s.Table(-2), s.Table(-3)
 	s.Classes.Intern("")
 	s.Failures.Intern("")
 	return s
@@ -37,6 +40,15 @@ func (s *Space) Table(field int) *Table {
 		t, _ = s.tables.LoadOrStore(field, &Table{})
 	}
 	return t.(*Table)
+}
+
+// Tables returns every table so far.
+func (s *Space) Tables() map[int]*Table {
+	tables := map[int]*Table{}
+	for number, t := range s.tables.Range {
+		tables[number.(int)] = t.(*Table)
+	}
+	return tables
 }
 
 // Failure numbers a list of failed assertions.

@@ -81,6 +81,8 @@ func (p *Pool) Idle() int64 {
 
 // Close returns the pool's memory to the system. No page may be used afterwards.
 func (p *Pool) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for _, block := range p.blocks {
 		release(block)
 	}
@@ -88,9 +90,20 @@ func (p *Pool) Close() {
 	p.taken.Store(0)
 }
 
+// Item is what a Vector can hold.
+type Item interface{ uint8 | uint32 | uint64 }
+
+// Width returns the size of an item in bytes.
+func Width[T Item]() int { return int(unsafe.Sizeof(T(0))) }
+
+// Raw returns the memory of some items.
+func Raw[T Item](items []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(items))), len(items)*Width[T]())
+}
+
 // Vector is a growing array of values without pointers. Where the system can,
 // it grows without a copy, so that its peak is its size.
-type Vector[T uint8 | uint32 | uint64] struct {
+type Vector[T Item] struct {
 	Items []T
 	block []byte
 }
@@ -98,7 +111,7 @@ type Vector[T uint8 | uint32 | uint64] struct {
 // Extend adds n zero items and returns them. Earlier slices of Items go stale.
 func (v *Vector[T]) Extend(n int) []T {
 	const size = 1 << 16
-	old, width := len(v.Items), int(unsafe.Sizeof(T(0)))
+	old, width := len(v.Items), Width[T]()
 	if need := (old + n) * width; need > len(v.block) {
 		v.block = enlarge(v.block, (need+need/4+size)&^(size-1))
 		v.Items = unsafe.Slice((*T)(unsafe.Pointer(&v.block[0])), len(v.block)/width)
@@ -115,7 +128,7 @@ func (v *Vector[T]) Bytes() int64 {
 	if !offHeap {
 		return 0
 	}
-	return int64(len(v.Items)) * int64(unsafe.Sizeof(T(0)))
+	return int64(len(v.Items) * Width[T]())
 }
 
 // Close empties the vector and returns its memory.

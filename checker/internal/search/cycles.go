@@ -31,8 +31,8 @@ const (
 	// The sizes are far apart, so that this adds little to a finite one.
 	firstEarly, earlyFactor = 1 << 13, 16
 	// A search that ran out of time gets this much more to find a cycle, if its graph is small enough.
-	lastLook      = 400 * time.Millisecond
-	lastLookEdges = 8 << 20
+	grace      = 400 * time.Millisecond
+	graceEdges = 8 << 20
 )
 
 func (s *search) poseLiveness(property int) (err error) {
@@ -59,11 +59,31 @@ func (s *search) lookForCyclesEarly() {
 	if len(s.cycles.goals) == 0 || s.expanded < s.cycles.early {
 		return
 	}
-	s.cycles.early = s.expanded * earlyFactor
-	if s.spareMemory() > 2*s.edges.bytes() {
+	if s.keeper != nil {
+		s.save()
+	}
+	if s.spareMemory() > 2*bytesOf(s.edges.columns()) {
 		s.gauges.cycles.Store(true)
 		s.findCycles(s.ctx, s.graph(false))
 		s.gauges.cycles.Store(false)
+	}
+	if s.ctx.Err() == nil {
+		s.cycles.early = s.expanded * earlyFactor
+		return
+	}
+	// A look that was cut short may have found another cycle than a whole one would.
+	if s.halt(Cancelled); s.keeper != nil {
+		s.keeper.sealed = true
+	}
+}
+
+// lastLook searches the graph so far, which is about to be given up for lack of memory.
+func (s *search) lastLook() {
+	s.gauges.cycles.Store(true)
+	defer s.gauges.cycles.Store(false)
+	s.pool.Close()
+	if s.expanded > 0 {
+		s.findCycles(s.ctx, s.graph(true))
 	}
 }
 
@@ -77,16 +97,16 @@ func (s *search) spareMemory() int64 {
 // analyse judges liveness and computes the measures, on all that was explored.
 func (s *search) analyse() {
 	stop := s.out.Stop
-	if len(s.cycles.goals)+len(s.Measures) == 0 || stop == Faulty || stop == Failed || s.expanded == 0 {
+	if len(s.cycles.goals)+len(s.Measures) == 0 || s.keeper != nil && s.keeper.loading || stop == Faulty || stop == Failed || s.expanded == 0 {
 		return
 	}
 	ctx := s.ctx
 	if stop == Cancelled {
-		if len(s.edges.targets.Items) > lastLookEdges {
+		if len(s.edges.targets.Items) > graceEdges {
 			return
 		}
 		var cancel func()
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), grace)
 		defer cancel()
 	}
 	s.gauges.cycles.Store(true)

@@ -7,7 +7,6 @@ import (
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/graph"
-	"mcheck/checker/internal/mem"
 )
 
 // edges records the state graph, for liveness and measures. Its nodes are
@@ -15,13 +14,11 @@ import (
 type edges struct {
 	// conditions lists those whose truth is recorded; a bit is an index in it.
 	conditions []int
-	// names numbers the labels that are more than an action.
-	names core.Table
 
 	initial                []uint32
-	first, targets, labels mem.Vector[uint32]
-	truth                  mem.Vector[uint8]
-	ids                    mem.Vector[uint32] // each node's ID in the set, which is what targets hold at first
+	first, targets, labels column[uint32]
+	truth                  column[uint8]
+	ids                    column[uint32] // each node's ID in the set, which is what targets hold at first
 }
 
 // maxEdges is what a graph can number, less room for one round.
@@ -73,7 +70,7 @@ func (w *worker) labelOf(edge core.Edge, move core.Move) uint32 {
 	w.label = name
 	label, ok := w.labels[string(name)]
 	if !ok {
-		label = uint32(len(s.prog.Actions)) + s.edges.names.Intern(string(name))
+		label = uint32(len(s.prog.Actions)) + s.space.Labels.Intern(string(name))
 		w.labels[string(name)] = label
 	}
 	return label
@@ -140,7 +137,7 @@ func (s *search) describeLabels(g *graph.Graph) {
 	for action := range s.prog.Actions {
 		add(action, 0, make([]graph.Mark, len(s.Measures)))
 	}
-	for _, name := range s.edges.names.Values() {
+	for _, name := range s.space.Labels.Values() {
 		r := codec.Reader{Rest: name}
 		action, message := int(r.Uint()), int(r.Uint())
 		marks := make([]graph.Mark, len(s.Measures))
@@ -152,13 +149,12 @@ func (s *search) describeLabels(g *graph.Graph) {
 	}
 }
 
-func (e *edges) bytes() int64 {
-	return e.first.Bytes() + e.targets.Bytes() + e.labels.Bytes() + e.truth.Bytes() + e.ids.Bytes()
+// columns is empty if the graph is not kept.
+func (e *edges) columns() []anyColumn {
+	if e == nil {
+		return nil
+	}
+	return []anyColumn{&e.first, &e.targets, &e.labels, &e.truth, &e.ids}
 }
 
-func (e *edges) close() {
-	for _, v := range []*mem.Vector[uint32]{&e.first, &e.targets, &e.labels, &e.ids} {
-		v.Close()
-	}
-	e.truth.Close()
-}
+func (e *edges) close() { closeAll(e.columns()) }

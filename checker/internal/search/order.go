@@ -7,20 +7,31 @@ func (s *search) breadthFirst() {
 			return
 		}
 		s.close(s.depth)
-		s.waiting += s.round(s.waiting, min(s.levelEnd, s.stored())-s.waiting)
-		s.queue.forget(s.waiting)
+		n := min(s.levelEnd, s.stored()) - s.waiting
+		if s.keeper != nil {
+			s.keep()
+			if n = s.makeRoom(n); s.out.Stop != Finished || s.halted.Load() {
+				return
+			}
+		}
+		if s.waiting == s.samples.next {
+			s.sample(s.waiting, s.waiting+n)
+		}
+		s.waiting += s.round(s.waiting, n)
+		s.parents.forget(s.waiting)
 	}
 }
 
 // nextLevel reports whether there is still reason to go on.
 func (s *search) nextLevel() bool {
+	if s.lookForCyclesEarly(); s.out.Stop != Finished || s.halted.Load() {
+		return false
+	}
 	if s.levelEnd > 0 {
 		s.depth++
 	}
-	s.levelEnd = s.count
-	s.sample(s.waiting, s.stored())
-	s.lookForCyclesEarly()
-	return s.out.Stop == Finished
+	s.levelEnd, s.samples.next = s.count, s.waiting
+	return true
 }
 
 // depthFirst expands the first successor that is new before its siblings.

@@ -76,6 +76,9 @@ func (s *search) accept(chunks []*chunk) verdict {
 	asked := s.open.count()
 	for _, c := range chunks {
 		for _, f := range c.findings {
+			if f.fault != nil && s.heal(f) {
+				return again
+			}
 			if f.fault != nil && s.open.count() < asked {
 				// The fault may be in a property that is now decided, and that one worker
 				// would no longer have judged. If it is not, it will happen again.
@@ -113,7 +116,7 @@ func (s *search) retrace(cursor *core.Cursor) {
 	if len(s.found) == 0 && !wanted {
 		return
 	}
-	words := max(s.words, (s.space.Layout.Bits()+63)/64) + spareWords
+	words := s.spareWords()
 	expander := s.prog.NewExpander(s.space, cursor, words)
 	for _, f := range s.found {
 		ordinals := s.tree.path(f.state)
@@ -134,21 +137,21 @@ func (s *search) retrace(cursor *core.Cursor) {
 		}
 	}
 	if wanted {
-		s.out.Samples = s.samples.states(expander, words)
+		_ = cursor.Catch(func() { s.out.Samples = s.samples.states(expander, words) }) // they are only for advice
 	}
 }
 
-// spareWords leaves room for the successors that the search skipped, which may set new bits.
-const spareWords = 4
+// spareWords is a width of key with room for the successors that the search skipped, which may set new bits.
+func (s *search) spareWords() int { return max(s.words, (s.space.Layout.Bits()+63)/64) + 4 }
 
 // countSkipped walks a path again, to turn each place among the successors
 // that the search made into a place among all of them.
 func (s *search) countSkipped(expander core.Expander, words int, path *graph.Path) {
 	record := make([]uint64, words+1)
 	expander.Pack(s.initial[path.Initial].To, record[:words])
-	made, all := s.newOut(false), s.newOut(true)
+	made, all := s.newOut(s.allEdges), s.newOut(true)
 	for i, ordinal := range path.Edges {
-		made.Records, all.Records, all.Edges = made.Records[:0], all.Records[:0], all.Edges[:0]
+		made.Records, made.Edges, all.Records, all.Edges = made.Records[:0], made.Edges[:0], all.Records[:0], all.Edges[:0]
 		expander.Load(record[:words])
 		expander.Expand(record[words]&s.sleepMask, &made)
 		expander.Expand(0, &all)

@@ -1,6 +1,10 @@
 package search
 
-import "mcheck/checker/internal/mem"
+import (
+	"math"
+
+	"mcheck/checker/internal/mem"
+)
 
 // queue holds the records of the states that wait to be expanded, by their
 // numbers. A record is a key and one more word: the state's sleep set or, when
@@ -44,17 +48,22 @@ func (q *queue) forget(state int) {
 	}
 }
 
-// widened moves the states from start to end into a queue of longer records.
-func (q *queue) widened(stride, start, end int) *queue {
-	wider := newQueue(q.pool, stride, start)
-	for state := start; state < end; state++ {
+// close gives up all pages.
+func (q *queue) close() { q.forget(math.MaxInt) }
+
+// widen makes the records longer.
+func (q *queue) widen(stride int) {
+	if stride == q.stride {
+		return
+	}
+	wider := newQueue(q.pool, stride, q.first)
+	for state, end := q.first, q.first+len(q.pages)*q.perPage; state < end; state++ {
 		wider.extend(state + 1)
 		old, record := q.from(state)[:q.stride], wider.from(state)[:stride]
 		clear(record)
 		copy(record, old[:q.stride-1])
 		record[stride-1] = old[q.stride-1]
-		q.forget(state)
+		q.forget(state + 1)
 	}
-	q.forget(end + q.perPage)
-	return wider
+	*q = *wider
 }

@@ -120,7 +120,8 @@ func (s *search) expandChunk(member, i int) {
 // widen makes keys as wide as the layout has become, with some room if they are wide already.
 func (s *search) widen() {
 	s.words = (s.space.Layout.Bits()+63)/64 + s.words/8
-	s.queue = s.queue.widened(s.words+1, s.waiting, s.count)
+	s.queue.widen(s.words + 1)
+	s.parents.widen(s.words + 1)
 	s.forget()
 }
 
@@ -148,7 +149,9 @@ func (s *search) finishRound(chunks []*chunk) (expanded int) {
 	successors := 0
 	for _, c := range chunks {
 		if added := c.newStates(); added > 0 {
-			s.tree.add(c.firstState, c.entry)
+			if !s.scouting {
+				s.tree.add(c.firstState, c.entry)
+			}
 			s.count += added
 		}
 		s.missed = s.missed || c.missed

@@ -10,6 +10,7 @@ import (
 // search, they show which parts of the state keep growing.
 type samples struct {
 	levels [][][]uint64
+	next   int // the first state of the level to sample next
 	shift  int // a level is sampled if its depth is a multiple of 1<<shift
 }
 
@@ -26,7 +27,7 @@ func (s *search) sample(start, end int) {
 	}
 	var level [][]uint64
 	for i, n := 0, min(end-start, samplesEach); i < n; i++ {
-		level = append(level, slices.Clone(s.queue.from(start + i*(end-start-1)/max(n-1, 1))[:s.words]))
+		level = append(level, slices.Clone(s.parents.from(start + i*(end-start-1)/max(n-1, 1))[:s.words]))
 	}
 	if kept.levels = append(kept.levels, level); len(kept.levels) == sampledLevels {
 		for i := range sampledLevels / 2 {

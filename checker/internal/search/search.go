@@ -3,9 +3,11 @@ package search
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 
+	"mcheck/checker/internal/checkpoint"
 	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/measure"
@@ -25,6 +27,10 @@ type Config struct {
 	MaxDepth   int
 	MaxMemory  int64
 	Progress   func(Progress)
+
+	// Checkpoint is a directory to keep a breadth-first search in, and Facts what it is a search of.
+	Checkpoint string
+	Facts      []checkpoint.Fact
 }
 
 // Progress is how far a search has come.
@@ -70,28 +76,40 @@ type Outcome struct {
 	FaultPath *graph.Path // to the state where the fault happened, if there is one
 }
 
-type search struct {
-	Config
+// shared is what a search has in common with its scout.
+type shared struct {
 	ctx   context.Context
-	prog  *core.Program
 	space *core.Space
-	out   Outcome
-
+	pool  mem.Pool
 	// mu is the search's own, except while the user's functions run. If one of
 	// them never returns, the supervisor can take over from a consistent state.
-	mu      sync.Mutex
-	halted  atomic.Bool
-	gauges  gauges
-	crew    crew
-	workers []*worker
+	mu          sync.Mutex
+	halted      atomic.Bool
+	gauges      gauges
+	crew        crew
+	everyWorker []*worker
+}
+
+type search struct {
+	Config
+	*shared
+	prog     *core.Program
+	out      Outcome
+	err      error // of the disk
+	workers  []*worker
+	scouting bool
 
 	initial []core.Step
 	words   int // in a key
-	pool    mem.Pool
 	set     *store.Set
-	queue   *queue
-	tree    tree
-	edges   *edges // nil unless the graph is kept
+	queue   *queue // takes new states
+	// parents gives the states to expand. It is queue, unless they come from disk, up to parentsEnd.
+	parents    *queue
+	parentsEnd int
+	tree       tree
+	edges      *edges  // nil unless the graph is kept
+	keeper     *keeper // nil without a checkpoint
+	disk       *disk   // nil while states fit in memory
 
 	count    int // states found; they are numbered from 0 in that order
 	expanded int
@@ -121,7 +139,16 @@ func Run(ctx context.Context, prog *core.Program, cfg Config) (*Outcome, error) 
 	if err != nil {
 		return nil, err
 	}
-	return s.supervise(), nil
+	if cfg.Checkpoint != "" {
+		if err := s.openCheckpoint(); err != nil {
+			return nil, err
+		}
+		defer s.keeper.dir.Close()
+	}
+	if out := s.supervise(); s.err == nil {
+		return out, nil
+	}
+	return nil, fmt.Errorf("cannot keep the checkpoint in %s: %w; the last one that was saved is intact", cfg.Checkpoint, s.err)
 }
 
 func prepare(ctx context.Context, prog *core.Program, cfg Config) (*search, error) {
@@ -129,7 +156,7 @@ func prepare(ctx context.Context, prog *core.Program, cfg Config) (*search, erro
 		cfg.Workers = 1
 	}
 	s := &search{
-		Config: cfg, ctx: ctx, prog: prog, space: core.NewSpace(), words: 1,
+		Config: cfg, shared: &shared{ctx: ctx, space: core.NewSpace()}, prog: prog, words: 1,
 		chunkSize: 1, partitions: partitionsFor(cfg.Workers), boundsReached: make([]atomic.Bool, len(prog.Bounds)),
 		out: Outcome{Paths: map[int]*graph.Path{}, Unjudged: map[int]Stop{}, Vacuous: map[int]bool{}, Ranges: map[int]measure.Range{}},
 	}
@@ -142,10 +169,16 @@ func prepare(ctx context.Context, prog *core.Program, cfg Config) (*search, erro
 		s.sleepMask = lookupOnly - 1
 	}
 	s.set, s.queue = store.New(&s.pool, s.edges != nil), newQueue(&s.pool, s.words+1, 0)
-	for range cfg.Workers {
-		s.workers = append(s.workers, &worker{search: s, out: s.newOut(s.allEdges), labels: map[string]uint32{}})
-	}
+	s.parents = s.queue
+	s.hire(s.allEdges)
 	return s, nil
+}
+
+func (s *search) hire(allEdges bool) {
+	for range s.Workers {
+		s.workers = append(s.workers, &worker{search: s, out: s.newOut(allEdges), labels: map[string]uint32{}})
+	}
+	s.everyWorker = append(s.everyWorker, s.workers...)
 }
 
 func (s *search) newOut(all bool) core.Out {
@@ -155,24 +188,37 @@ func (s *search) newOut(all bool) core.Out {
 // explore is the whole search, on its own goroutine.
 func (s *search) explore() {
 	defer s.crew.dismiss()
-	defer func() {
-		if r := recover(); r != nil {
-			if _, ok := r.(mem.Exhausted); !ok {
-				panic(r)
-			}
-			s.out.Stop, s.out.Complete = MaxMemory, false
-		}
-	}()
-	if s.start() {
-		s.round(root, 0)
-		if s.DepthFirst {
-			s.depthFirst()
-		} else {
-			s.breadthFirst()
-		}
+	defer s.survive()
+	if !s.start() {
+		return
 	}
-	s.conclude()
+	if s.keeper != nil && s.keeper.dir.State != nil {
+		s.resume(s.keeper.dir.State)
+	} else {
+		s.round(root, 0)
+	}
+	if s.DepthFirst {
+		s.depthFirst()
+	} else {
+		s.breadthFirst()
+	}
+	if s.conclude(); s.keeper != nil && s.out.Stop != Faulty {
+		s.save()
+	}
 	s.analyse()
+}
+
+// survive, deferred, ends the search in good order when memory or the disk fails.
+func (s *search) survive() {
+	switch r := recover().(type) {
+	case nil:
+	case mem.Exhausted:
+		s.out.Stop, s.out.Complete = MaxMemory, false
+	case checkpoint.Failure:
+		s.err = r.Err
+	default:
+		panic(r)
+	}
 }
 
 // start finds the initial states.
@@ -201,7 +247,7 @@ func (s *search) conclude() {
 		return
 	}
 	switch {
-	case s.halted.Load() && (s.expanded < s.stored() || s.count == 0):
+	case s.halted.Load() && (s.expanded < s.stored() || s.count == 0 || s.keeper != nil && s.keeper.loading):
 		s.out.Stop = Stop(s.gauges.reason.Load())
 	case s.count > s.stored():
 		s.out.Stop = MaxStates
@@ -215,14 +261,11 @@ func (s *search) conclude() {
 }
 
 // report completes the outcome.
-func (s *search) report() *Outcome {
-	out := &s.out
-	out.States, out.Depth = s.stored(), s.depth
-	out.Fired = make([]bool, len(s.prog.Actions))
-	for _, w := range s.workers {
-		for action := 0; out.Complete && action < len(out.Fired); action++ {
-			out.Fired[action] = out.Fired[action] || w.out.Fired[action]
-		}
+func (s *search) report() (out *Outcome) {
+	defer s.survive()
+	out = &s.out
+	if out.States, out.Depth = s.stored(), s.depth; out.Complete {
+		out.Fired = s.fired()
 	}
 	for i, bound := range s.prog.Bounds {
 		if s.boundsReached[i].Load() {
@@ -236,10 +279,18 @@ func (s *search) report() *Outcome {
 	return out
 }
 
+func (s *search) fired() []bool {
+	fired := make([]bool, len(s.prog.Actions))
+	for _, w := range s.workers {
+		for action := range fired {
+			fired[action] = fired[action] || w.out.Fired[action]
+		}
+	}
+	return fired
+}
+
 func (s *search) release() {
 	s.pool.Close()
-	s.tree.close()
-	if s.edges != nil {
-		s.edges.close()
-	}
+	closeAll(s.tree.columns())
+	s.edges.close()
 }

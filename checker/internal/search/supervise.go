@@ -15,7 +15,10 @@ type gauges struct {
 	swept                  atomic.Int64 // memory in use after the last forced collection
 	cycles                 atomic.Bool
 	reason                 atomic.Uint32 // the Stop behind search.halted
-	next                   int           // the search's own: when to refresh them
+
+	// These are the search's own.
+	next    int // when to refresh the others
+	crowded bool
 }
 
 const (
@@ -49,8 +52,8 @@ func (s *search) supervise() *Outcome {
 			cancelled = nil
 		case <-tick.C:
 		}
-		if !s.gauges.cycles.Load() {
-			s.checkMemory()
+		if !s.gauges.cycles.Load() && (s.Checkpoint == "" || s.memory() > s.MaxMemory+s.MaxMemory/10) {
+			s.checkMemory() // with a checkpoint, the search gets the chance to make room first
 		}
 		if s.Progress != nil && time.Since(reported) >= progressEvery {
 			reported = time.Now()
@@ -71,7 +74,7 @@ func (s *search) supervise() *Outcome {
 // cannot end that goroutine, so it is left behind with its memory.
 func (s *search) abandon() *Outcome {
 	s.out.Stop = Stop(s.gauges.reason.Load())
-	for _, w := range s.workers {
+	for _, w := range s.everyWorker {
 		if s.out.Stuck == nil {
 			s.out.Stuck = w.Peek()
 		}
@@ -91,17 +94,16 @@ func (s *search) proceed() bool {
 		g.states.Store(int64(s.stored()))
 		g.waiting.Store(int64(s.stored() - s.expanded))
 		g.depth.Store(int64(s.depth))
-		vectors := s.tree.bytes()
-		if s.edges != nil {
-			if vectors += s.edges.bytes(); len(s.edges.targets.Items) > maxEdges {
-				s.halt(MaxMemory)
-			}
+		g.vectors.Store(bytesOf(s.tree.columns()) + bytesOf(s.edges.columns()))
+		if s.edges != nil && len(s.edges.targets.Items) > maxEdges {
+			s.halt(MaxMemory)
 		}
-		g.vectors.Store(vectors)
 		if s.ctx.Err() != nil {
 			s.halt(Cancelled)
 		}
-		s.checkMemory()
+		if g.crowded = s.keeper != nil && s.disk == nil && s.crowded(0); !g.crowded {
+			s.checkMemory()
+		}
 	}
 	return s.out.Stop == Finished && !s.halted.Load()
 }

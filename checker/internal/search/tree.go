@@ -5,8 +5,6 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
-
-	"mcheck/checker/internal/mem"
 )
 
 // tree remembers how each state was first reached, in a byte or two a state.
@@ -16,8 +14,8 @@ import (
 // parent's count of successors. No key is needed, since a path is walked again
 // from its initial state.
 type tree struct {
-	firsts, offsets mem.Vector[uint64] // for each entry: its first new state, and its place in data
-	data            mem.Vector[uint8]
+	firsts, offsets column[uint64] // for each entry: its first new state, and its place in data
+	data            column[uint8]
 }
 
 // root is the parent of the initial states.
@@ -37,21 +35,27 @@ func entry(buf []byte, parent int, fresh []uint64, successors int, counts []byte
 
 func (t *tree) add(firstState int, entry []byte) {
 	t.firsts.Append(uint64(firstState))
-	t.offsets.Append(uint64(len(t.data.Items)))
+	t.offsets.Append(uint64(t.data.len()))
 	t.data.Append(entry...)
 }
 
 // path returns which initial state, and then which successor at each step, leads to a state.
 func (t *tree) path(state int) []int {
 	var ordinals []int
-	for at := len(t.firsts.Items) - 1; state != root; {
-		if t.firsts.Items[at] > uint64(state) {
-			if at--; t.firsts.Items[at] > uint64(state) {
-				at = sort.Search(at, func(i int) bool { return t.firsts.Items[i] > uint64(state) }) - 1
+	entries := t.firsts.len()
+	for at := entries - 1; state != root; {
+		later := func(i int) bool { return t.firsts.at(i) > uint64(state) }
+		if later(at) {
+			if at--; later(at) { // in a narrow search the parent is in the entry just before
+				at = sort.Search(at, later) - 1
 			}
 		}
+		end := t.data.len()
+		if at+1 < entries {
+			end = int(t.offsets.at(at + 1))
+		}
 		var ordinal int
-		state, ordinal = parentIn(t.data.Items[t.offsets.Items[at]:], state-int(t.firsts.Items[at]))
+		state, ordinal = parentIn(t.data.slice(int(t.offsets.at(at)), end), state-int(t.firsts.at(at)))
 		ordinals = append(ordinals, ordinal)
 	}
 	slices.Reverse(ordinals)
@@ -85,10 +89,4 @@ func parentIn(entry []byte, n int) (parent, ordinal int) {
 	return parent, ordinal
 }
 
-func (t *tree) bytes() int64 { return t.firsts.Bytes() + t.offsets.Bytes() + t.data.Bytes() }
-
-func (t *tree) close() {
-	t.firsts.Close()
-	t.offsets.Close()
-	t.data.Close()
-}
+func (t *tree) columns() []anyColumn { return []anyColumn{&t.firsts, &t.offsets, &t.data} }

@@ -59,7 +59,7 @@ func (w *worker) expandAll(c *chunk) {
 	var records []uint64
 	for end := c.first + c.parents; w.state < end && !s.halted.Load(); w.state++ {
 		if len(records) == 0 {
-			records = s.queue.from(w.state)
+			records = s.parents.from(w.state)
 		}
 		w.expandOne(c, records[:s.words], records[s.words])
 		records = records[s.words+1:]

@@ -75,6 +75,14 @@ func New(pool *mem.Pool, numbered bool) *Set {
 	return &Set{format: newFormat(0, numbered), pool: pool}
 }
 
+// Clear empties the set, and gives its pages back.
+func (s *Set) Clear() {
+	for i := range s.shards {
+		s.pool.Put(s.shards[i].pages...)
+		s.shards[i] = shard{}
+	}
+}
+
 // IDs returns a number above every ID.
 func (s *Set) IDs() int {
 	most := 0

@@ -1,0 +1,209 @@
+// Package checkpoint keeps a search's progress in a directory.
+//
+// The data files only grow. A manifest says how much of each counts, with its
+// checksum, and is replaced in one step once that much is safely on disk. So a
+// crash or a full disk at any moment leaves the last checkpoint whole.
+package checkpoint
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"mcheck/internal/files"
+	"mcheck/internal/words"
+)
+
+// Version is that of the format, which includes how states are encoded, packed,
+// hashed and ordered.
+const Version = 1
+
+const (
+	prefix       = "checkpoint."
+	manifestName = prefix + "json"
+	maxManifest  = 1 << 30
+)
+
+// Fact is one thing that a search must have in common with its checkpoint.
+type Fact struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	// Opaque is set for a value that would mean nothing in a message.
+	Opaque bool `json:"-"`
+}
+
+type manifest struct {
+	Version int             `json:"version"`
+	Sum     uint32          `json:"sum"`
+	Body    json.RawMessage `json:"body"`
+}
+
+type body[S any] struct {
+	Facts []Fact            `json:"facts"`
+	Files map[string]extent `json:"files"`
+	State *S                `json:"state"`
+}
+
+// Dir is an open checkpoint, whose small state has type S. Its methods panic with a Failure.
+type Dir[S any] struct {
+	// State is what was last saved, or nil if the search is to begin.
+	State *S
+
+	path  string
+	lock  io.Closer
+	facts []Fact
+	files map[string]*File
+}
+
+// Failure is the panic when the disk fails.
+type Failure struct{ Err error }
+
+// Signal marks it as no fault of the model's.
+func (Failure) Signal() {}
+
+var (
+	errLocked  = errors.New("another run is using it")
+	castagnoli = func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) }
+)
+
+// Open opens or begins the checkpoint in a directory. One that it refuses is left untouched.
+func Open[S any](path string, facts []Fact, names []string) (d *Dir[S], err error) {
+	d = &Dir[S]{path: path, facts: facts, files: map[string]*File{}}
+	if err = os.MkdirAll(path, 0o777); err == nil {
+		if d.lock, err = lock(path); err == nil {
+			if err = d.open(names); err != nil {
+				d.Close()
+			}
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the checkpoint in %s: %w", words.Safe(path), files.Cause(err))
+	}
+	return d, nil
+}
+
+func (d *Dir[S]) open(names []string) error {
+	saved, err := d.read()
+	if errors.Is(err, fs.ErrNotExist) {
+		saved, err = d.begin(names)
+	}
+	if err != nil {
+		return err
+	}
+	if err := d.compare(saved.Facts); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := saved.Files[name].verify(d.pathOf(name)); err != nil {
+			return damaged(prefix + name + " " + err.Error())
+		}
+	}
+	for _, name := range names {
+		if d.files[name], err = openFile(d.pathOf(name), saved.Files[name]); err != nil {
+			delete(d.files, name)
+			return err
+		}
+	}
+	d.State = saved.State
+	return nil
+}
+
+func (d *Dir[S]) pathOf(name string) string { return filepath.Join(d.path, prefix+name) }
+
+func damaged(how string) error {
+	return fmt.Errorf("it is damaged (%s); delete it or choose another directory", how)
+}
+
+// begin writes an empty checkpoint, before any data, so that data without a manifest is known to be damage.
+func (d *Dir[S]) begin(names []string) (body[S], error) {
+	for _, name := range names {
+		if _, err := os.Lstat(d.pathOf(name)); err == nil {
+			return body[S]{}, damaged(manifestName + " is missing")
+		}
+	}
+	empty := body[S]{Facts: d.facts}
+	return empty, d.write(empty)
+}
+
+func (d *Dir[S]) read() (saved body[S], err error) {
+	text, err := files.ReadText(filepath.Join(d.path, manifestName), maxManifest)
+	if err != nil {
+		return saved, err
+	}
+	var m manifest
+	switch err := json.Unmarshal([]byte(text), &m); {
+	case m.Version > Version:
+		return saved, fmt.Errorf("it has format version %d, and this mcheck reads up to %d; use a newer one", m.Version, Version)
+	case err != nil, m.Version < 1, m.Sum != crc32.Checksum(m.Body, castagnoli()), json.Unmarshal(m.Body, &saved) != nil:
+		return saved, damaged(manifestName + " fails its checksum")
+	}
+	return saved, nil
+}
+
+func (d *Dir[S]) compare(saved []Fact) error {
+	for _, now := range d.facts {
+		then := Fact{Name: now.Name}
+		if i := slices.IndexFunc(saved, func(f Fact) bool { return f.Name == now.Name }); i >= 0 {
+			then = saved[i]
+		}
+		if then.Value == now.Value {
+			continue
+		}
+		difference := fmt.Sprintf("%s %q, not %q", now.Name, then.Value, now.Value)
+		if now.Opaque {
+			difference = "other " + now.Name
+		}
+		return fmt.Errorf("it was made with %s; choose another directory, or delete it to start again", difference)
+	}
+	return nil
+}
+
+func (d *Dir[S]) write(saved body[S]) error {
+	data, err := json.Marshal(saved)
+	if err != nil {
+		return err
+	}
+	// The temporary file has a fixed name, so that kills cannot pile them up.
+	temporary, err := os.Create(d.pathOf("next"))
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(temporary, `{"version":%d,"sum":%d,"body":%s}`+"\n", Version, crc32.Checksum(data, castagnoli()), data)
+	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
+		return errors.Join(err, os.Remove(temporary.Name()))
+	}
+	return os.Rename(temporary.Name(), filepath.Join(d.path, manifestName))
+}
+
+// File returns one of the data files.
+func (d *Dir[S]) File(name string) *File { return d.files[name] }
+
+// Save makes all that was appended, with this state, the checkpoint.
+func (d *Dir[S]) Save(state *S) {
+	extents := map[string]extent{}
+	for name, f := range d.files {
+		f.sync()
+		extents[name] = f.extent
+	}
+	must(d.write(body[S]{d.facts, extents, state}))
+}
+
+// Close lets another run use the directory.
+func (d *Dir[S]) Close() {
+	for _, f := range d.files {
+		_ = f.file.Close() // what counts has been synced
+	}
+	_ = d.lock.Close()
+}
+
+func must(err error) {
+	if err != nil {
+		panic(Failure{files.Cause(err)})
+	}
+}
