@@ -141,8 +141,13 @@ func (a *app) dispatch(ctx context.Context) error {
 	case c.graceful:
 		return run(ctx, f.Args())
 	}
+	return abandonable(ctx, func() error { return run(ctx, f.Args()) })
+}
+
+// abandonable does work that cannot watch a context, and stops waiting for it when that is cancelled.
+func abandonable(ctx context.Context, work func() error) error {
 	done := make(chan error, 1)
-	go func() { done <- run(ctx, f.Args()) }()
+	go func() { done <- work() }()
 	select {
 	case err := <-done:
 		return err

@@ -39,6 +39,7 @@ func commands() []command {
 
 		// Recorded histories.
 		scheduleCommand(),
+		cutsCommand(),
 
 		// mcheck itself.
 		helpCommand(),

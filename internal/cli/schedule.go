@@ -29,16 +29,18 @@ func scheduleCommand() command {
 			"mcheck schedule homework.txt --graph precedence.dot",
 		setup: func(a *app, f *flags) action {
 			r := &scheduleRun{app: a}
-			option(f, &r.graph, "graph", "write the precedence graph to `FILE.dot`", func(path string) (string, error) {
-				if filepath.Ext(path) != "" && !isDOT(path) {
-					return "", errors.New("the graph is written as DOT, so name a .dot file; Graphviz turns that into a picture")
-				}
-				return path, nil
-			})
+			option(f, &r.graph, "graph", "write the precedence graph to `FILE.dot`", readGraphFile)
 			f.json()
 			return r.judge
 		},
 	}
+}
+
+func readGraphFile(path string) (string, error) {
+	if filepath.Ext(path) != "" && !isDOT(path) {
+		return "", errors.New("the graph is written as DOT, so name a .dot file; Graphviz turns that into a picture")
+	}
+	return path, nil
 }
 
 type scheduleRun struct {

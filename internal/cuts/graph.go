@@ -2,6 +2,7 @@ package cuts
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/graph"
@@ -13,8 +14,18 @@ import (
 	"mcheck/properties/causality"
 )
 
-// MaxDrawn is the most cuts that Graph should be asked to draw.
-const MaxDrawn = 100_000
+// Undrawable says why the lattice is no case for [Log.Graph], or is empty.
+func (r *Report) Undrawable() string {
+	const mostCuts, mostEntries = 100_000, 5_000_000 // a cut has an entry for each host
+	if !r.Complete {
+		return "the lattice was not counted"
+	}
+	limit := min(mostCuts, mostEntries/len(r.Hosts))
+	if cuts, err := strconv.Atoi(r.ConsistentCuts); err != nil || cuts > limit {
+		return fmt.Sprintf("a lattice of more than %s is too large to draw", words.Count(limit, "cut"))
+	}
+	return ""
+}
 
 type attributes = encoding.Attributes
 

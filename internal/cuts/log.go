@@ -56,12 +56,20 @@ func (t *lineTally) addAll(s span) {
 	}
 }
 
-func errorAt(line int, format string, args ...any) error {
-	return fmt.Errorf("line %d: %s", line, words.Safe(fmt.Sprintf(format, args...)))
+// LineError is a fault in the text of a log.
+type LineError struct {
+	Line    int
+	Problem string
 }
 
-// Read parses a log with LF line endings. An error about the text starts with
-// the number of the line at fault.
+func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Problem) }
+
+func errorAt(line int, format string, args ...any) error {
+	return &LineError{line, words.Safe(fmt.Sprintf(format, args...))}
+}
+
+// Read parses a log with LF line endings. The error is a [*LineError], unless
+// the options are at fault.
 func Read(text string, options Options) (*Log, error) {
 	form, body, err := readHeader(text, options.Pattern)
 	if err != nil {

@@ -3,12 +3,9 @@ package cuts
 import (
 	"errors"
 	"fmt"
-	"io"
-	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"mcheck/internal/words"
 	"mcheck/properties/causality"
@@ -123,94 +120,4 @@ func (l *Log) ParseCut(text string) (causality.Cut, error) {
 			return cut, nil
 		}
 	}
-}
-
-// listed is the most hosts or messages that the text names.
-const listed = 10
-
-func writeCut(hosts []Host) string {
-	var parts []string
-	for _, host := range hosts[:min(listed, len(hosts))] {
-		parts = append(parts, fmt.Sprintf("%s=%d", words.Safe(host.Name), host.Events))
-	}
-	if len(hosts) > listed {
-		parts = append(parts, "…")
-	}
-	return strings.Join(parts, ",")
-}
-
-// WriteSummary writes the part of the text that needs no counting.
-func (r *Report) WriteSummary(w io.Writer) error {
-	var b strings.Builder
-	fmt.Fprintf(&b, "%s on %s (%s), %s\n", words.Count(r.Events, "event"), words.Count(len(r.Hosts), "host"),
-		writeCut(r.Hosts), words.Count(r.Messages, "message"))
-	if t := r.log.skipped; t.count > 0 {
-		fmt.Fprintf(&b, "%s skipped for not matching the pattern, starting with line %d\n", words.Count(t.count, "line"), t.first)
-	}
-	if t := r.log.backwards; t.count > 0 {
-		fmt.Fprintf(&b, "%s with an entry that goes down, starting with line %d; a host is taken to remember what it once knew\n",
-			words.Count(t.count, "clock"), t.first)
-	}
-	if r.Cut != nil {
-		r.Cut.write(&b)
-	}
-	_, err := io.WriteString(w, b.String()+"\n")
-	return err
-}
-
-func (c *CutReport) write(b *strings.Builder) {
-	fmt.Fprintf(b, "\nThe cut %s is ", writeCut(c.Hosts))
-	messages, send, receipt := c.InTransit, "inside", "outside"
-	switch {
-	case !c.Consistent:
-		messages, send, receipt = c.Orphans, "outside", "inside"
-		fmt.Fprintf(b, "not consistent: it holds the receipt of %s, but not the sending.\n", words.Count(len(messages), "message"))
-	case len(messages) == 0:
-		b.WriteString("consistent, with no message in transit.\n")
-	default:
-		fmt.Fprintf(b, "consistent, with %s in transit.\n", words.Count(len(messages), "message"))
-	}
-	for _, m := range messages[:min(listed, len(messages))] {
-		fmt.Fprintf(b, "  %-21s %v\n  %-21s %v\n", "sent "+send+" it:", m.Send, "received "+receipt+" it:", m.Receive)
-	}
-	if len(messages) > listed {
-		fmt.Fprintf(b, "  and %s more, which --json lists\n", words.Number(len(messages)-listed))
-	}
-}
-
-func (e Event) String() string {
-	return strings.TrimSuffix(words.Safe(fmt.Sprintf("event %d of %s, line %d: %s", e.Number, e.Host, e.Line, shorten(e.Text, 60))), ": ")
-}
-
-func shorten(text string, most int) string {
-	if runes := []rune(text); len(runes) > most {
-		return string(runes[:most-1]) + "…"
-	}
-	return text
-}
-
-// WriteCounts writes the rest of the text.
-func (r *Report) WriteCounts(w io.Writer) error {
-	if !r.Complete {
-		_, err := fmt.Fprintf(w, "The consistent cuts and the linearizations are unknown: %s.\n", r.Reason)
-		return err
-	}
-	all := big.NewInt(1)
-	for _, host := range r.Hosts {
-		all.Mul(all, big.NewInt(int64(host.Events)+1))
-	}
-	_, err := fmt.Fprintf(w, "consistent cuts: %s of %s\nlinearizations:  %s\n",
-		readable(r.ConsistentCuts), readable(all.String()), readable(r.Linearizations))
-	return err
-}
-
-// readable groups the digits of a number, or abridges one that would fill the screen.
-func readable(digits string) string {
-	if len(digits) > 60 {
-		return fmt.Sprintf("about %s.%se%d", digits[:1], digits[1:4], len(digits)-1)
-	}
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
 }

@@ -1,13 +1,13 @@
 package cuts
 
 import (
-	"bytes"
 	"os"
-	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"mcheck/internal/tooltest"
 	"mcheck/properties/causality"
 )
 
@@ -59,19 +59,15 @@ func TestGraphvizDrawsTheLatticeWithTextAsText(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := exec.LookPath("dot"); err != nil && os.Getenv("MCHECK_REQUIRE_TOOLS") != "1" {
-		t.Skip("Graphviz is not installed")
-	}
-	cmd := exec.CommandContext(t.Context(), "dot", "-Tsvg")
-	cmd.Stdin = bytes.NewReader(text)
-	svg, err := cmd.Output()
-	if err != nil {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "lattice.dot"), text, 0o600); err != nil {
 		t.Fatal(err)
 	}
+	svg, _ := tooltest.Run(t, dir, "dot", "-Tsvg", "lattice.dot")
 	for part, want := range map[string]int{
 		`class="node"`: 11, `class="edge"`: 14, `fill="gold"`: 1, `p1: &quot;\N&quot; &amp;lt; &lt;b&gt;\<`: 3,
 	} {
-		if got := strings.Count(string(svg), part); got != want {
+		if got := strings.Count(svg, part); got != want {
 			t.Errorf("%d of %s, want %d", got, part, want)
 		}
 	}
