@@ -28,10 +28,7 @@ type Report struct {
 
 // Judge answers every question about a schedule.
 func Judge(s Schedule) *Report {
-	r := &Report{Schedule: s, Answers: map[serial.Criterion]serial.Answer{}}
-	for _, c := range serial.Criteria() {
-		r.Answers[c] = c.Judge(s.History)
-	}
+	r := &Report{Schedule: s, Answers: serial.JudgeAll(s.History)}
 	last := map[int]serial.Kind{}
 	for _, o := range s.History {
 		last[o.Txn] = o.Kind

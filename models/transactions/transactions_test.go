@@ -94,9 +94,10 @@ func TestVerdicts(t *testing.T) {
 		for _, settings := range combinations(test.matrix) {
 			var violated []string
 			for _, j := range check(t, test.model, settings).Properties {
-				if j.Verdict == checker.Unknown {
+				switch j.Verdict {
+				case checker.Unknown:
 					t.Errorf("%s%s: %s is unknown: %s", test.model.Name, settings, j.Name, j.Reason)
-				} else if j.Verdict == checker.Violated {
+				case checker.Violated:
 					violated = append(violated, j.Name)
 				}
 			}

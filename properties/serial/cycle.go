@@ -110,8 +110,9 @@ func (s *cycleSearch) through(start int32, longest int) []Edge {
 	}
 	s.visits[start] = visit{round: s.round}
 	s.queue = append(s.queue[:0], start)
-	for i := 0; i < len(s.queue); i++ {
-		txn := s.queue[i]
+	for head := 0; head < len(s.queue); {
+		txn := s.queue[head]
+		head++
 		*s.steps -= 4 * len(s.places[txn]) // these are scattered in memory
 		if last, ok := s.edgeToStart(txn); ok && txn != start {
 			return s.retrace(txn, last)

@@ -18,6 +18,8 @@ type index struct {
 	numbers []int   // of each transaction, ascending
 	end     []int32 // each transaction's commit or abort, or never
 	items   int
+
+	projected *projection // once it has been asked for
 }
 
 type indexed struct {

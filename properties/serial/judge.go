@@ -85,8 +85,28 @@ func (a Answer) String() string { return fmt.Sprintf("%v: %s", a.Verdict, a.Reas
 func (c Criterion) Judge(h History) Answer {
 	x, err := newIndex(h)
 	if err != nil {
-		return Answer{reason: func() string { return "the history is not valid: " + err.Error() }}
+		return invalid(err)
 	}
+	return x.judge(c)
+}
+
+// JudgeAll answers all five questions, and does the work that they share once.
+func JudgeAll(h History) map[Criterion]Answer {
+	answers := map[Criterion]Answer{}
+	x, err := newIndex(h)
+	for _, c := range Criteria() {
+		if err != nil {
+			answers[c] = invalid(err)
+		} else {
+			answers[c] = x.judge(c)
+		}
+	}
+	return answers
+}
+
+func invalid(err error) Answer { return because(Unknown, "the history is not valid: "+err.Error()) }
+
+func (x *index) judge(c Criterion) Answer {
 	switch c {
 	case ConflictSerializable:
 		return x.conflictSerializable()

@@ -36,7 +36,7 @@ func TestClassifiedHistories(t *testing.T) {
 			t.Errorf("%s is written as %v", row[0], h)
 		}
 		for i, c := range Criteria() {
-			if got := c.Judge(h); got.Verdict.String() != row[i+1] || c.String() != strings.Split(lines[0], "\t")[i+1] {
+			if got := JudgeAll(h)[c]; got.Verdict.String() != row[i+1] || c.String() != strings.Split(lines[0], "\t")[i+1] {
 				t.Errorf("%v: %v is %v, want %s", h, c, got, row[i+1])
 			}
 		}

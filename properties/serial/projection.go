@@ -20,7 +20,11 @@ type access struct {
 // project keeps the transactions that commit, and moves each read that names
 // its version to just after the write that it saw.
 func (x *index) project() *projection {
+	if x.projected != nil {
+		return x.projected
+	}
 	p := &projection{numbers: make([]int, 0, len(x.end))}
+	x.projected = p
 	renamed := slices.Repeat([]int32{none}, len(x.end))
 	for txn, end := range x.end {
 		if end != never && x.h[end].Kind == Commit {
