@@ -10,6 +10,7 @@ import (
 	"mcheck/internal/files"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
+	"mcheck/internal/scaffold"
 	"mcheck/traces"
 	"mcheck/traces/format"
 )
@@ -59,6 +60,9 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 		}
 	}
 	request.Target, request.Options.Checkpoint = t.name, c.checkpoint
+	if c.checkpoint != "" && t.Fingerprint == "" {
+		t.Fingerprint = scaffold.Fingerprint(c.Source, t.Model)
+	}
 	r := c.run(ctx, t.Local, request, t.Model.Name)
 	if fault := r.Fault(); fault != nil && fault.Trace != nil {
 		return errors.Join(r.Err, c.saveTrace(fault.Trace))

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"mcheck/internal/files"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
+	"mcheck/internal/usermodel"
 	"mcheck/internal/words"
 )
 
@@ -28,6 +30,8 @@ type Program struct {
 	// Fingerprint identifies the models' code for checkpoints, such as by a hash
 	// of their source. If it is empty, the running program's file stands for it.
 	Fingerprint string
+	// Source is the mcheck module, for starting and compiling users' models.
+	Source fs.FS
 }
 
 // Env is the world outside the command line.
@@ -76,8 +80,16 @@ type app struct {
 // Main runs the command line of this process, and exits.
 func Main(p Program) {
 	env := Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
+	ctx, leave := interruptible(), os.Exit
+	if parent := usermodel.Attach(); parent != nil {
+		env.Stdout, env.Stderr, os.Stderr = parent.Stdout, parent.Stderr, parent.Stderr
+		p.Fingerprint, leave = parent.Fingerprint, parent.Exit
+		if len(p.Models) != 1 {
+			parent.Refuse()
+		}
+	}
 	os.Stdout = os.Stderr // for whatever a model prints
-	os.Exit(Run(interruptible(), p, env, os.Args[1:]))
+	leave(Run(ctx, p, env, os.Args[1:]))
 }
 
 // interruptible returns a context that Ctrl-C or SIGTERM cancels. A later signal ends the process.

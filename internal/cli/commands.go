@@ -31,6 +31,8 @@ func commands() []command {
 		checkCommand(),
 
 		// Models of your own.
+		newCommand(),
+		addCommand(),
 
 		// Drawing and replaying traces.
 		renderCommand(),

@@ -42,7 +42,7 @@ func (a *app) overview(p report.Printer) {
 	p.Indented().Table(rows)
 	p.Line()
 	p.Text(report.Bold, "To begin")
-	p.Indented().Text(report.Plain, "mcheck list\nmcheck check attempt3\nmcheck help check")
+	p.Indented().Text(report.Plain, "mcheck list\nmcheck check attempt3\nmcheck new mine.go\nmcheck help check")
 }
 
 func (a *app) help(c command) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"mcheck/internal/dotmodel"
 	"mcheck/internal/files"
 	"mcheck/internal/runner"
+	"mcheck/internal/usermodel"
 	"mcheck/internal/words"
 )
 
@@ -79,8 +81,16 @@ func loadDOT(path string) (runner.Local, error) {
 }
 
 // build compiles a user's Go model, and returns its program.
-func (a *app) build(_ context.Context, path string) (*runner.Remote, error) {
-	return nil, fmt.Errorf("%s: this build cannot compile Go models", path)
+func (a *app) build(ctx context.Context, path string) (*runner.Remote, error) {
+	builder := usermodel.Builder{Source: a.Source}
+	if a.columns(a.env.Stderr) > 0 {
+		builder.Slow = func() { a.warn("compiling the library, which takes a while the first time") }
+	}
+	p, err := builder.Build(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return &runner.Remote{Path: p.Path, Stderr: a.env.Stderr, Watch: p.Run}, nil
 }
 
 // model finds the model of a command with one TARGET, which args holds and
@@ -106,11 +116,11 @@ func (a *app) delegate(ctx context.Context, t *target) error {
 	cmd := exec.CommandContext(ctx, t.program.Path, a.args...)
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = t.program.Env, a.env.Stdin, a.env.Stdout, a.env.Stderr
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // on Windows, the console tells it
-	err := cmd.Run()
-	if cmd.ProcessState == nil || !cmd.ProcessState.Exited() {
-		return fmt.Errorf("the program of %s failed: %w", t.name, err)
+	status, err := t.program.Watch(cmd)
+	if err != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
-	return exit(cmd.ProcessState.ExitCode())
+	return exit(status)
 }
 
 // runner returns what runs the checks of a TARGET, for a command that has several.

@@ -144,7 +144,7 @@ func (p Printer) Evidence(r *runner.Report, chosen func(*checker.Judgement) bool
 			body.Trace(j.Trace)
 			shown = append(shown, j)
 		}
-		if j.Verdict == checker.Violated {
+		if j.Verdict == checker.Violated && r.Request.Target != "" {
 			body.Repeat(r.Request.CommandFor(j.Name))
 		}
 	}

@@ -27,12 +27,16 @@ type Remote struct {
 	Path   string
 	Env    []string  // as for exec.Cmd
 	Stderr io.Writer // for whatever the model prints
+	// Watch, if set, runs the program in place of exec.Cmd.Run. Its error says why there is no report.
+	Watch func(*exec.Cmd) (status int, err error)
 }
 
 // Run implements Runner.
 func (r Remote) Run(ctx context.Context, request Request) *Report {
 	report, err := r.run(ctx, request)
-	if err != nil {
+	if explained, ok := errors.AsType[watchError](err); ok {
+		report = &Report{Err: explained.error}
+	} else if err != nil {
 		report = &Report{Err: fmt.Errorf("the model's program gave no report: %w", err)}
 	}
 	report.Request = request
@@ -52,13 +56,10 @@ func (r Remote) run(ctx context.Context, request Request) (*Report, error) {
 	replies, stdout := io.Pipe()
 	stray := &lockedWriter{w: r.Stderr}
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.Cancel, cmd.WaitDelay = r.Env, stdout, stray, stdin.Close, windDown
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
+	go func() { _, _ = stdin.Write(append(line, '\n')) }() // if this fails, wait says why
 	ended := make(chan error, 1)
 	go func() {
-		_, _ = stdin.Write(append(line, '\n')) // if this fails, Wait says why
-		ended <- cmd.Wait()
+		ended <- r.wait(cmd)
 		_ = stdout.Close()
 	}()
 	report, err := listen(replies, stray, request.Options.Progress)
@@ -69,6 +70,20 @@ func (r Remote) run(ctx context.Context, request Request) (*Report, error) {
 		}
 	}
 	return report, err
+}
+
+// watchError is an error of Watch, which needs no more words.
+type watchError struct{ error }
+
+func (r Remote) wait(cmd *exec.Cmd) error {
+	if r.Watch == nil {
+		return cmd.Run()
+	}
+	status, err := r.Watch(cmd)
+	if err != nil {
+		return watchError{err}
+	}
+	return fmt.Errorf("exit status %d", status)
 }
 
 // listen reads a program's standard output to the end.

@@ -1,0 +1,48 @@
+package usermodel
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+)
+
+// Parent is the mcheck that runs this program.
+type Parent struct {
+	Stdout, Stderr *os.File
+	Fingerprint    string
+}
+
+// maxStack is far more than a model needs, and little enough that endless
+// recursion on every core is caught before it fills the machine.
+const maxStack = 64 << 20
+
+// Attach is the other end of Program.Run. It returns nil if this program was not started by that.
+func Attach() *Parent {
+	var stdout, stderr, lifeline uintptr
+	p := &Parent{}
+	if _, err := fmt.Sscan(os.Getenv(parentVariable), &stdout, &stderr, &lifeline, &p.Fingerprint); err != nil {
+		return nil
+	}
+	_ = os.Unsetenv(parentVariable)
+	p.Stdout, p.Stderr = inherited(stdout, "stdout"), inherited(stderr, "stderr")
+	debug.SetMaxStack(maxStack)
+	go func(lifeline *os.File) {
+		_, _ = io.Copy(io.Discard, lifeline)
+		os.Exit(2)
+	}(inherited(lifeline, "lifeline"))
+	println(marker + began)
+	return p
+}
+
+// Refuse tells the parent that Main was given other than one model, and exits.
+func (*Parent) Refuse() {
+	println(marker + notOne)
+	os.Exit(2)
+}
+
+// Exit tells the parent that the command has run to its end, and exits.
+func (*Parent) Exit(status int) {
+	println(fmt.Sprint(marker, status)) // to the pipe, whatever has become of os.Stderr
+	os.Exit(status)
+}

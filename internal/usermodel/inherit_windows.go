@@ -1,0 +1,27 @@
+package usermodel
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+)
+
+// inherit passes files on to a command, and returns their handles there.
+func inherit(cmd *exec.Cmd, files []*os.File) (handles []uintptr, err error) {
+	attr := &syscall.SysProcAttr{}
+	for _, f := range files {
+		h := syscall.Handle(f.Fd())
+		if err := syscall.SetHandleInformation(h, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
+			return nil, err
+		}
+		if handles = append(handles, uintptr(h)); !slices.Contains(attr.AdditionalInheritedHandles, h) {
+			attr.AdditionalInheritedHandles = append(attr.AdditionalInheritedHandles, h)
+		}
+	}
+	cmd.SysProcAttr = attr
+	return handles, nil
+}
+
+// inherited opens a file that inherit passed on.
+func inherited(handle uintptr, name string) *os.File { return os.NewFile(handle, name) }

@@ -1,0 +1,136 @@
+package mcheck
+
+import (
+	"context"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"mcheck/checker"
+	"mcheck/internal/report"
+	"mcheck/internal/runner"
+	"mcheck/internal/scaffold"
+	"mcheck/internal/words"
+)
+
+// T is the part of *testing.T and *testing.B that Test needs.
+type T interface {
+	Helper()
+	Name() string
+	Context() context.Context
+	Fatalf(format string, args ...any)
+}
+
+// Case is one check of a model. The zero value expects every property to hold
+// at the default settings.
+type Case struct {
+	// Set gives values to settings, as --set does.
+	Set map[string]string
+	// Violated names the properties that must be violated. The others must hold.
+	Violated []string
+	Options  checker.Options
+}
+
+// Test checks a model, and fails the test unless every verdict is as expected.
+// Unknown is never as expected. The failure shows the report, with its traces
+// and a command that repeats the check.
+//
+// The search stops shortly before the test's deadline, so that running out of
+// time gives a report and not the panic of "go test -timeout".
+func Test(t T, model checker.Model, c Case) *checker.Result {
+	t.Helper()
+	ctx, cancel := beforeDeadline(t)
+	defer cancel()
+	request := runner.Request{Target: targetOf(model), Settings: c.Set, Options: c.Options}
+	r := runner.Local{Model: model, Fingerprint: c.Options.Fingerprint}.Run(ctx, request)
+
+	var text strings.Builder
+	p := report.Printer{W: &text}
+	if r.Err != nil {
+		p.Text(report.Plain, r.Err.Error())
+		p.Fault(r.Fault())
+	} else if surprises := c.surprises(r.Result); len(surprises) > 0 {
+		p.Text(report.Plain, strings.Join(surprises, "\n")+"\n")
+		p.Check(r)
+	} else {
+		return r.Result
+	}
+	if request.Target != "" {
+		p.Repeat(request.Command())
+	} else {
+		p.Repeat(testCommand(t.Name()))
+	}
+	t.Fatalf("%s: %s", model.Name, text.String())
+	return r.Result
+}
+
+// surprises says how the verdicts differ from what is expected.
+func (c Case) surprises(r *checker.Result) (lines []string) {
+	var judged []string
+	for _, j := range r.Properties {
+		judged = append(judged, j.Name)
+		switch wanted := slices.Contains(c.Violated, j.Name); {
+		case j.Verdict == checker.Unknown && j.Cause == checker.TimeLimit && c.Options.Timeout == 0:
+			lines = append(lines, j.Name+" is unknown: the test's deadline came first (go test -timeout)")
+		case j.Verdict == checker.Unknown:
+			lines = append(lines, j.Name+" is unknown: "+j.Reason)
+		case j.Verdict == checker.Holds && wanted:
+			lines = append(lines, j.Name+" holds, but should be violated")
+		case j.Verdict == checker.Violated && !wanted:
+			lines = append(lines, j.Name+" is violated")
+		}
+	}
+	for _, name := range c.Violated {
+		if !slices.Contains(judged, name) {
+			lines = append(lines, fmt.Sprintf("Violated has an %v", words.Unknown("property", name, judged)))
+		}
+	}
+	for _, m := range r.Measures {
+		if m.Reason != "" {
+			lines = append(lines, m.Name+" is unknown: "+m.Reason)
+		}
+	}
+	return lines
+}
+
+// beforeDeadline returns a context that ends while there is still time to report.
+func beforeDeadline(t T) (context.Context, context.CancelFunc) {
+	if timed, ok := t.(interface{ Deadline() (time.Time, bool) }); ok {
+		if deadline, ok := timed.Deadline(); ok {
+			left := time.Until(deadline)
+			return context.WithTimeout(t.Context(), left-min(left/2, max(2*time.Second, left/20)))
+		}
+	}
+	return context.WithCancel(t.Context())
+}
+
+// targetOf returns the TARGET by which "mcheck check" finds a model, or "" if there is none.
+func targetOf(model checker.Model) string {
+	path, inCatalogue := scaffold.Origin(model)
+	if inCatalogue {
+		return model.Name
+	}
+	if !filepath.IsAbs(path) { // built with -trimpath; a test runs in its package's directory
+		path, _ = filepath.Abs(filepath.Base(path))
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)
+	if err != nil || file.Name.Name != "main" || strings.HasSuffix(path, "_test.go") {
+		return ""
+	}
+	return filepath.Dir(path)
+}
+
+func testCommand(name string) string {
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		parts[i] = "^" + regexp.QuoteMeta(part) + "$"
+	}
+	dir, _ := os.Getwd()
+	return words.Command("go", "test", "-C", dir, "-run", strings.Join(parts, "/"))
+}
