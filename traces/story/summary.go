@@ -85,12 +85,12 @@ func (s *Story) Returns() string {
 	return text
 }
 
-// Ending says how an endless run goes on, or is empty.
+// Ending says how an endless run goes on, unless the reason has said it all.
 func (s *Story) Ending() string {
 	switch {
 	case s.Cycles():
 		return "S" + s.Repeats()[1:] + ", each time leading " + s.Returns() + "."
-	case s.Stays():
+	case s.Stays() && !strings.Contains(s.Reason, "stays in its last state"):
 		return "The run stays in its last state for ever: no step is obliged to happen."
 	default:
 		return ""

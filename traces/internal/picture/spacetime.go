@@ -119,7 +119,7 @@ func (d *diagram) placeLanes(spread float64) float64 {
 	}
 	d.left, d.gap = d.numbers+8+leftRoom, d.gap*spread
 	d.pitch = max(rowHeight+4*float64(min(last, 3)-1), d.gap/6) // so that arrows slant
-	if len(d.Steps) <= 8 && slices.ContainsFunc(d.arrows, func(a arrow) bool { return a.stub }) {
+	if len(d.Steps) <= 8 && (len(d.Cut) > 0 || slices.ContainsFunc(d.arrows, func(a arrow) bool { return a.stub })) {
 		d.pitch *= 1.5 // a short, crowded run can afford the room
 	}
 	return d.x(last) + rightRoom
@@ -251,7 +251,7 @@ func (d *diagram) cross(at Point, size, weight float64) {
 	d.taken.add(capsule{at, at, size})
 }
 
-// drawCut crosses each process just after its last event inside the cut, and
+// drawCut crosses each process under the last row inside the cut, and
 // at the very end of one that the cut has not reached.
 func (d *diagram) drawCut() {
 	if d.CutLine() == "" {
@@ -261,7 +261,7 @@ func (d *diagram) drawCut() {
 	for p, position := range d.Cut {
 		y := d.bottom - 5
 		if position >= 0 {
-			y = d.middle(position) + 9
+			y = d.Rows[position+1]
 		}
 		points = append(points, Point{d.x(p), y})
 	}
