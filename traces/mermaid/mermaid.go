@@ -20,9 +20,9 @@ const (
 	MaxSize = 50_000
 	// frameSize is kept for what is not a step.
 	frameSize = 10_000
-	// A text is wrapped at lineLength characters, and cut at textSize bytes.
-	lineLength, textSize = 48, 1200
-	mostPending          = 12
+	// A text is wrapped after usualLength characters, and cut at textSize bytes.
+	usualLength, textSize = 48, 1200
+	mostPending           = 12
 )
 
 // Write writes a valid trace.
@@ -50,7 +50,7 @@ type diagram struct {
 }
 
 // escape wraps text into lines, with every character that Mermaid might act on as an entity.
-func escape(lines ...string) string {
+func escape(lineLength int, lines ...string) string {
 	var b strings.Builder
 	for _, line := range lines {
 		column := lineLength
@@ -61,7 +61,7 @@ func escape(lines ...string) string {
 			if b.Len() > textSize {
 				return b.String() + "…"
 			}
-			if column > 0 && (i == 0 || (r == ' ' && column >= lineLength) || column >= 2*lineLength) {
+			if column > 0 && (i == 0 || (r == ' ' && column >= lineLength) || column >= 2*usualLength) {
 				b.WriteString("<br/>")
 				if column = 0; r == ' ' {
 					continue
@@ -84,11 +84,12 @@ func escape(lines ...string) string {
 
 // note writes a note over a participant, or over all of them if p is -1.
 func (d diagram) note(p int, lines ...string) string {
-	over := fmt.Sprintf("p%d", max(p, 0))
+	over, length := fmt.Sprintf("p%d", max(p, 0)), usualLength
 	if p < 0 && len(d.names) > 1 {
 		over += fmt.Sprintf(",p%d", len(d.names)-1)
+		length = min(length, 20*(len(d.names)-1)) // such a note does not grow to fit its text
 	}
-	return "  Note over " + over + ": " + escape(lines...) + "\n"
+	return "  Note over " + over + ": " + escape(length, lines...) + "\n"
 }
 
 func (d diagram) head() string {
@@ -98,7 +99,7 @@ func (d diagram) head() string {
 		if name == "" {
 			name = "system"
 		}
-		fmt.Fprintf(&b, "  participant p%d as %s\n", p, escape(name))
+		fmt.Fprintf(&b, "  participant p%d as %s\n", p, escape(usualLength, name))
 	}
 	b.WriteString(d.note(-1, d.Title(), d.Setup()))
 	if len(d.Processes) == 0 {
@@ -159,7 +160,7 @@ func (d diagram) body(room int) string {
 		if *d.Loop > last {
 			at = len(all) - (len(d.Steps) - *d.Loop)
 		}
-		all = append(slices.Insert(all, at, "  loop "+escape(d.Repeats())+"\n"), "  end\n")
+		all = append(slices.Insert(all, at, "  loop "+escape(usualLength, d.Repeats())+"\n"), "  end\n")
 	}
 	return strings.Join(all, "")
 }
@@ -184,7 +185,7 @@ func (d diagram) step(k int) string {
 		arrow, fate = "-x", " is missed"
 	default:
 	}
-	label := escape(fmt.Sprintf("%d. %s%s (%s)", k, d.Label(m.Value), fate, d.Origin(step.Message)))
+	label := escape(usualLength, fmt.Sprintf("%d. %s%s (%s)", k, d.Label(m.Value), fate, d.Origin(step.Message)))
 	text := fmt.Sprintf("  p%d%sp%d: %s\n", m.From, arrow, m.To, label)
 	if len(details) > 0 {
 		text += d.note(p, details...)

@@ -108,7 +108,7 @@ func (d *diagram) drawArrows() {
 			style.Weight = 2.6
 			d.explain("at issue", style)
 		}
-		d.avoid(points)
+		d.avoid(points, 0.5)
 		last := len(points) - 1
 		if a.swing != 0 {
 			last--

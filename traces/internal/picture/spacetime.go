@@ -268,13 +268,13 @@ func (d *diagram) drawCut() {
 	first, last := points[0], points[len(points)-1]
 	points = slices.Concat([]Point{{first.X - 24, first.Y}}, points, []Point{{last.X + 10, last.Y}})
 	d.line(wires, cutLine, points...)
-	d.avoid(points)
+	d.avoid(points, 2.5)
 	d.beside(Point{last.X + 2, last.Y}, cutText, "cut", 1)
 }
 
 // avoid asks labels to keep off a line.
-func (d *diagram) avoid(points []Point) {
+func (d *diagram) avoid(points []Point, radius float64) {
 	for i := 1; i < len(points); i++ {
-		d.drawn.add(capsule{points[i-1], points[i], 0.5})
+		d.drawn.add(capsule{points[i-1], points[i], radius})
 	}
 }
