@@ -104,12 +104,12 @@ func (c *check) judge(property int) (Judgement, error) {
 		return j, c.prove(&j, property, path)
 	case c.unjudgeable(property):
 		j.Cause, j.Reason = Renamed, c.prog.NoLiveness
-	case !c.found.Complete:
-		j.Cause, j.Reason = c.why(c.found.Stop)
 	case unjudged && stop == search.MaxMemory:
 		j.Cause, j.Reason = MemoryLimit, "liveness needs the whole state graph in memory, and it did not fit (--max-memory)"
-	case unjudged:
+	case unjudged: // even at a bound, since a cycle within the bound may have been missed
 		j.Cause, j.Reason = c.why(stop)
+	case !c.found.Complete:
+		j.Cause, j.Reason = c.why(c.found.Stop)
 	case j.Kind == properties.KindReachability:
 		j.Verdict, j.Reason = Violated, "no reachable state meets the condition"
 	default:
