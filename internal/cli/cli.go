@@ -135,8 +135,11 @@ func (a *app) dispatch(ctx context.Context) error {
 		a.overview(a.errs)
 		return exitError
 	}
-	if a.args[0] == runner.ServeCommand {
+	switch a.args[0] {
+	case runner.ServeCommand:
 		return a.serve(ctx)
+	case completeCommand:
+		return a.complete(ctx, a.args[1:])
 	}
 	c, err := a.command(a.args[0])
 	if err != nil {

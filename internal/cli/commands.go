@@ -29,6 +29,8 @@ func commands() []command {
 
 		// Checking.
 		checkCommand(),
+		compareCommand(),
+		gateCommand(),
 
 		// Models of your own.
 		newCommand(),
@@ -44,6 +46,8 @@ func commands() []command {
 		cutsCommand(),
 
 		// mcheck itself.
+		versionCommand(),
+		completionCommand(),
 		helpCommand(),
 	}
 }

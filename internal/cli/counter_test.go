@@ -16,18 +16,18 @@ var counter = checker.Model{
 	Hint:    "Try --set limit=5.",
 	Build: func(s *checker.Settings) checker.Checkable {
 		limit := s.Int("limit", 3, 0, 1e9, "where it stops")
-		flaw := s.Choice("flaw", "what goes wrong at 2", "none", "panic", "hang", "print")
+		flaw := s.Choice("flaw", "what goes wrong in the last step", "none", "panic", "hang", "print")
 		sys := checker.New(count{})
 		sys.Action("add", checker.Obligatory, func(c *count) bool { return c.N < limit }, func(c *count) {
 			switch {
-			case c.N != 2:
+			case c.N != limit-1:
 			case flaw == "panic":
-				panic("two is too many")
+				panic("one too many")
 			case flaw == "hang":
 				fmt.Println("hanging")
 				<-make(chan struct{})
 			case flaw == "print":
-				fmt.Println("at two")
+				fmt.Println("nearly there")
 			}
 			c.N++
 		})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"os/exec"
 	"regexp"
 	"strconv"
@@ -31,14 +32,16 @@ func TestMain(m *testing.M) {
 //	status N PROGRAM ARGS...  run a program, which must exit with status N; times in its output become TIME
 //	needs PROGRAM             skip the script if an outside tool is missing
 //
-// With -update, a "cmp stdout FILE" that fails rewrites FILE in its script.
+// $SOURCE is this directory. With -update, a "cmp stdout FILE" that fails rewrites FILE in its script.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Values[testKey{}] = env.T()
-			return nil
+			source, err := os.Getwd()
+			env.Setenv("SOURCE", source)
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "needs": needs},
 	})

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"strconv"
 
 	"mcheck/checker"
 	"mcheck/internal/runner"
@@ -17,7 +16,7 @@ func searchFlags(f *flags) func() (runner.Request, error) {
 	option(f, &o.LTL, "ltl", "judge this `FORMULA` over the model's predicates, instead of its properties", asText)
 	options(f, &o.Measures, "measure", "also compute the measure `NAME`", asText)
 	option(f, &o.Search, "search", "the `ORDER` of the search: bfs (default), dfs or random", runner.ReadSearch)
-	option(f, &o.Seed, "seed", "seed `N` for a random search (default 1)", readSeed)
+	option(f, &o.Seed, "seed", "seed `N` for a random search (default 1)", runner.ReadSeed)
 	option(f, &o.Workers, "workers", "search on `N` cores (default all)", units.Count)
 	f.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first violation")
 	f.BoolVar(&o.Symmetry, "symmetry", false, "store one of the states that differ only by the names of processes")
@@ -31,12 +30,4 @@ func searchFlags(f *flags) func() (runner.Request, error) {
 		}
 		return runner.Request{Settings: settings, Options: o}, nil
 	}
-}
-
-func readSeed(text string) (uint64, error) {
-	seed, err := strconv.ParseUint(text, 10, 64)
-	if err != nil {
-		return 0, errors.New("must be a whole number, 0 or more")
-	}
-	return seed, nil
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -26,18 +27,27 @@ type target struct {
 	program *runner.Remote // in place of Local, for a Go model
 }
 
-// resolve finds a TARGET: a model of this program, a DOT file, or Go source, which it builds.
+// resolve finds a command's only TARGET. In a program of one model, any spelling means that model.
 func (a *app) resolve(ctx context.Context, name string) (*target, error) {
+	if len(a.Models) == 1 {
+		return &target{name: name, Local: *a.builtIn(a.Models[0].Name)}, nil
+	}
+	if a.builtIn(name) != nil && isProgram(name) {
+		a.warn(fmt.Sprintf("this is the catalogue's %s; for the directory, write ./%[1]s", name))
+	}
+	return a.find(ctx, name)
+}
+
+// find finds a model of this program, a DOT file, or Go source, which it builds.
+func (a *app) find(ctx context.Context, name string) (*target, error) {
 	t := &target{name: name}
-	for _, m := range a.Models {
-		if len(a.Models) == 1 || strings.EqualFold(m.Name, name) {
-			t.Model, t.Fingerprint = m, a.Fingerprint
-			return t, nil
-		}
+	if local := a.builtIn(name); local != nil {
+		t.Local = *local
+		return t, nil
 	}
 	info, err := os.Stat(name)
 	switch {
-	case err != nil && !isDOT(name) && !isGoFile(name) && filepath.Base(name) == name:
+	case err != nil && isName(name):
 		return nil, a.unknownModel(name)
 	case err != nil:
 		return nil, fmt.Errorf("cannot read %s: %w", name, files.Cause(err))
@@ -49,6 +59,16 @@ func (a *app) resolve(ctx context.Context, name string) (*target, error) {
 		err = fmt.Errorf("%s is not a model: give a name from \"mcheck list\", a .go or .dot file, or a package's directory", name)
 	}
 	return t, err
+}
+
+// builtIn returns this program's model of that name, or nil.
+func (a *app) builtIn(name string) *runner.Local {
+	for _, m := range a.Models {
+		if strings.EqualFold(m.Name, name) {
+			return &runner.Local{Model: m, Fingerprint: a.Fingerprint}
+		}
+	}
+	return nil
 }
 
 func (a *app) unknownModel(name string) error {
@@ -63,6 +83,15 @@ func (a *app) modelNames() (names []string) {
 		names = append(names, m.Name)
 	}
 	return names
+}
+
+// isName reports whether a TARGET looks like a model's name rather than a path.
+func isName(name string) bool { return !isDOT(name) && !isGoFile(name) && filepath.Base(name) == name }
+
+// isProgram reports whether a path is a directory of Go source.
+func isProgram(path string) bool {
+	entries, _ := os.ReadDir(path)
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isGoFile(e.Name()) })
 }
 
 func isGoFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".go") }
@@ -123,16 +152,12 @@ func (a *app) delegate(ctx context.Context, t *target) error {
 	return exit(status)
 }
 
-// runner returns what runs the checks of a TARGET, for a command that has several.
-func (a *app) runner(ctx context.Context, name string) runner.Runner {
-	switch t, err := a.resolve(ctx, name); {
-	case err != nil:
-		return runner.Broken{Err: err}
-	case t.program != nil:
+// runner returns what runs the target's checks, for a command that has several.
+func (t *target) runner() runner.Runner {
+	if t.program != nil {
 		return t.program
-	default:
-		return t.Local
 	}
+	return t.Local
 }
 
 // run runs one check, and shows its progress under a label.

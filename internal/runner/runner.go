@@ -138,10 +138,22 @@ func (q Request) Command() string {
 // CommandFor returns the command line that judges one of the request's properties again.
 func (q Request) CommandFor(property string) string {
 	q.Options.Measures, q.Options.Properties = nil, nil
-	if q.Options.LTL == "" || property != "ltl" {
+	if q.Options.LTL == "" || property != Formula {
 		q.Options.LTL, q.Options.Properties = "", []string{property}
 	}
 	return q.Command()
+}
+
+// Formula is the name of the property that Options.LTL gives.
+const Formula = "ltl"
+
+// ReadSeed reads the seed of a random search.
+func ReadSeed(text string) (uint64, error) {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, errors.New("must be a whole number, 0 or more")
+	}
+	return seed, nil
 }
 
 // DefaultSeed is the seed of a random search that is given none.
