@@ -54,7 +54,7 @@ func contains(t *testing.T, text string, wanted ...string) {
 func TestInterruptedCheckPrintsWhatItKnows(t *testing.T) {
 	t.Parallel()
 	contains(t, interrupt(t, syscall.SIGINT, "", "check", "--set", "flaw=hang", "--set", "limit=9"),
-		"small        violated", "natural      unknown  the search was interrupted", "had not returned")
+		"small        violated", "natural      unknown   the search was interrupted", "had not returned")
 }
 
 func TestInterruptedComparisonPrintsItsRows(t *testing.T) {
