@@ -83,7 +83,10 @@ func (c *Cut[M]) Draw(run []*World, t *traces.Trace) {
 // watch tags each message with the number of its sender's recordings, which
 // must not be more than its receiver's when it arrives.
 func (c *Cut[M]) watch(h *cutHistory, e *Event[M, int]) {
-	now := append(h.Progress, make([]cutProgress, e.After.N()-len(h.Progress))...)
+	now := h.Progress
+	if len(now) == 0 {
+		now = make([]cutProgress, e.After.N())
+	}
 	c.advance(now, nil, e.Before, e.Kind) // a process may have recorded from the very start
 	rounds := 0
 	if e.Process != Nobody {

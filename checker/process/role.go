@@ -187,6 +187,14 @@ func (a *Action) When(guard func(*World) bool) *Action {
 	return a
 }
 
+// Only gives the action to just some of the role's processes, such as an initiator.
+func (a *Action) Only(ids Set) *Action {
+	when := a.def.When
+	a.def.When = func(c *network.Context) bool { return ids.Has(ID(c.ID)) && (when == nil || when(c)) }
+	a.def.Denied = func(process int) bool { return !ids.Has(ID(process)) }
+	return a
+}
+
 // AtMost lets the action happen so many times in a whole run, all processes together.
 func (a *Action) AtMost(times int) *Action {
 	a.def.Budget = len(a.sys.Budgets)

@@ -90,6 +90,8 @@ type Action struct {
 	Timeout, Accurate bool
 	Needs             []func(*World) bool
 	Budget            int // an index in Budgets, or 0
+	// Denied, if set, picks the processes whose When is never true: they are not said to have the action.
+	Denied func(process int) bool
 }
 
 // local reports whether the action depends on its own process alone.
@@ -169,6 +171,9 @@ func (d *Definition) listActions() {
 		p.firstAction = len(d.prog.Actions)
 		for _, a := range p.Actions {
 			action := core.Action{Site: a.Site, Name: a.Name, Actor: name, Kind: traces.Action, Fairness: a.Fairness, Declared: true}
+			if a.Denied != nil && a.Denied(i) {
+				action.Declared = false
+			}
 			if a.Timeout {
 				action.Kind = traces.Timeout
 			}
