@@ -68,11 +68,11 @@ func berkeley(s *checker.Settings) checker.Checkable {
 	nodes := process.NewRole(sys, "p", n, polledClock{})
 	nodes.Start(func(p *self) { p.State.Clock = p.Between(0, spread) })
 	nodes.Action("poll", process.Obligatory,
-		func(p *self) bool { return p.ID == 0 && !p.State.Polled },
+		func(p *self) bool { return !p.State.Polled },
 		func(p *self) {
 			p.State.Polled = true
 			p.Broadcast(pollMessage{Kind: poll})
-		})
+		}).Only(checker.SetOf(0))
 
 	limit := map[pollKind]int{poll: delay, reading: delay, addThis: correctionDelay, setTo: correctionDelay}
 	sys.Global("tick", process.Obligatory,

@@ -2,6 +2,7 @@ package clocks
 
 import (
 	"fmt"
+	"strings"
 
 	"mcheck/checker"
 	"mcheck/checker/process"
@@ -16,8 +17,8 @@ var ReplicatedAccount = checker.Model{
 1% interest. The deposit first gives 1111 and the interest first gives 1110.
 Either is right, provided that every replica picks the same.
 
-The updates travel by total-order-multicast: DATA from p0 is the deposit, and
-DATA from p1 is the interest.
+The updates travel by total-order-multicast, with stamps such as 1.p0, and each
+replica applies an update when it delivers it.
 
 Worth trying:
   order=arrival      each replica applies updates as they come, and they diverge
@@ -32,11 +33,31 @@ const (
 	interest update = "interest"
 )
 
+// updateOf gives each issuer's update.
+var updateOf = [...]update{deposit, interest}
+
+// notice is a message about an update. With order=arrival it has no stamps.
+type notice struct {
+	Update update
+	cast
+}
+
+func (m notice) String() string {
+	switch name := strings.ToUpper(string(m.Update)); {
+	case m.Ack:
+		return fmt.Sprintf("ACK(%s, at %d)", m.Update, m.Counter)
+	case m.Counter > 0:
+		return fmt.Sprintf("%s(%v)", name, m.Data)
+	default:
+		return name
+	}
+}
+
 type replica struct {
 	Balance int
 	Applied []update
 	Issued  bool
-	member
+	Order   *member // nil with order=arrival
 }
 
 func (r *replica) apply(u update) {
@@ -47,39 +68,46 @@ func (r *replica) apply(u update) {
 	}
 }
 
+func (r *replica) applyDelivered() {
+	for _, data := range r.Order.Delivered {
+		r.apply(updateOf[data.Sender])
+	}
+	r.Order.Delivered = nil
+}
+
 func replicatedAccount(s *checker.Settings) checker.Checkable {
-	type self = process.Self[replica, cast]
+	type self = process.Self[replica, notice]
 	n := s.Int("n", 2, 2, 64, "the number of replicas")
 	total := s.Choice("order", "whether updates are applied in one total order, or as they arrive", "total", "arrival") == "total"
-	updateOf := []update{deposit, interest} // by issuer
 
-	sys := process.New[cast](s, process.Without("the multicast assumes that nothing fails"))
-	replicas := process.NewRole(sys, "p", n, replica{Balance: 1000})
-	applyDelivered := func(r *replica) {
-		for _, data := range r.Delivered {
-			r.apply(updateOf[data.Sender])
-		}
-		r.Delivered = nil
+	initial := replica{Balance: 1000}
+	if total {
+		initial.Order = &member{}
+	}
+	sys := process.New[notice](s, process.Without("the multicast assumes that nothing fails"))
+	replicas := process.NewRole(sys, "p", n, initial)
+	seatOf := func(p *self) seat {
+		return seat{p.ID, p.Others(), func(c cast) { p.Broadcast(notice{updateOf[c.Data.Sender], c}) }}
 	}
 	for issuer, u := range updateOf {
 		replicas.Action(string(u), process.Optional,
-			func(p *self) bool { return int(p.ID) == issuer && !p.State.Issued },
+			func(p *self) bool { return !p.State.Issued },
 			func(p *self) {
 				if p.State.Issued = true; total {
-					ackedByAll.multicast(&p.State.member, seatOf(p))
-					applyDelivered(p.State)
+					ackedByAll.multicast(p.State.Order, seatOf(p))
+					p.State.applyDelivered()
 				} else {
 					p.State.apply(u)
-					p.Broadcast(cast{Data: lamportStamp{Sender: p.ID}})
+					p.Broadcast(notice{Update: u})
 				}
-			})
+			}).Only(checker.SetOf(process.ID(issuer)))
 	}
-	replicas.Receive(func(p *self, from process.ID, m cast) {
+	replicas.Receive(func(p *self, from process.ID, m notice) {
 		if total {
-			ackedByAll.receive(&p.State.member, seatOf(p), from, m)
-			applyDelivered(p.State)
+			ackedByAll.receive(p.State.Order, seatOf(p), from, m.cast)
+			p.State.applyDelivered()
 		} else {
-			p.State.apply(updateOf[from])
+			p.State.apply(m.Update)
 		}
 	})
 
@@ -87,7 +115,7 @@ func replicatedAccount(s *checker.Settings) checker.Checkable {
 	return sys
 }
 
-func requireAgreement(replicas *process.Role[replica, cast]) {
+func requireAgreement(replicas *process.Role[replica, notice]) {
 	// ending returns a replica that has applied both updates and holds this balance.
 	ending := func(w *process.World, balance int) process.ID {
 		for id, r := range replicas.All(w) {

@@ -68,6 +68,7 @@ const (
 // member is a process of the group.
 type member struct {
 	Clock     int
+	Sent      int                          // its own multicasts
 	Queue     []lamportStamp               // sorted
 	Acks      map[lamportStamp]process.Set // for the repaired rule
 	Latest    map[process.ID]int           // for the others: the highest counter from each process
@@ -81,10 +82,8 @@ type seat struct {
 	broadcast func(cast)
 }
 
-func seatOf[L any](p *process.Self[L, cast]) seat { return seat{p.ID, p.Others(), p.Broadcast} }
-
 func (r deliveryRule) multicast(m *member, at seat) {
-	m.Clock++
+	m.Clock, m.Sent = m.Clock+1, m.Sent+1
 	data := lamportStamp{m.Clock, at.id}
 	m.Queue = append(m.Queue, data)
 	at.broadcast(cast{Counter: m.Clock, Data: data})
@@ -128,13 +127,8 @@ func (r deliveryRule) awaited(m *member, others process.Set) (silent process.Set
 	return silent
 }
 
-type groupNode struct {
-	member
-	Sent int
-}
-
 func totalOrderMulticast(s *checker.Settings) checker.Checkable {
-	type self = process.Self[groupNode, cast]
+	type self = process.Self[member, cast]
 	n := s.Int("n", 3, 1, 64, "the number of processes")
 	senders := s.Int("senders", min(2, n), 0, n, "how many processes, from p0 on, may multicast")
 	messages := s.Int("messages", 1, 0, 1000, "how many multicasts each sender may make")
@@ -142,20 +136,18 @@ func totalOrderMulticast(s *checker.Settings) checker.Checkable {
 		string(ackedByAll), string(laterFromAll), string(laterDataOfEach)))
 
 	sys := process.New[cast](s, process.Without("the algorithm has no answer to it; try losses", process.Duplicates, process.Crashes, process.Recoveries))
-	nodes := process.NewRole(sys, "p", n, groupNode{})
+	nodes := process.NewRole(sys, "p", n, member{})
+	seatOf := func(p *self) seat { return seat{p.ID, p.Others(), p.Broadcast} }
 	nodes.Action("multicast", process.Optional,
-		func(p *self) bool { return int(p.ID) < senders && p.State.Sent < messages },
-		func(p *self) {
-			p.State.Sent++
-			rule.multicast(&p.State.member, seatOf(p))
-		})
-	nodes.Receive(func(p *self, from process.ID, m cast) { rule.receive(&p.State.member, seatOf(p), from, m) })
+		func(p *self) bool { return p.State.Sent < messages },
+		func(p *self) { rule.multicast(p.State, seatOf(p)) }).Only(checker.Below(senders))
+	nodes.Receive(func(p *self, from process.ID, m cast) { rule.receive(p.State, seatOf(p), from, m) })
 
 	requireTotalOrder(nodes, rule)
 	return sys
 }
 
-func requireTotalOrder(nodes *process.Role[groupNode, cast], rule deliveryRule) {
+func requireTotalOrder(nodes *process.Role[member, cast], rule deliveryRule) {
 	disagreeing := func(w *process.World) (_, _ process.ID) {
 		for i, a := range nodes.All(w) {
 			for j, b := range nodes.All(w) {
@@ -203,10 +195,10 @@ func requireTotalOrder(nodes *process.Role[groupNode, cast], rule deliveryRule) 
 					return fmt.Sprintf("A multicast never reaches p%d, and nobody will send it again.", id)
 				}
 				return fmt.Sprintf("p%d never delivers %v: it waits to hear from p%d, which does not have to send anything more.",
-					id, p.Queue[0], rule.awaited(&p.member, nodes.IDs()&^checker.SetOf(id)).Max())
+					id, p.Queue[0], rule.awaited(p, nodes.IDs()&^checker.SetOf(id)).Max())
 			}),
 		properties.Reachable("delivers", func(w *process.World) bool {
-			return nodes.Count(w, func(p *groupNode) bool { return len(p.Delivered) == 0 }) == 0
+			return nodes.Count(w, func(p *member) bool { return len(p.Delivered) == 0 }) == 0
 		}).
 			Meaning("It is possible for every process to deliver something.").
 			Explain(func(*process.World) string { return "Every process has delivered a multicast." }),

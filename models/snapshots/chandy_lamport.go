@@ -56,7 +56,7 @@ type branch struct {
 type bank struct {
 	*process.System[bankMessage]
 	branches *process.Role[branch, bankMessage]
-	n        int
+	n, total int
 	ring     bool
 }
 
@@ -69,6 +69,12 @@ func (b bank) to(id process.ID) process.Set {
 }
 
 func chandyLamport(s *checker.Settings) checker.Checkable {
+	b := newBank(s)
+	b.require()
+	return b.System
+}
+
+func newBank(s *checker.Settings) bank {
 	type self = process.Self[branch, bankMessage]
 	n := s.Int("n", 2, 2, 64, "the number of processes")
 	money := s.Int("money", 2, 0, 1_000_000, "each process's balance at the start")
@@ -79,7 +85,7 @@ func chandyLamport(s *checker.Settings) checker.Checkable {
 
 	sys := process.New[bankMessage](s, process.Without("the algorithm assumes that nothing fails"))
 	branches := process.NewRole(sys, "p", n, branch{Balance: money, Left: transfers, InChannel: make([]int, n)})
-	b := bank{sys, branches, n, ring}
+	b := bank{sys, branches, n, n * money, ring}
 
 	record := func(p *self) {
 		p.State.Saved = &account{p.State.Balance, p.State.Left}
@@ -93,8 +99,8 @@ func chandyLamport(s *checker.Settings) checker.Checkable {
 			p.Send(p.OneOf(b.to(p.ID)), transfer)
 		})
 	branches.Action("start", process.Optional,
-		func(p *self) bool { return int(p.ID) < initiators && p.State.Saved == nil },
-		record)
+		func(p *self) bool { return p.State.Saved == nil },
+		record).Only(checker.Below(initiators))
 	branches.Receive(func(p *self, from process.ID, m bankMessage) {
 		switch m {
 		case marker:
@@ -110,9 +116,7 @@ func chandyLamport(s *checker.Settings) checker.Checkable {
 		}
 	})
 	sys.StopWhen(b.complete)
-
-	b.require(n * money)
-	return sys
+	return b
 }
 
 func (b bank) recorded(w *process.World, id process.ID) bool {
@@ -129,7 +133,7 @@ func (b bank) complete(w *process.World) bool {
 	return b.branches.Count(w, func(p *branch) bool { return p.Closed.Len() == b.to(0).Len() }) == b.n
 }
 
-func (b bank) require(total int) {
+func (b bank) require() {
 	cut := process.NewCut(b.System, b.recorded)
 	history := process.Observe(b.System, "history", bankHistory{}, b.remember).Hide()
 	between := func(w *process.World) (fromInit, toFinal bool) {
@@ -142,11 +146,11 @@ func (b bank) require(total int) {
 	b.Require(
 		cut.Consistent("consistent-cut"),
 
-		properties.Invariant("conserves-money", func(w *process.World) bool { return !b.complete(w) || b.snapshot(w).money() == total }).
+		properties.Invariant("conserves-money", func(w *process.World) bool { return !b.complete(w) || b.snapshot(w).money() == b.total }).
 			Meaning("A complete snapshot holds all the money, no more and no less.").
 			Annotate(cut.Draw).
 			Explain(func(w *process.World) string {
-				return fmt.Sprintf("The snapshot (%v) adds up to %d, but the bank holds %d.", b.snapshot(w), b.snapshot(w).money(), total)
+				return fmt.Sprintf("The snapshot (%v) adds up to %d, but the bank holds %d.", b.snapshot(w), b.snapshot(w).money(), b.total)
 			}),
 
 		properties.LeadsTo("terminates", b.started, b.complete).

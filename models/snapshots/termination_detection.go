@@ -106,11 +106,11 @@ func terminationDetection(s *checker.Settings) checker.Checkable {
 			p.Send(p.OneOf(p.Others()), work)
 		})
 	workers.Action("start", process.Obligatory,
-		func(p *self) bool { return p.ID == 0 && p.State.Round == nil && !p.State.Announced },
+		func(p *self) bool { return p.State.Round == nil && !p.State.Announced },
 		func(p *self) {
 			join(p, process.Nobody)
 			leaveIfFinished(p)
-		})
+		}).Only(checker.SetOf(0))
 	workers.Receive(func(p *self, from process.ID, m signal) {
 		switch r := p.State.Round; m {
 		case work:
