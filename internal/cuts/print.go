@@ -3,6 +3,7 @@ package cuts
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 
 	"mcheck/internal/report"
@@ -15,7 +16,7 @@ const listed = 10
 // PrintSummary prints the part of the report that needs no counting.
 func (r *Report) PrintSummary(p report.Printer) {
 	p.Wrap(report.Bold, fmt.Sprintf("%s on %s (%s), with %s.", words.Count(r.Events, "event"),
-		words.Count(len(r.Hosts), "host"), writeCut(r.Hosts), words.Count(r.Messages, "message")))
+		words.Count(len(r.Hosts), "host"), strings.Join(counted(r.Hosts), ", "), words.Count(r.Messages, "message")))
 	if t := r.log.skipped; t.count > 0 {
 		p.Wrap(report.Unsure, fmt.Sprintf("Skipped %s that the pattern does not match, starting with line %d.", words.Count(t.count, "line"), t.first))
 	}
@@ -75,16 +76,23 @@ func (r *Report) PrintCounts(p report.Printer) {
 	}
 }
 
-// writeCut writes hosts as --cut reads them, if they are few.
+// writeCut writes a cut as --cut reads it, unless it is very long.
 func writeCut(hosts []Host) string {
-	var parts []string
+	inside := slices.DeleteFunc(slices.Clone(hosts), func(h Host) bool { return h.Events == 0 })
+	if len(hosts) > listed && len(inside) > 0 {
+		hosts = inside
+	}
+	return strings.Join(counted(hosts), ",")
+}
+
+func counted(hosts []Host) (parts []string) {
 	for _, host := range hosts[:min(listed, len(hosts))] {
 		parts = append(parts, fmt.Sprintf("%s=%d", host.Name, host.Events))
 	}
 	if len(hosts) > listed {
 		parts = append(parts, "…")
 	}
-	return strings.Join(parts, ",")
+	return parts
 }
 
 func shorten(text string, most int) string {

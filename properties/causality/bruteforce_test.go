@@ -114,12 +114,13 @@ func TestAgreesWithBruteForce(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		b := randomBrute(r)
 		x, err := New(b.length, b.messages)
-		if b.cyclic() {
+		switch {
+		case b.cyclic():
 			cycles++
 			checkCycle(t, b, err)
-		} else if err != nil {
+		case err != nil:
 			t.Error(err)
-		} else {
+		default:
 			checkStamps(t, b, x)
 			checkCuts(t, b, x)
 			checkPredicate(t, b, x, r)

@@ -27,11 +27,14 @@ type walk struct {
 	tracing  bool              // remember how each cut was first reached
 
 	visited    int64
+	patience   int // the work that is left before the context is looked at
 	this, next level
 	slots      []int32    // a hash table over next: an index plus 1, or 0
 	factors    []*big.Int // their product is the number of paths to the last one-cut level
 	trail      []arrival  // for every cut but the empty one, in order of visiting
 }
+
+const workBetweenChecks = 1 << 12
 
 // level holds the consistent cuts that have one number of events.
 type level struct {
@@ -46,21 +49,15 @@ type arrival struct {
 }
 
 func (w *walk) run(ctx context.Context) error {
-	const workBetweenChecks = 1 << 14
 	n := len(w.length)
 	w.this = level{entries: make([]int32, n), hashes: []uint64{0}, paths: []big.Int{*big.NewInt(1)}}
-	cut, work := make(Cut, n), workBetweenChecks
+	cut := make(Cut, n)
 	for len(w.this.hashes) > 0 {
 		w.next.entries, w.next.hashes = w.next.entries[:0], w.next.hashes[:0]
 		w.rehash(4 * len(w.this.hashes))
 		for i := range w.this.hashes {
 			if w.visited++; w.limits.Cuts > 0 && w.visited > w.limits.Cuts {
 				return ErrCutLimit
-			}
-			if work += n + 1; work >= workBetweenChecks {
-				if work = 0; ctx.Err() != nil {
-					return ctx.Err()
-				}
 			}
 			for p, done := range w.this.entries[i*n:][:n] {
 				cut[p] = int(done)
@@ -72,7 +69,7 @@ func (w *walk) run(ctx context.Context) error {
 					continue
 				}
 			}
-			if err := w.expand(i, cut); err != nil {
+			if err := w.expand(ctx, i, cut); err != nil {
 				return err
 			}
 		}
@@ -83,10 +80,15 @@ func (w *walk) run(ctx context.Context) error {
 }
 
 // expand adds the successors of cut, the i'th of this level, to the next.
-func (w *walk) expand(i int, cut Cut) error {
+func (w *walk) expand(ctx context.Context, i int, cut Cut) error {
 	for p := range cut {
 		if !w.enabled(cut, p, cut[p]) {
 			continue
+		}
+		if w.patience -= len(cut); w.patience < 0 {
+			if w.patience = workBetweenChecks; ctx.Err() != nil {
+				return ctx.Err()
+			}
 		}
 		j, fresh := w.intern(i, p)
 		if fresh && w.outOfMemory(i) {
