@@ -2,7 +2,9 @@
 package mutex
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"mcheck/checker/process"
 	"mcheck/internal/words"
@@ -51,13 +53,13 @@ func Require[L, M any](role *process.Role[L, M], wants, holds func(*L) bool) *Se
 		properties.NoLivelock("no-livelock", func(w *process.World) bool { return role.Count(w, wants) > 0 }, entered...).
 			Meaning("No fair run goes on for ever while a process wants the section and none enters.").
 			Annotate(func(run []*process.World, t *traces.Trace) {
-				t.Reason = "The cycle repeats for ever and nobody enters, which leaves " +
-					words.List(s.names(wants, run[*t.Loop:]...)) + " waiting for the section."
+				left := cmp.Or(words.List(s.names(wants, run[*t.Loop:]...)), "one process or another")
+				t.Reason = "The cycle repeats for ever and nobody enters, which leaves " + left + " waiting for the section."
 			}),
 		properties.LTL[process.World]("no-starvation", ltl.And(served...)).
-			Meaning("Every process that wants the section gets it in the end.").
+			Meaning("No process waits for the section for ever.").
 			Annotate(func(run []*process.World, t *traces.Trace) {
-				t.Reason = "The section never comes to " + words.List(s.names(wants, run[*t.Loop:]...)) + ". " + t.Reason
+				t.Reason = "The section never comes to " + words.List(s.names(wants, run[*t.Loop:]...)) + s.meanwhile(run[*t.Loop:]) + "."
 			}),
 	)
 	s.addMeasures()
@@ -73,15 +75,30 @@ func (s *Section[L, M]) at(id process.ID, is func(*L) bool) func(*process.World)
 // names lists the processes that are in a certain kind of state in all these worlds.
 func (s *Section[L, M]) names(is func(*L) bool, worlds ...*process.World) (names []string) {
 	for i := range s.role.Len() {
-		always := true
-		for _, w := range worlds {
-			always = always && s.at(s.role.ID(i), is)(w)
-		}
-		if always {
+		if always(s.at(s.role.ID(i), is), worlds) {
 			names = append(names, worlds[0].Name(s.role.ID(i)))
 		}
 	}
 	return names
+}
+
+// meanwhile says who enters during a cycle, as the end of a sentence.
+func (s *Section[L, M]) meanwhile(cycle []*process.World) string {
+	var names []string
+	for i := range s.role.Len() {
+		id := s.role.ID(i)
+		if holds := s.at(id, s.holds); slices.ContainsFunc(cycle, holds) && !always(holds, cycle) {
+			names = append(names, cycle[0].Name(id))
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return ", although it goes to " + words.List(names) + " again and again"
+}
+
+func always(is func(*process.World) bool, worlds []*process.World) bool {
+	return !slices.ContainsFunc(worlds, func(w *process.World) bool { return !is(w) })
 }
 
 func (s *Section[L, M]) phase(state *L) traces.Phase {

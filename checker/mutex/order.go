@@ -6,7 +6,6 @@ import (
 
 	"mcheck/checker"
 	"mcheck/checker/process"
-	"mcheck/internal/words"
 	"mcheck/properties"
 	"mcheck/traces"
 )
@@ -55,7 +54,8 @@ func (s *Section[L, M]) RequestOrder() *Section[L, M] {
 }
 
 // history knows a request by its process, and only while it waits, which keeps
-// it finite. A message's tag is what its sender had heard of.
+// it finite. A message's tag is what its sender had heard of and its receiver
+// has not.
 type history struct {
 	HeardOf  sets // the waiting requests in each process's past, its own too
 	Behind   sets // those in the past of each waiting request
@@ -71,25 +71,20 @@ func (m sets) put(id process.ID, set process.Set) {
 	}
 }
 
-func (m sets) forget(ids process.Set) {
-	for id, set := range m {
-		m.put(id, set&^ids)
-	}
-}
-
 func (s *Section[L, M]) watch(h *history, e *process.Event[M, process.Set]) {
 	waitedBefore, heldBefore := s.survey(e.Before)
 	waiting, holding := s.survey(e.After)
 	entering := holding &^ heldBefore
 
 	h.request(waitedBefore) // a request in the initial state has no step of its own
-	if e.Kind == traces.Delivery {
+	news := e.Kind == traces.Delivery && *e.Message.Tag != 0
+	if news {
 		h.HeardOf.put(e.Process, h.HeardOf[e.Process]|*e.Message.Tag)
 	}
 	h.request(waiting | entering)
 	if e.Process != process.Nobody {
 		for _, sent := range e.Sent {
-			*sent.Tag = h.HeardOf[e.Process]
+			*sent.Tag = h.HeardOf[e.Process] &^ h.HeardOf[sent.To]
 		}
 	}
 
@@ -97,14 +92,25 @@ func (s *Section[L, M]) watch(h *history, e *process.Event[M, process.Set]) {
 	for id := range entering.All() {
 		h.Overtook.put(id, h.Behind[id]&waiting)
 	}
-	if over := (waitedBefore | entering) &^ waiting; over != 0 {
-		for id := range over.All() {
-			delete(h.Behind, id)
-		}
-		h.HeardOf.forget(over)
-		h.Behind.forget(over)
+	over := (waitedBefore | entering) &^ waiting
+	if over != 0 {
+		h.forget(over)
+	}
+	if over != 0 || news {
 		for m := range e.InTransit() {
-			*m.Tag &^= over
+			*m.Tag &^= over | h.HeardOf[m.To]
+		}
+	}
+}
+
+// forget drops the requests of processes that no longer wait.
+func (h *history) forget(ids process.Set) {
+	for id := range ids.All() {
+		delete(h.Behind, id)
+	}
+	for _, m := range []sets{h.HeardOf, h.Behind} {
+		for id, set := range m {
+			m.put(id, set&^ids)
 		}
 	}
 }
@@ -145,13 +151,8 @@ func (s *Section[L, M]) explainOrder(h *history, run []*process.World, t *traces
 		return position
 	}
 	t.Marked = chain(t, int(early), asked(early), int(late), asked(late))
-	var links []string
-	for _, i := range t.Marked {
-		m := t.Messages[i]
-		links = append(links, fmt.Sprintf("%s from %s to %s", m.Value.Label(), t.Processes[m.From], t.Processes[m.To]))
-	}
-	t.Reason = fmt.Sprintf("%[1]s enters while %[2]s is still waiting, although %[2]s's request (step %[3]d) happened before %[1]s's (step %[4]d), by way of %[5]s.",
-		t.Processes[late], t.Processes[early], asked(early), asked(late), words.List(links))
+	t.Reason = fmt.Sprintf("%[1]s enters while %[2]s is still waiting, although %[2]s's request (step %[3]d) happened before %[1]s's (step %[4]d).",
+		t.Processes[late], t.Processes[early], asked(early), asked(late))
 }
 
 // chain returns messages that lead from one process at a position to another at a later one.
