@@ -53,7 +53,10 @@ func requireElection[L, M any](nodes *process.Role[L, M], leader func(*L) proces
 		for id := range ids.All() {
 			parts = append(parts, w.Name(id)+following(w, id, leader(nodes.State(w, id))))
 		}
-		return strings.Join(parts, ", ")
+		if last := len(parts) - 1; last > 0 {
+			return strings.Join(parts[:last], ", ") + " and " + parts[last]
+		}
+		return parts[0]
 	}
 
 	nodes.System().Require(
@@ -61,18 +64,24 @@ func requireElection[L, M any](nodes *process.Role[L, M], leader func(*L) proces
 			Meaning("No two live processes follow different live leaders.").
 			Explain(func(w *process.World) string {
 				ids, _ := live(w)
-				return "More than one live process is taken for the leader: " + describe(w, ids) + "."
+				return "There are rival leaders, all alive: " + describe(w, ids) + "."
 			}),
 		properties.EventuallyAlways("elects-highest", func(w *process.World) bool { return astray(w) == 0 }).
 			Meaning("In the end, every live process follows the highest live one for good.").
 			Annotate(func(run []*process.World, t *traces.Trace) {
 				cycle := run[*t.Loop:]
 				w := cycle[slices.IndexFunc(cycle, func(w *process.World) bool { return astray(w) != 0 })]
-				t.Reason = fmt.Sprintf("%s is the highest live process, but %s. %s", w.Name(highestUp(w)), describe(w, astray(w)), t.Reason)
+				when := "when all is over, "
+				if len(cycle) > 1 {
+					when = "every time round the cycle, "
+				}
+				t.Reason = fmt.Sprintf("%s is the highest live process, but %s%s.", w.Name(highestUp(w)), when, describe(w, astray(w)))
 			}),
 		properties.EventuallyAlways("goes-quiet", func(w *process.World) bool { return w.InFlight() == 0 }).
 			Meaning("In the end, the messages stop for good.").
-			Annotate(func(_ []*process.World, t *traces.Trace) { t.Reason = "The messages never stop. " + t.Reason }),
+			Annotate(func(_ []*process.World, t *traces.Trace) {
+				t.Reason = "The messages never stop, since the cycle keeps sending more."
+			}),
 	)
 }
 

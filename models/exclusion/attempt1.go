@@ -18,6 +18,7 @@ process that has no need of its turn keeps the token, and the others wait for
 ever: the deadlock takes a single step. token-ring adds the missing rule.
 
 Worth trying:
+  requesters=1   p0 gets the section once, and never again
   duplicates=1   a second token lets two processes in` + fromSlides,
 	Build: attempt1,
 }
