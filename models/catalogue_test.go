@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"mcheck/checker"
+	"mcheck/checker/process"
 	"mcheck/internal/words"
 	"mcheck/models"
 	"mcheck/models/internal/modeltest"
@@ -52,11 +54,14 @@ func TestCataloguePage(t *testing.T) {
 	}
 	t.Parallel()
 	var index, sections strings.Builder
+	common := modeltest.Configure(t, blank, "").Settings
+	sections.WriteString("\n## Common settings\n\nA message-passing model takes those of these that its section names. A fault's number is for a whole run.\n")
+	writeSettings(&sections, common)
 	for _, m := range models.All() {
 		in := modeltest.Configure(t, m, "")
 		r := modeltest.Check(t, in, checker.Options{})
 		fmt.Fprintf(&index, "| [%[1]s](#%[1]s) | %s | %s |\n", m.Name, cell(m.Summary), outline(r))
-		writeSection(&sections, in, r)
+		writeSection(&sections, in, r, common)
 	}
 	want := fmt.Sprintf(pageHead, regenerate) + index.String() + sections.String()
 	if *update {
@@ -79,22 +84,48 @@ const pageHead = "# The catalogue\n\n<!-- Generated from the models. To rewrite 
 	"says what each one teaches and which settings to try.\n\n" +
 	"| Model | What it is | At its defaults |\n|---|---|---|\n"
 
-func writeSection(b *strings.Builder, in *checker.Instance, r *checker.Result) {
+func writeSection(b *strings.Builder, in *checker.Instance, r *checker.Result, common []checker.Setting) {
 	summary := in.Model.Summary
 	fmt.Fprintf(b, "\n## %s\n\n%s.\n\n| Property | Verdict | Meaning |\n|---|---|---|\n", in.Model.Name, cell(strings.ToUpper(summary[:1])+summary[1:]))
 	for _, j := range r.Properties {
 		fmt.Fprintf(b, "| `%s` | %s | %s |\n", j.Name, verdict(j), cell(j.Doc))
 	}
-	if len(in.Settings) > 0 {
-		b.WriteString("\n| Setting and default | Values | Meaning |\n|---|---|---|\n")
-	}
+	var own []checker.Setting
+	var shared, notes []string
 	for _, s := range in.Settings {
-		fmt.Fprintf(b, "| `%s=%s` | %s | %s |\n", s.Name, s.Default, strings.ReplaceAll(s.Allowed(), "|", ", "), cell(s.Help))
+		if slices.ContainsFunc(common, func(c checker.Setting) bool { return cmp.Equal(c, s) }) {
+			shared = append(shared, "`"+s.Name+"`")
+		} else {
+			own = append(own, s)
+		}
+	}
+	writeSettings(b, own)
+	if shared != nil {
+		notes = append(notes, "[Common settings](#common-settings): "+words.List(shared)+".")
 	}
 	if r.Complete {
-		fmt.Fprintf(b, "\nAt its defaults it has %s.\n", words.Count(r.States, "state"))
+		notes = append(notes, "At its defaults it has "+words.Count(r.States, "state")+".")
+	}
+	if notes != nil {
+		fmt.Fprintf(b, "\n%s\n", strings.Join(notes, "\n"))
 	}
 }
+
+func writeSettings(b *strings.Builder, settings []checker.Setting) {
+	if len(settings) > 0 {
+		b.WriteString("\n| Setting and default | Values | Meaning |\n|---|---|---|\n")
+	}
+	for _, s := range settings {
+		fmt.Fprintf(b, "| `%s=%s` | %s | %s |\n", s.Name, s.Default, strings.ReplaceAll(s.Allowed(), "|", ", "), cell(s.Help))
+	}
+}
+
+// blank asks for no setting itself, so it has just those that package process declares.
+var blank = checker.Model{Name: "blank", Build: func(s *checker.Settings) checker.Checkable {
+	sys := process.New[int](s)
+	process.NewRole(sys, "p", 1, 0).Timeout("wait", nil, func(*process.Self[int, int]) {})
+	return sys
+}}
 
 func outline(r *checker.Result) string {
 	var failed []string

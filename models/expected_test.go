@@ -15,9 +15,13 @@ import (
 	"mcheck/models/internal/modeltest"
 )
 
-// largeStates is the size above which a search is run once rather than in every
-// way, and not at all with -short or under the race detector.
-const largeStates = 50_000
+const (
+	// Larger searches are left out with -short and under the race detector. They
+	// are repeated in other ways only if there is a count or a trace to compare.
+	smallStates = 5_000
+	// Larger searches are never repeated.
+	repeatedStates = 200_000
+)
 
 // expectation is the rows of testdata/expected.tsv for one model and its settings.
 // They were computed by other programs.
@@ -58,7 +62,7 @@ func TestExpected(t *testing.T) {
 			t.Parallel()
 			i := slices.IndexFunc(catalogue, func(m checker.Model) bool { return m.Name == e.model })
 			if i < 0 {
-				t.Skip("the catalogue has no such model")
+				t.Fatal("the catalogue has no such model")
 			}
 			e.run(t, modeltest.Configure(t, catalogue[i], e.settings))
 		})
@@ -71,17 +75,17 @@ func (e *expectation) run(t *testing.T, in *checker.Instance) {
 		options.Properties = []string{"no-deadlock"} // holds in these models, so the search is complete
 	}
 	if testing.Short() || underRaceDetector() {
-		if e.states > largeStates {
+		if e.states > smallStates {
 			t.Skip("too large for a quick run")
 		}
-		options.MaxStates = largeStates
+		options.MaxStates = smallStates
 	}
 	first := modeltest.Check(t, in, options)
 	if first.Cause == checker.StateLimit {
 		t.Skip("too large for a quick run")
 	}
 	e.compare(t, first, true)
-	if first.States > largeStates {
+	if first.States > repeatedStates || first.States > smallStates && e.states == 0 && first.Trace() == nil {
 		return
 	}
 	for _, options.Workers = range []int{1, 8} {
