@@ -240,7 +240,7 @@ func (c *check) why(stop search.Stop) (cause Cause, reason string) {
 	return cause, reason
 }
 
-// neverFired names each action that nobody took, and who never took one that others did.
+// neverFired names each action that nobody took, and then who never took one that others did.
 func (c *check) neverFired() (names []string) {
 	taken := map[string]bool{}
 	for i, a := range c.prog.Actions {
@@ -248,15 +248,21 @@ func (c *check) neverFired() (names []string) {
 			taken[a.Name], taken[a.Actor+" "+a.Name] = true, true
 		}
 	}
+	var partly []string
 	listed := map[string]bool{}
 	for _, a := range c.prog.Actions {
 		name := a.Name
 		if taken[name] {
 			name = a.Actor + " " + name
 		}
-		if a.Declared && !taken[name] && !listed[name] {
-			listed[name], names = true, append(names, strings.TrimSpace(name))
+		if !a.Declared || taken[name] || listed[name] {
+			continue
+		}
+		if listed[name] = true; name == a.Name {
+			names = append(names, name)
+		} else {
+			partly = append(partly, strings.TrimSpace(name))
 		}
 	}
-	return names
+	return append(names, partly...)
 }
