@@ -30,8 +30,8 @@ Worth trying:
   network=unordered  coins and markers overtake each other, and the proof fails
   channels=ignored   money in transit vanishes from the snapshot
   initiators=2       two processes may start the same snapshot
-  topology=ring n=3 transfers=1
-                     each process has a channel only to the next`,
+  n=3 transfers=1    three processes; with more transfers the search is long
+  n=3 topology=ring  each process has a channel only to the next`,
 	Build: chandyLamport,
 }
 
