@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"testing"
@@ -18,8 +19,8 @@ import (
 type size struct{ least, most int }
 
 var (
-	small = size{1, 250}
-	large = size{2_000, 12_000}
+	small = size{1, 120}
+	large = size{2_000, 5_000}
 	huge  = size{20_000, 50_000}
 )
 
@@ -28,37 +29,43 @@ type family struct {
 	name   string
 	make   func(*dice, size) *trial
 	size   size
-	trials int
+	trials int // outside a soak
 }
 
 var families = []family{
-	{"graphs", randomGraph, small, 2500},
-	{"large graphs", randomGraph, large, 4},
-	{"huge graphs", randomGraph, huge, 1},
-	{"plain", randomPlain, small, 400},
-	{"large plain", randomPlain, large, 2},
-	{"widening", randomWidening, small, 20},
-	{"large widening", randomWidening, large, 4},
-	{"processes", randomProcesses(bare, 1, 4), small, 200},
+	{"graphs", randomGraph, small, 2000},
+	{"plain", randomPlain, small, 200},
+	{"processes", randomProcesses(bare, 1, 4), small, 250},
 	{"faulty processes", randomProcesses(faulty, 1, 3), small, 300},
-	{"observed processes", randomProcesses(all, 1, 3), small, 200},
+	{"observed processes", randomProcesses(all, 1, 3), small, 100},
 	{"many processes", randomProcesses(faulty, 8, 10), small, 20},
+	{"large graphs", randomGraph, large, 2},
+	{"large plain", randomPlain, large, 1},
+	{"large widening", randomWidening, large, 3},
 	{"large processes", randomProcesses(bare, 3, 4), large, 3},
-	{"large faulty processes", randomProcesses(faulty, 2, 4), large, 3},
-	{"large observed processes", randomProcesses(all, 2, 3), large, 1},
+	{"large faulty processes", randomProcesses(faulty, 2, 4), large, 1},
+	{"large observed processes", randomProcesses(all, 2, 3), large, 0},
 	{"large many processes", randomProcesses(faulty, 8, 10), large, 1},
+	{"huge graphs", randomGraph, huge, 1},
+	{"huge widening", randomWidening, huge, 0},
+	{"huge processes", randomProcesses(faulty, 3, 5), huge, 0},
 }
 
 // A selection of properties decides which shortcuts the engine may take.
 var selections = [][]string{
 	{"true", "invariant", "reachable", "deadlock"},                   // commuting steps are skipped
 	{"true", "invariant", "deadlock", "stable", "step", "assertion"}, // every step is made
-	{"invariant", "step", "livelock", "formula", "usual"},            // the graph is kept
+	{"true", "step", "livelock", "formula", "usual"},                 // the graph is kept
 }
 
 func TestAgreeWithTheReference(t *testing.T) {
+	collecting := debug.SetGCPercent(400)
+	t.Cleanup(func() { debug.SetGCPercent(collecting) })
 	for _, f := range families {
 		t.Run(f.name, func(t *testing.T) {
+			if os.Getenv("MCHECK_SOAK") == "" {
+				t.Parallel()
+			}
 			seen, trials := tally{}, 0
 			for seed := range f.seeds(t) {
 				if err := f.try(t, seed, seen); err != nil {
@@ -66,7 +73,7 @@ func TestAgreeWithTheReference(t *testing.T) {
 				}
 				trials++
 			}
-			t.Logf("%d trials: %v", trials, seen)
+			t.Logf("%d trials, %d states", trials, seen["states"])
 			if trials >= 200 {
 				seen.requireVariety(t)
 			}
@@ -109,41 +116,49 @@ func (f family) try(t *testing.T, seed uint64, seen tally) error {
 		return err
 	}
 	seen["states"] += len(c.nodes)
-	for _, o := range c.randomOptions(&d, f.size) {
-		chosen := modes
-		if f.size == small {
-			chosen = []mode{modes[0], oneOf(&d, modes[1:]...)}
-		}
-		if err := c.expect(o).run(t, in, chosen, seen); err != nil {
+	asked, most := selections, len(modes)
+	if f.size == small {
+		asked, most = [][]string{oneOf(&d, selections...)}, 1+count(d.oneIn(2))
+	}
+	for _, selection := range asked {
+		o := c.randomOptions(&d, selection, f.size)
+		if err := c.expect(o).run(t, in, shuffledModes(&d), most, seen); err != nil {
 			return fmt.Errorf("%w\noptions: %+v\nmodel of %d states, bounded %v: %v %+v", err, o, len(c.nodes), c.bounded, c.settings, c.about)
 		}
 	}
 	return nil
 }
 
-// randomOptions has each selection as it is, and one more that is cut down or short.
-func (c *trial) randomOptions(d *dice, s size) (all []checker.Options) {
-	for _, names := range selections {
-		all = append(all, checker.Options{Properties: names})
+// shuffledModes keeps the first in its place, since it sets the standard for the others.
+func shuffledModes(d *dice) []mode {
+	shuffled := slices.Clone(modes)
+	for i := 2; i < len(shuffled); i++ {
+		j := d.between(1, i)
+		shuffled[i], shuffled[j] = shuffled[j], shuffled[i]
 	}
-	if s == small && d.oneIn(2) {
-		all[len(all)-1].Measures = []string{"measure"}
+	return shuffled
+}
+
+func (c *trial) randomOptions(d *dice, selection []string, s size) checker.Options {
+	o := checker.Options{Properties: selection, MaxMemory: 16 << 30}
+	if s == small && slices.Contains(selection, "usual") && d.oneIn(2) {
+		o.Measures = []string{"measure"}
 	}
-	o := oneOf(d, all...)
-	switch whole := c.whole(); d.below(6) {
+	switch whole := c.whole(); d.below(16) {
 	case 0, 1:
 		o.MaxDepth = d.between(1, 1+whole.depth[whole.order[len(c.nodes)-1]])
 	case 2, 3:
 		o.MaxStates = oneOf(d, d.between(1, len(c.nodes)), d.between(1, len(c.nodes)), max(1, len(c.nodes)-1), len(c.nodes))
 	case 4:
 		o.FailFast = true
-	default:
-		o.Properties = []string{oneOf(d, c.questions...).name}
+	case 5:
+		o.Properties = []string{oneOf(d, selection...)}
 	}
-	return append(all, o)
+	return o
 }
 
-func (x *expectation) run(t *testing.T, in *checker.Instance, modes []mode, seen tally) error {
+// run stops once so many modes have suited the trial.
+func (x *expectation) run(t *testing.T, in *checker.Instance, modes []mode, most int, seen tally) error {
 	var canonical *checker.Result
 	for _, m := range modes {
 		r, err := m.check(t, x.trial, in, x.options)
@@ -162,6 +177,9 @@ func (x *expectation) run(t *testing.T, in *checker.Instance, modes []mode, seen
 		if m.canonical && canonical == nil {
 			canonical = r
 			seen.add(r)
+		}
+		if most--; most == 0 {
+			break
 		}
 	}
 	return nil

@@ -22,6 +22,7 @@ type trial struct {
 
 	declared  []label // its own actions
 	unordered bool
+	aging     bool // a message can change in transit
 	// doubtful allows the engine to leave liveness unknown for a renaming.
 	doubtful bool
 }
@@ -128,7 +129,7 @@ func (x *expectation) compareVerdict(m mode, r *checker.Result, j checker.Judgem
 		return nil
 	case j.Verdict == checker.Unknown && (r.Complete && j.Cause != checker.FailedFast || r.Cause == checker.AllDecided || j.Reason == ""):
 		return errors.New("there is no reason for that")
-	case j.Verdict == checker.Unknown && j.Cause != checker.FailedFast && shortest != none && x.thorough(m, r):
+	case j.Verdict == checker.Unknown && (!x.options.FailFast || r.Verdict() != checker.Violated) && shortest != none && x.thorough(m, r):
 		return errors.New("it can be decided within the limits")
 	case j.Verdict == checker.Unknown:
 		return nil

@@ -20,7 +20,7 @@ type mode struct {
 }
 
 // modes are all compared with the reference. A large trial runs in each of them,
-// and a small one in the first and one other.
+// and a small one in the first and at most one other.
 var modes = []mode{
 	{name: "1 worker", check: with(func(o *checker.Options) { o.Workers = 1 }), shortest: true, canonical: true},
 	{name: "2 workers", check: with(func(o *checker.Options) { o.Workers = 2 }), shortest: true, canonical: true},

@@ -110,8 +110,34 @@ func roll[S any](d dice, s *S) dice { return digest(d, reflect.ValueOf(s).Elem()
 
 // edited returns a trial whose steps make a few fixed changes to a state of type S.
 func edited[S any](d *dice, s size) *trial {
+	if s == small {
+		return randomEdits(d, true, func(state *S) *S { return state }).trial(d, s)
+	}
+	p := randomEdits(d, false, func(state *dialled[S]) *S { return &state.Data })
+	p.truthOf = func(*dialled[S]) truth { return 0 }
+	g := explore(p, small.most)
+	if g == nil || len(g.nodes) < 8 {
+		return &trial{}
+	}
+	top := 1
+	for top*top*len(g.nodes) < s.least {
+		top++
+	}
+	for dial := range 2 {
+		p.add(d, false, false, func(state *dialled[S], _ chooser) { state.Dials[dial] = (state.Dials[dial] + 1) % top })
+	}
+	return p.trial(d, s)
+}
+
+// dialled multiplies the states of a small model.
+type dialled[S any] struct {
+	Data  S
+	Dials [2]int
+}
+
+func randomEdits[S, Part any](d *dice, guarded bool, part func(*S) *Part) *program[S] {
 	change := func(state *S, seed dice, edits int, touched bool) {
-		e := editor{root: reflect.ValueOf(state).Elem(), touched: touched}
+		e := editor{root: reflect.ValueOf(part(state)).Elem(), touched: touched}
 		for i := range edits {
 			e.dice = given(seed, i)
 			e.edit(e.root)
@@ -123,13 +149,9 @@ func edited[S any](d *dice, s size) *trial {
 		change(&state, given(seed, c.Choose(starts)), min(starts-1, 2), true)
 		return state
 	}}
-	actions := d.between(2, 6)
-	if s != small {
-		actions = d.between(6, 10)
-	}
-	for range actions {
+	for range d.between(2, 5) {
 		seed, edits, choices := d.fork(), oneOf(d, 1, 1, 2, 3), oneOf(d, 1, 1, 1, 2, 3)
-		p.add(d, s, choices > 1, func(state *S, c chooser) {
+		p.add(d, guarded && d.oneIn(2), choices > 1, func(state *S, c chooser) {
 			if choices > 1 {
 				change(state, given(seed, c.Choose(choices)), edits, false)
 			} else {
@@ -137,17 +159,17 @@ func edited[S any](d *dice, s size) *trial {
 			}
 		})
 	}
-	return p.trial(d, s)
+	return p
 }
 
-func (p *program[S]) add(d *dice, s size, chooses bool, do func(*S, chooser)) {
+func (p *program[S]) add(d *dice, guarded, chooses bool, do func(*S, chooser)) {
 	name, seed := fmt.Sprint("a", len(p.actions)), d.fork()
 	a := action[S]{label: label{kind: traces.Action, action: name, class: name, fairness: randomFairness(d)}, do: do}
-	if odds := d.between(2, 4); d.oneIn(2 + 2*count(s != small)) {
+	if odds := d.between(2, 4); guarded {
 		a.when = func(state *S) bool { return !rarely(odds, roll(seed, state)) }
 	}
-	if chooses {
-		a.fails = func(state *S) bool { return rarely(s.least+20, roll(seed+1, state)) }
+	if odds := oneOf(d, 20, 2000); chooses {
+		a.fails = func(state *S) bool { return rarely(odds, roll(seed+1, state)) }
 	}
 	p.actions = append(p.actions, a)
 }
@@ -215,7 +237,7 @@ type widening struct {
 // randomWidening fills each cell once the dials add up to enough.
 func randomWidening(d *dice, s size) *trial {
 	top := 3
-	for 2*top*top*top < s.least {
+	for (top+1)*(top+1)*(top+1) < s.least {
 		top++
 	}
 	var fillAt, fill [len(widening{}.Cells)]uint64
@@ -226,16 +248,16 @@ func randomWidening(d *dice, s size) *trial {
 	p := &program[widening]{start: func(chooser) widening { return widening{} }}
 	sum := func(w *widening) uint64 { return uint64(w.Dials[0] + w.Dials[1] + w.Dials[2]) }
 	for dial := range 3 {
-		p.add(d, s, false, func(w *widening, _ chooser) {
+		p.add(d, false, false, func(w *widening, _ chooser) {
 			w.Dials[dial] = (w.Dials[dial] + 1) % uint8(top+1)
 			for i := range cells {
 				w.Cells[i] = fill[i] * uint64(count(sum(w) >= fillAt[i]))
 			}
 		})
 	}
-	p.add(d, s, true, func(w *widening, c chooser) {
+	p.add(d, true, true, func(w *widening, c chooser) {
 		if sum(w) >= uint64(2*top) {
-			w.Late = int8(c.Choose(3))
+			w.Late = int8(c.Choose(2))
 		}
 	})
 	return p.trial(d, s)

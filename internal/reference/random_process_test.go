@@ -15,7 +15,7 @@ func randomProcesses(f features, least, most int) func(*dice, size) *trial {
 		p := randomProtocol(d, s, f, least, most)
 		c := &trial{
 			exam: randomExam(d, 2), graph: explore(p, s.most), about: p, settings: map[string]string{},
-			unordered: p.unordered, doubtful: p.timed && p.unordered,
+			unordered: p.unordered, aging: p.ticks && p.ticksAge, doubtful: p.timed && p.unordered,
 		}
 		for fault, name := range []string{"losses", "duplicates", "crashes", "recoveries"} {
 			c.settings[name] = strconv.Itoa(p.budgets[fault])

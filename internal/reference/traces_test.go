@@ -74,10 +74,10 @@ func (r *run) steps() (steps []edge) {
 	return steps
 }
 
-func (l *label) describes(t *traces.Trace, s *traces.Step) bool {
+func (c *trial) describes(l *label, t *traces.Trace, s *traces.Step) bool {
 	if s.Kind.HasMessage() {
 		m := t.Messages[s.Message]
-		if m.From != l.message.from || m.To != l.message.to || show(m.Value.Items[0]) != fmt.Sprint(l.message.Kind) {
+		if m.From != l.message.from || m.To != l.message.to || !c.aging && show(m.Value.Items[0]) != fmt.Sprint(l.message.Kind) {
 			return false
 		}
 	}
@@ -98,7 +98,7 @@ func (c *trial) follow(t *traces.Trace) ([]*run, error) {
 				edges = r.to.edges
 			}
 			for _, e := range edges {
-				if (r == nil || e.describes(t, &t.Steps[position-1])) && e.to.shown() == shown {
+				if (r == nil || c.describes(e.label, t, &t.Steps[position-1])) && e.to.shown() == shown {
 					longer = append(longer, &run{e, r})
 				}
 			}
