@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"io/fs"
 	"math"
 	"os"
@@ -17,7 +18,7 @@ func freeMemory() int64 {
 	// Go reserves far more address space than it uses, and so do growing arrays.
 	var limit unix.Rlimit
 	if unix.Getrlimit(unix.RLIMIT_AS, &limit) == nil && limit.Cur < math.MaxInt64 {
-		free = min(free, max(1, (int64(limit.Cur)-field(root, "proc/self/status", "VmSize:")<<10)/2))
+		free = min(cmp.Or(free, unknown), max(1, (int64(limit.Cur)-field(root, "proc/self/status", "VmSize:")<<10)/2))
 	}
 	return free
 }
@@ -36,7 +37,8 @@ func freeIn(root fs.FS) int64 {
 		for more := controllers == "" || strings.Contains(controllers, "memory"); more; group = path.Dir(group) {
 			dir := path.Join(mount, group)
 			if allowed := field(root, path.Join(dir, limit), ""); allowed > 0 {
-				free = min(free, max(allowed/8, allowed-field(root, path.Join(dir, "memory.stat"), used)))
+				left := max(allowed/8, allowed-field(root, path.Join(dir, "memory.stat"), used))
+				free = min(cmp.Or(free, unknown), left)
 			}
 			more = len(group) > 1
 		}
