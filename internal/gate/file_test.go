@@ -111,6 +111,8 @@ func TestWhatWouldCheckLessIsRefused(t *testing.T) {
 		{start + "model = 'n'", ":3: this is not TOML"},
 		{start + "timeout = 2m", "Text needs quotes"},
 		{start + `name = ".\models"`, "forward slashes"},
+		{start + "seed\u00a0= 1", "no-break space"},
+		{"```toml\n" + start, "Markdown"},
 		{start + "name = “x”", "straight quotes"},
 		{"check = [\n{ model = 'm' },\n{ modle = 'm' },\n]", `:3: unknown key "modle"`},
 		{start + fmt.Sprintf("set = { a = %s, b = %[1]s, c = %[1]s, d = %[1]s, e = %[1]s }", ten), "limit of 10,000"},

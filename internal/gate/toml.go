@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -69,6 +70,10 @@ func advice(line string) string {
 	switch {
 	case strings.ContainsAny(line, "“”‘’"):
 		return "\nUse straight quotes."
+	case strings.ContainsFunc(line, func(r rune) bool { return r > unicode.MaxASCII && unicode.In(r, unicode.Zs, unicode.Cf) }):
+		return "\nThe line has a no-break space or another invisible character; type it again."
+	case strings.HasPrefix(strings.TrimSpace(line), "```"):
+		return "\nRemove Markdown's ``` lines."
 	case strings.Contains(value, `\`):
 		return "\nWrite a path with forward slashes, or in 'single quotes'."
 	case assigns && strings.TrimSpace(value) != "" && !strings.ContainsAny(value, `"'`):
