@@ -80,7 +80,7 @@ func (o *Outcome) explain(p report.Printer) {
 	p.Fault(o.Report.Fault())
 	if o.Report.Result != nil {
 		for _, note := range report.Notes(o.Report) {
-			p.Text(report.Plain, note)
+			p.Wrap(report.Plain, note)
 		}
 	}
 	var commands []string

@@ -18,9 +18,15 @@ func (p Printer) Check(r *runner.Report) {
 	p.Line(Cell{Text: r.Model.Name, Style: Bold}, Cell{Text: "  " + setup(r.Model.Settings)})
 	p.Line()
 	p.Indented().Table(verdicts(r.Result))
-	if notes := append(Notes(r), r.Model.Hint); len(notes) > 1 || r.Model.Hint != "" {
+	notes := Notes(r)
+	if len(notes) > 0 || r.Model.Hint != "" {
 		p.Line()
-		p.Text(Plain, strings.TrimSpace(strings.Join(notes, "\n")))
+	}
+	for _, note := range notes {
+		p.Wrap(Plain, note)
+	}
+	if r.Model.Hint != "" {
+		p.Text(Plain, r.Model.Hint) // not wrapped, since it may hold a command
 	}
 	// Counterexamples come last, where a terminal still shows them.
 	for _, verdict := range []checker.Verdict{checker.Holds, checker.Violated} {
@@ -114,8 +120,8 @@ func Notes(r *runner.Report) (notes []string) {
 	}
 	if growing := r.Result.Growing; len(growing) > 0 {
 		notes = append(notes, "Still growing when the search stopped: "+strings.Join(growing, ", ")+".")
-		if r.Result.Cause != checker.ModelBound {
-			notes = append(notes, "If they grow for ever, no search can finish: bound them in the model.")
+		if r.Result.Cause != checker.ModelBound && r.Result.Cause != checker.Interrupted {
+			notes = append(notes, "If that never ends, bound it in the model; otherwise raise the limit or try smaller settings.")
 		}
 	}
 	return notes
