@@ -73,7 +73,7 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	if c.json {
 		err = report.WriteJSON(c.stdout, report.JSON(r))
 	} else {
-		c.out.Check(r)
+		c.print(func(p report.Printer) { p.Check(r) })
 	}
 	if err = errors.Join(err, c.saveTrace(r.Result.Trace())); err != nil {
 		return err

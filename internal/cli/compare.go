@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mcheck/internal/compare"
+	"mcheck/internal/report"
 	"mcheck/internal/runner"
 	"mcheck/internal/words"
 )
@@ -95,9 +96,9 @@ func (c *compareRun) compare(ctx context.Context, targets []string) error {
 	case c.json:
 		err = c.table.JSON(c.stdout)
 	case c.markdown:
-		c.table.Markdown(c.stdout)
+		c.print(func(p report.Printer) { c.table.Markdown(p.W) })
 	default:
-		c.table.Text(c.out)
+		c.print(c.table.Text)
 	}
 	for _, r := range c.table.Rows {
 		if r.Err != nil {

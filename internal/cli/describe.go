@@ -35,6 +35,6 @@ func (a *app) describe(ctx context.Context, args []string, settings map[string]s
 	case a.json:
 		return report.WriteJSON(a.stdout, report.Description(r.Model))
 	}
-	a.out.Describe(r.Model)
+	a.print(func(p report.Printer) { p.Describe(r.Model) })
 	return nil
 }

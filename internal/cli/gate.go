@@ -117,7 +117,7 @@ func (g *gateRun) runAndReport(ctx context.Context) error {
 	if g.json {
 		r.Err = errors.Join(r.Err, r.JSON(g.stdout))
 	} else if r.Total > 0 {
-		r.Text(g.out)
+		g.print(r.Text)
 	}
 	if r.Err != nil {
 		g.warn(r.Err.Error())

@@ -19,7 +19,7 @@ func helpCommand() command {
 		setup: func(a *app, _ *flags) action {
 			return func(_ context.Context, args []string) error {
 				if len(args) == 0 {
-					a.overview(a.out)
+					a.print(a.overview)
 					return nil
 				}
 				c, err := a.command(args[0])
@@ -45,8 +45,9 @@ func (a *app) overview(p report.Printer) {
 	p.Indented().Text(report.Plain, "mcheck list\nmcheck check attempt3\nmcheck new mine.go\nmcheck help check")
 }
 
-func (a *app) help(c command) {
-	p := a.out
+func (a *app) help(c command) { a.print(func(p report.Printer) { a.explain(p, c) }) }
+
+func (a *app) explain(p report.Printer, c command) {
 	p.Line(report.Cell{Text: "mcheck " + c.name, Style: report.Bold}, report.Cell{Text: ": " + c.summary})
 	p.Text(report.Plain, "\nusage: mcheck "+c.name+" "+c.usage)
 	if c.about != "" {

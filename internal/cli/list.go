@@ -35,6 +35,6 @@ func (a *app) list(_ context.Context, args []string) error {
 	if a.json {
 		return report.WriteJSON(a.stdout, map[string][]entry{"models": entries})
 	}
-	a.out.Table(rows)
+	a.print(func(p report.Printer) { p.Table(rows) })
 	return nil
 }

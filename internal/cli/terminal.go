@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"mcheck/checker"
+	"mcheck/internal/report"
 	"mcheck/internal/units"
 	"mcheck/internal/words"
 )
@@ -46,6 +48,15 @@ func (o *output) failure() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.err
+}
+
+// print writes a whole report in one piece. A reader that stops early, such as
+// head, then cannot turn the exit status of a short report into an error.
+func (a *app) print(write func(report.Printer)) {
+	p, buffer := a.out, bufio.NewWriterSize(a.stdout, 1<<16)
+	p.W = buffer
+	write(p)
+	_ = buffer.Flush() // stdout keeps the error
 }
 
 // columns returns the width of the terminal that w leads to, or 0 if it is not one that can be drawn on.

@@ -114,7 +114,7 @@ func TestWhatWouldCheckLessIsRefused(t *testing.T) {
 		{start + "seed\u00a0= 1", "no-break space"},
 		{"```toml\n" + start, "Markdown"},
 		{start + "name = “x”", "straight quotes"},
-		{"check = [\n{ model = 'm' },\n{ modle = 'm' },\n]", `:3: unknown key "modle"`},
+		{"check = [\n{ model = 'm' },\n{ mdel = 'm' },\n]", `:3: unknown key "mdel"`},
 		{start + fmt.Sprintf("set = { a = %s, b = %[1]s, c = %[1]s, d = %[1]s, e = %[1]s }", ten), "limit of 10,000"},
 		{start + "name = " + strings.Repeat("[", 1e5), "nested"},
 		{strings.Repeat("#", maxBytes+1), "larger than the limit of 4 MiB"},

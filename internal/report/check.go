@@ -35,6 +35,10 @@ func (p Printer) Check(r *runner.Report) {
 	p.Line()
 	p.Line(Cell{Text: outcome(r.Result), Style: StyleOf(r.Result.Verdict())})
 	p.Line(Cell{Text: effort(r), Style: Dim})
+	resumable := []checker.Cause{checker.StateLimit, checker.MemoryLimit, checker.TimeLimit, checker.Interrupted}
+	if dir := r.Request.Options.Checkpoint; dir != "" && slices.Contains(resumable, r.Result.Cause) {
+		p.Line(Cell{Text: "Run it again with " + words.Command("--checkpoint", dir) + " to go on from the last checkpoint."})
+	}
 }
 
 // setup lists the settings, without the budgets and switches that are off by default.

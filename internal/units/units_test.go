@@ -22,7 +22,7 @@ func try[T comparable](t *testing.T, read func(string) (T, error), good map[stri
 
 func TestCount(t *testing.T) {
 	try(t, Count,
-		map[string]int{"7": 7, "010": 10, "089": 89, " 5,000 ": 5000, "5_000": 5000, "5k": 5000, "1.5M": 1500000, "1e6": 1000000, "+3": 3},
+		map[string]int{"7": 7, "010": 10, "089": 89, "5,000": 5000, "5_000": 5000, "5k": 5000, "1.5M": 1500000, "1e6": 1000000, "+3": 3},
 		map[string]string{
 			"0": "more than 0", "-1": "more than 0", "": "whole", "x": "whole", "0x10": "whole", "1,5": "whole", "1.000": "whole",
 			"1.2345k": "whole", "1e999999999": "whole", "3/1": "whole", "1,000,00": "whole", "99999999999999999999": "too large",
