@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 )
 
@@ -12,6 +13,10 @@ type Parent struct {
 	Stdout, Stderr *os.File
 	Fingerprint    string
 }
+
+// The streams that the process began with. Holding them also keeps the
+// collector from closing them once os.Stdout and os.Stderr are replaced.
+var firstStdout, firstStderr = os.Stdout, os.Stderr
 
 // maxStack is far more than a model needs, and little enough that endless
 // recursion on every core is caught before it fills the machine.
@@ -31,18 +36,19 @@ func Attach() *Parent {
 		_, _ = io.Copy(io.Discard, lifeline)
 		os.Exit(2)
 	}(inherited(lifeline, "lifeline"))
-	println(marker + began)
+	fmt.Fprintln(firstStdout, marker+began)
 	return p
 }
 
 // Refuse tells the parent that Main was given other than one model, and exits.
 func (*Parent) Refuse() {
-	println(marker + notOne)
+	fmt.Fprintln(firstStdout, marker+notOne)
 	os.Exit(2)
 }
 
 // Exit tells the parent that the command has run to its end, and exits.
 func (*Parent) Exit(status int) {
-	println(fmt.Sprint(marker, status)) // to the pipe, whatever has become of os.Stderr
+	fmt.Fprintf(firstStdout, "%s%d\n", marker, status)
+	runtime.KeepAlive(firstStderr)
 	os.Exit(status)
 }

@@ -1,0 +1,135 @@
+package usermodel_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"mcheck/internal/tooltest"
+	"mcheck/internal/usermodel"
+)
+
+func TestSingleFile(t *testing.T) {
+	// Nothing around a model that stands alone may get in its way.
+	p := newPlace(t).with("GOFLAGS=-mod=vendor", "GOOS=plan9")
+	p.write("go.mod", "module theirs\n\ngo 1.16\n\nrequire example.com/gone v1.0.0\n")
+	p.write("go.work", "go 1.18\n\nuse ./elsewhere\n")
+	p.run(0, "mcheck new mine.go").says("mcheck check mine.go")
+	text := p.read("mine.go")
+
+	var runs sync.WaitGroup
+	for range 2 {
+		runs.Go(func() {
+			if o := p.try("mcheck", "check", "mine.go"); o.status != 0 {
+				t.Errorf("want success from %s", o)
+			}
+		})
+	}
+	runs.Wait()
+	// The go command would fail without its cache, so these use the program that is there.
+	again := p.with("HOME=", "XDG_CACHE_HOME=/dev/null")
+	again.run(1, "mcheck check mine.go --set duplicates=1").says("Violated: one-holder.")
+	again.run(1, "mcheck check mine.go --set losses=1").says("Violated: served.")
+	p.write("mine.go", "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
+	again.run(0, "mcheck check mine.go")
+
+	p.write("mine.go", strings.Replace(text, "<= 1", "<= 0", 1))
+	p.run(1, "mcheck check mine.go").says("Violated: one-holder.")
+}
+
+func TestInsideAWorkspace(t *testing.T) {
+	p := newPlace(t).with("GOFLAGS=-mod=mod")
+	theirs := map[string]string{
+		"go.work":             "go 1.22\n\nuse (\n\t./app\n\t./sizes\n)\n",
+		"app/go.mod":          "module app\n\ngo 1.22\n",
+		"app/internal/n/n.go": "package n\n\nimport \"example.com/sizes\"\n\nconst Limit = sizes.Small\n",
+		"app/model/main.go":   counter(`"app/internal/n"`, "n.Limit"),
+		"sizes/go.mod":        "module example.com/sizes\n\ngo 1.22\n",
+	}
+	for name, text := range theirs {
+		p.write(name, text)
+	}
+	p.write("sizes/sizes.go", "package sizes\n\nconst Small = 4\n")
+	p.run(0, "mcheck check app/model").says("5 states")
+	p.write("sizes/sizes.go", "package sizes\n\nconst Small = 6\n")
+	p.run(0, "mcheck check app/model/main.go").says("7 states")
+	p.write("sizes/sizes.go", "package sizes\n\nconst Small = six\n")
+	p.run(2, "mcheck check app/model").says("\n" + filepath.Join("sizes", "sizes.go") + ":3:15: undefined: six")
+	for name, text := range theirs {
+		if p.read(name) != text {
+			t.Errorf("%s has been changed", name)
+		}
+	}
+}
+
+func TestNewNeverOverwrites(t *testing.T) {
+	p := newPlace(t)
+	for path, existing := range map[string]string{"a.go": "a.go", "b": "b/go.mod", "c": "c/model.go", "d": "d/third_party/mcheck/LICENSE"} {
+		p.write(existing, "precious")
+		p.run(2, "mcheck new "+path).says("already exists")
+		if p.read(existing) != "precious" {
+			t.Errorf("%s has been overwritten", existing)
+		}
+	}
+	if entries, _ := os.ReadDir(filepath.Join(p.dir, "d")); len(entries) != 1 {
+		t.Errorf("a refusal left %v behind", entries)
+	}
+	p.run(2, "mcheck new e.go --from atempt3").says(`did you mean "attempt3"`)
+	p.run(2, "mcheck new e_test.go").says("would not compile")
+	p.run(0, "mcheck new e.go")
+	if !strings.Contains(p.read("e.go"), "//go:build ignore\n") {
+		t.Error("e.go would break the package of a.go")
+	}
+}
+
+func TestNewModuleIsClonedAndTested(t *testing.T) {
+	p := newPlace(t)
+	tooltest.Path(t, "git")
+	p.run(0, "mcheck new lock --from attempt3")
+	p.in("lock").run(0, "git init -q")
+	p.in("lock").run(0, "git add .")
+	p.in("lock").run(0, "git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm start")
+	p.run(0, "git clone -q lock clone")
+	if err := os.RemoveAll(filepath.Join(p.dir, "lock")); err != nil {
+		t.Fatal(err)
+	}
+	p = p.in("clone")
+	p.write("wrong_test.go", strings.NewReplacer("TestModel", "TestWrong", `"mutual-exclusion"`, "").Replace(p.read("model_test.go")))
+	// Not optimising the library halves the time.
+	p.try("go", "test", "-v", "-vet=off", "-ldflags=-s", "-gcflags=mcheck/...=-N -l").says(
+		"--- PASS: TestModel", "--- FAIL: TestWrong", "mutual-exclusion is violated", "Repeat with: mcheck check ", "clone")
+}
+
+func TestAddToAModule(t *testing.T) {
+	p := newPlace(t)
+	p.run(2, "mcheck add").says("not in a Go module")
+	p.write("go.mod", "module example.com/theirs // mine\n\ngo 1.22\n")
+	p.write("sub/README", "")
+	p.run(0, "mcheck add sub")
+	p.run(2, "mcheck add").says("already exists")
+	p.run(0, "mcheck new model/main.go")
+	p.run(0, "go list -deps ./model").says("mcheck/checker/process\n")
+	if goMod := p.read("go.mod"); !strings.Contains(goMod, "// mine") {
+		t.Errorf("go.mod has lost its comment:\n%s", goMod)
+	}
+	_ = filepath.WalkDir(filepath.Join(p.dir, "third_party"), func(path string, d fs.DirEntry, _ error) error {
+		if strings.HasSuffix(path, "_test.go") || d.Name() == "testdata" {
+			t.Errorf("the library has %s", path)
+		}
+		return nil
+	})
+}
+
+func TestFingerprint(t *testing.T) {
+	of := func(text string) string { return usermodel.Fingerprint(usermodel.File{Path: "a.go", Data: []byte(text)}) }
+	plain := of("package main\nfunc f() int { return 1 }\n")
+	if of("// Hello.\r\npackage main\r\n\r\nfunc  f() int { return /* one */ 1 } // done\r\n") != plain {
+		t.Error("comments or layout change the fingerprint")
+	}
+	if of("package main\nfunc f() int { return 2 }\n") == plain {
+		t.Error("code does not change the fingerprint")
+	}
+}
