@@ -91,7 +91,8 @@ func addCommand() command {
 		usage:   "[DIR]",
 		summary: "add mcheck's library to a Go module that you have",
 		about: "It copies the library to " + scaffold.LibraryDir + " in the module that DIR lies in, and requires it in go.mod, " +
-			"so that \"go test\" and your editor find it. \"mcheck check\" works without this.",
+			"so that \"go test\" and your editor find it. That raises the module's Go version and requirements to mcheck's, " +
+			"if they are lower. \"mcheck check\" works without this.",
 		example:  "mcheck add",
 		graceful: true,
 		setup:    func(a *app, _ *flags) action { return a.add },

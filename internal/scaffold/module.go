@@ -62,13 +62,19 @@ func copyOf(library []usermodel.File) (copied []usermodel.File) {
 
 // goMod gives the module a path that cannot be that of mcheck or of a standard package.
 func (s *Start) goMod(name string) []byte {
-	text := fmt.Appendf(nil, "module example/%s-model\n\ngo %s\n\nrequire mcheck v0.0.0\n\nrequire (\n", name, usermodel.GoVersion(s.library))
-	for line := range strings.Lines(string(usermodel.Content(s.library, "go.mod"))) {
+	return fmt.Appendf(nil, "module example/%s-model\n\ngo %s\n\nrequire mcheck v0.0.0\n%s\nreplace mcheck => ./%s\n",
+		name, usermodel.GoVersion(s.library), indirect(s.library), LibraryDir)
+}
+
+// indirect writes the library's requirements as a module that uses it must list them.
+func indirect(library []usermodel.File) string {
+	text := "\nrequire (\n"
+	for line := range strings.Lines(string(usermodel.Content(library, "go.mod"))) {
 		if path, version, ok := usermodel.Requirement(line); ok {
-			text = fmt.Appendf(text, "\t%s %s // indirect\n", path, version)
+			text += fmt.Sprintf("\t%s %s // indirect\n", path, version)
 		}
 	}
-	return fmt.Appendf(text, ")\n\nreplace mcheck => ./%s\n", LibraryDir)
+	return text + ")\n"
 }
 
 const testTemplate = `package main
@@ -158,6 +164,7 @@ func require(ctx context.Context, tool usermodel.Tool, library []usermodel.File)
 	if err != nil {
 		return err
 	}
+	goMod = append(goMod, indirect(library)...) // of two versions, the go command keeps the higher
 	sums, _ := os.ReadFile(filepath.Join(tool.Dir, "go.sum"))
 	// With the library's checksums there is no need to ask a server for them.
 	lines := strings.Split(strings.ReplaceAll(string(sums)+"\n"+string(usermodel.Content(library, "go.sum")), "\r", ""), "\n")

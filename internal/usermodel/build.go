@@ -165,8 +165,10 @@ func (j *job) plan(ctx context.Context, scratch string) (listed bool, err error)
 // whatever the encoding of its files and whatever happens to them meanwhile.
 func (j *job) overlay(scratch string) (path string, err error) {
 	replace := map[string]string{}
+	j.tool.originals = map[string]string{}
 	for _, f := range j.files {
-		replace[filepath.Join(j.dir, f.Path)] = filepath.Join(scratch, f.Path)
+		original, copied := filepath.Join(j.dir, f.Path), filepath.Join(scratch, f.Path)
+		replace[original], j.tool.originals[copied] = copied, original
 	}
 	data, err := json.Marshal(map[string]map[string]string{"Replace": replace})
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 
 func TestSingleFile(t *testing.T) {
 	// Nothing around a model that stands alone may get in its way.
-	p := newPlace(t).with("GOFLAGS=-mod=vendor", "GOOS=plan9")
+	p := compiling(t).with("GOFLAGS=-mod=vendor", "GOOS=plan9")
 	p.write("go.mod", "module theirs\n\ngo 1.16\n\nrequire example.com/gone v1.0.0\n")
 	p.write("go.work", "go 1.18\n\nuse ./elsewhere\n")
 	p.run(0, "mcheck new mine.go").says("mcheck check mine.go")
@@ -30,7 +30,7 @@ func TestSingleFile(t *testing.T) {
 	}
 	runs.Wait()
 	// The go command would fail without its cache, so these use the program that is there.
-	again := p.with("HOME=", "XDG_CACHE_HOME=/dev/null")
+	again := p.with("XDG_CACHE_HOME=/dev/null")
 	again.run(1, "mcheck check mine.go --set duplicates=1").says("Violated: one-holder.")
 	again.run(1, "mcheck check mine.go --set losses=1").says("Violated: served.")
 	p.write("mine.go", "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
@@ -41,12 +41,12 @@ func TestSingleFile(t *testing.T) {
 }
 
 func TestInsideAWorkspace(t *testing.T) {
-	p := newPlace(t).with("GOFLAGS=-mod=mod")
+	p := compiling(t).with("GOFLAGS=-mod=mod")
 	theirs := map[string]string{
 		"go.work":             "go 1.22\n\nuse (\n\t./app\n\t./sizes\n)\n",
 		"app/go.mod":          "module app\n\ngo 1.22\n",
 		"app/internal/n/n.go": "package n\n\nimport \"example.com/sizes\"\n\nconst Limit = sizes.Small\n",
-		"app/model/main.go":   counter(`"app/internal/n"`, "n.Limit"),
+		"app/model/main.go":   counter(`limits "app/internal/n"`, "limits.Limit"),
 		"sizes/go.mod":        "module example.com/sizes\n\ngo 1.22\n",
 	}
 	for name, text := range theirs {
@@ -106,7 +106,7 @@ func TestNewModuleIsClonedAndTested(t *testing.T) {
 func TestAddToAModule(t *testing.T) {
 	p := newPlace(t)
 	p.run(2, "mcheck add").says("not in a Go module")
-	p.write("go.mod", "module example.com/theirs // mine\n\ngo 1.22\n")
+	p.write("go.mod", "module example.com/theirs // mine\n\ngo 1.22\n\nrequire github.com/spf13/pflag v1.0.0\n")
 	p.write("sub/README", "")
 	p.run(0, "mcheck add sub")
 	p.run(2, "mcheck add").says("already exists")
@@ -124,7 +124,9 @@ func TestAddToAModule(t *testing.T) {
 }
 
 func TestFingerprint(t *testing.T) {
-	of := func(text string) string { return usermodel.Fingerprint(usermodel.File{Path: "a.go", Data: []byte(text)}) }
+	of := func(text string) string {
+		return usermodel.Fingerprint(usermodel.File{Path: "a.go", Data: []byte(text)})
+	}
 	plain := of("package main\nfunc f() int { return 1 }\n")
 	if of("// Hello.\r\npackage main\r\n\r\nfunc  f() int { return /* one */ 1 } // done\r\n") != plain {
 		t.Error("comments or layout change the fingerprint")

@@ -49,6 +49,21 @@ func newPlace(t *testing.T) place {
 	return place{t, dir, []string{"MCHECK_TEST_MAIN=1", "MCHECK_CACHE=" + testCache(), "GOPROXY=off", "GOWORK="}}
 }
 
+// The library is compiled once, before the tests that would all do so at the same time.
+var compileLibrary sync.Once
+
+// compiling is newPlace for a test that compiles a model.
+func compiling(t *testing.T) place {
+	p := newPlace(t)
+	compileLibrary.Do(func() { p.try("mcheck", "describe", filepath.Join(flawsDir(), "flaws.go")) })
+	return p
+}
+
+func flawsDir() string {
+	dir, _ := filepath.Abs("testdata/mistakes")
+	return dir
+}
+
 func (p place) with(env ...string) place {
 	p.env = append(p.env[:len(p.env):len(p.env)], env...)
 	return p

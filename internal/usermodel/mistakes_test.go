@@ -14,13 +14,6 @@ import (
 	"testing"
 )
 
-// flawed returns the directory of flaws.go, which has been compiled once the first test has run it.
-func flawed(t *testing.T) place {
-	p := newPlace(t)
-	p.dir, _ = filepath.Abs("testdata/mistakes")
-	return p
-}
-
 // marked returns the position of a comment in flaws.go.
 func (p place) marked(mark string) string {
 	before, _, found := strings.Cut(p.read("flaws.go"), "// @"+mark)
@@ -31,7 +24,8 @@ func (p place) marked(mark string) string {
 }
 
 func TestRunningModel(t *testing.T) {
-	p := flawed(t)
+	p := compiling(t)
+	p.dir = flawsDir()
 	p.run(0, "mcheck check flaws.go").says("4 states")
 	for name, test := range map[string]func(place){
 		"mistakes": mistakes, "before Main": beforeMain, "printing": printing, "infinite": infinite, "signals": signals, "commands": commands,
@@ -138,7 +132,7 @@ func commands(p place) {
 }
 
 func TestModelThatCannotBeBuilt(t *testing.T) {
-	p := newPlace(t)
+	p := compiling(t)
 	for name, c := range map[string]struct{ text, phrase string }{
 		"syntax.go":   {"package main\nimport (\"mcheck\"\n", "syntax.go:2:"},
 		"types.go":    {counter("", `"three"`), "\ntypes.go:13:"},

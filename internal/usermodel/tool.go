@@ -2,6 +2,7 @@ package usermodel
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,6 +24,8 @@ type Tool struct {
 	path string
 	Dir  string   // where it runs
 	Env  []string // on top of this process's environment
+
+	originals map[string]string // the files that an overlay stands for
 }
 
 // FindTool finds the go command, which is to be of this version or later.
@@ -72,6 +75,7 @@ func (t Tool) tidy(complaint string) string {
 			if !filepath.IsAbs(m[2]) {
 				m[2] = filepath.Join(t.Dir, m[2])
 			}
+			m[2] = cmp.Or(t.originals[m[2]], m[2])
 			if _, err := os.Stat(m[2]); err == nil {
 				line = m[1] + fromHere(m[2]) + m[3]
 			}
