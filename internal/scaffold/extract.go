@@ -35,6 +35,7 @@ type extraction struct {
 	variable string
 	root     *declaration
 	name     *ast.BasicLit // of the model, within root
+	hint     ast.Expr      // the model's Hint field, if any, which would not stay true of a copy
 	others   []*declaration
 	imports  map[string]bool // as they are written
 }
@@ -55,6 +56,7 @@ func extract(library []usermodel.File, under, model string) (*extraction, error)
 		for _, d := range x.all {
 			if variable, name := d.declaresModel(model); name != nil {
 				e := &extraction{variable: variable, root: d, name: name, imports: map[string]bool{`"mcheck"`: true}}
+				e.dropHint()
 				e.gather(x)
 				return e, nil
 			}
@@ -119,15 +121,33 @@ func (d *declaration) declaresModel(model string) (variable string, name *ast.Ba
 	}
 	for _, spec := range decl.Specs {
 		for n := range ast.Preorder(spec) {
-			if field, ok := n.(*ast.KeyValueExpr); ok {
-				key, _ := field.Key.(*ast.Ident)
-				if value, ok := field.Value.(*ast.BasicLit); ok && key != nil && key.Name == "Name" && value.Value == strconv.Quote(model) {
-					return spec.(*ast.ValueSpec).Names[0].Name, value
-				}
+			if value, ok := valueOf(n, "Name").(*ast.BasicLit); ok && value.Value == strconv.Quote(model) {
+				return spec.(*ast.ValueSpec).Names[0].Name, value
 			}
 		}
 	}
 	return "", nil
+}
+
+func (e *extraction) dropHint() {
+	for n := range ast.Preorder(e.root.Decl) {
+		if model, ok := n.(*ast.CompositeLit); ok {
+			if i := slices.IndexFunc(model.Elts, func(field ast.Expr) bool { return valueOf(field, "Hint") != nil }); i >= 0 {
+				e.hint, model.Elts = model.Elts[i], slices.Concat(model.Elts[:i], model.Elts[i+1:])
+				return
+			}
+		}
+	}
+}
+
+// valueOf returns the value in "key: value", or nil if n is anything else.
+func valueOf(n ast.Node, key string) ast.Expr {
+	if field, ok := n.(*ast.KeyValueExpr); ok {
+		if id, ok := field.Key.(*ast.Ident); ok && id.Name == key {
+			return field.Value
+		}
+	}
+	return nil
 }
 
 // gather follows references from the root. The root's own file comes first.
@@ -226,6 +246,10 @@ func (e *extraction) program(heading, name string) ([]byte, error) {
 	}
 	start, end := e.root.bounds()
 	root := e.root.text[start:e.name.Pos()-1] + strconv.Quote(name) + e.root.text[e.name.End()-1:end]
+	if e.hint != nil {
+		before, after, _ := strings.Cut(root, e.root.text[e.hint.Pos()-1:e.hint.End()-1])
+		root = strings.TrimRight(before, " \t\r\n") + strings.TrimPrefix(after, ",")
+	}
 	text := fmt.Sprintf("%spackage main\n\nimport (\n%s\n%s)\n\nfunc main() { mcheck.Main(%s) }\n\n%s\n", heading, standard, own, e.variable, root)
 	for _, d := range e.others {
 		start, end := d.bounds()

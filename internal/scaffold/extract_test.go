@@ -119,7 +119,7 @@ func TestCopyHasWhatTheModelNeedsAndNoMore(t *testing.T) {
 		"models/p/a.go": {Data: []byte(`package p
 import ("fmt"; "os"; "mcheck/checker")
 // A is first.
-var A = checker.Model{Name: "a", Build: build}
+var A = checker.Model{Name: "a", Hint: os.Args[1], Build: build}
 var B = checker.Model{Name: "b", Doc: os.Args[0]}
 func build() { unused := map[colour]int{red: 1}; fmt.Print(unused, box[int]{B: 1}.B) }
 `)},
@@ -140,7 +140,7 @@ func unused() {}
 			t.Errorf("the copy lacks %s:\n%s", want, text)
 		}
 	}
-	for _, unwanted := range []string{"func unused", `"os"`, "var B"} {
+	for _, unwanted := range []string{"func unused", `"os"`, "var B", "Hint"} {
 		if strings.Contains(text, unwanted) {
 			t.Errorf("the copy has %s:\n%s", unwanted, text)
 		}
