@@ -3,6 +3,7 @@ package network
 import (
 	"slices"
 
+	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/core"
 	"mcheck/traces"
 )
@@ -55,12 +56,29 @@ func (m *machine) crash(s core.State, process int) core.Step {
 	d.spend(Crashes)
 	d.setDown(process, 1)
 	if d.To[process] = p.Initial; p.Durable != nil {
-		m.cursor.At = &p.DurableSite
-		fresh := p.Type.New(p.Initial)
-		p.Durable(fresh, p.Type.New(s[process]))
-		d.To[process] = m.encode(p.Type, fresh)
+		d.To[process] = m.survivor(p, s[process])
 	}
 	return m.finish(d, process)
+}
+
+// survivor returns what a crash leaves of a local state.
+func (m *machine) survivor(p *Process, local string) string {
+	var r codec.Reader
+	run := func() string {
+		m.cursor.At, r.Rest = &p.DurableSite, local
+		fresh := p.Type.New(p.Initial)
+		p.Durable(fresh, r.New(p.Type))
+		return m.encode(p.Type, fresh)
+	}
+	show := func(bytes string) []string { return []string{m.Names.State(p.Type, bytes).String()} }
+	first := run()
+	for range m.lesser.Runs(&p.DurableSite, r.Maps > 0) - 1 {
+		r.Shuffle++
+		if second := run(); second != first {
+			p.DurableSite.Differs(show(local)[0], show(first), show(second))
+		}
+	}
+	return first
 }
 
 func (m *machine) recover(steps []core.Step, s core.State, process int) []core.Step {

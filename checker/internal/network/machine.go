@@ -21,6 +21,7 @@ type machine struct {
 	chooser   *core.Chooser
 	encoder   codec.Encoder
 	auditor   core.Auditor
+	lesser    core.Auditor // for guards on the whole world, and Durable, which are never remembered
 	context   Context
 	inputMaps bool // whether the context's input has a map whose order could matter
 
@@ -189,39 +190,49 @@ func (m *machine) globalSteps(steps []core.Step, s core.State) []core.Step {
 }
 
 func (m *machine) allows(site *core.Site, world *World, guards ...func(*World) bool) bool {
-	for _, guard := range guards {
+	if len(guards) == 0 {
+		return true
+	}
+	judge := func(w *World) bool {
 		m.cursor.At = site
-		allowed := guard(world)
-		if m.tracing {
-			m.verifyWorld(world)
+		return !slices.ContainsFunc(guards, func(guard func(*World) bool) bool { return !guard(w) })
+	}
+	allowed := judge(world)
+	if m.tracing {
+		m.verifyWorld(world)
+	}
+	for shuffle, runs := 1, m.lesser.Runs(site, false); shuffle < runs; shuffle++ {
+		if shuffle > 1 { // fresh copies cost more, and most inputs get just one rerun
+			world = m.shuffled(world.parts, shuffle)
 		}
-		if !allowed {
-			return false
+		if judge(world) != allowed {
+			site.Differs(m.Show(world.parts).Value.String(), nil, []string{"enabled"})
 		}
 	}
-	return true
+	return allowed
 }
 
 func (m *machine) global(steps []core.Step, s core.State, g *Global) []core.Step {
-	run := func() (made []core.Step) {
+	hasMaps := false
+	run := func(shuffle int) (made []core.Step) {
 		var drafts []*draft
 		for m.chooser.Begin(); m.chooser.Next(); {
-			world := m.writable(s)
+			world := m.shuffled(s, shuffle)
 			m.cursor.At = &g.Site
 			g.Do(world, m.chooser)
 			d, step := m.draft(s, g.number, traces.Action), m.chooser.Step()
 			d.Choices, d.Failed, d.Note = step.Choices, step.Failed, step.Note
 			d.absorb(world)
-			drafts = append(drafts, d)
+			drafts, hasMaps = append(drafts, d), hasMaps || world.reader.Maps > 0
 		}
 		for _, d := range drafts {
 			made = append(made, m.finish(d, -1))
 		}
 		return made
 	}
-	first := run()
-	for range core.Affordable(m.auditor.Runs(&g.Site, false), len(first)) - 1 {
-		m.compare(&g.Site, s, first, run())
+	first := run(0)
+	for shuffle := range core.Affordable(m.auditor.Runs(&g.Site, hasMaps), len(first)) - 1 {
+		m.compare(&g.Site, s, first, run(shuffle+1))
 	}
 	return append(steps, first...)
 }
@@ -233,7 +244,7 @@ func (m *machine) compare(site *core.Site, s core.State, first, second []core.St
 		}
 		return shown
 	}
-	if !slices.EqualFunc(first, second, func(a, b core.Step) bool { return slices.Equal(a.To, b.To) }) {
+	if !slices.EqualFunc(first, second, func(a, b core.Step) bool { return slices.Equal(a.To, b.To) && slices.Equal(a.Failed, b.Failed) }) {
 		site.Differs(m.Show(s).Value.String(), show(first), show(second))
 	}
 }

@@ -3,6 +3,7 @@ package network
 import (
 	"slices"
 
+	"mcheck/checker/internal/codec"
 	"mcheck/traces"
 )
 
@@ -18,6 +19,7 @@ type Event struct {
 	Tag int
 
 	draft   *draft
+	reader  codec.Reader
 	letters map[letterPlace]*Letter // those that have been decoded
 }
 
@@ -26,7 +28,7 @@ type letterPlace struct{ part, origin int }
 func (e *Event) letter(part int, l letter) *Letter {
 	place := letterPlace{part, l.origin}
 	if e.letters[place] == nil {
-		e.letters[place] = new(e.draft.machine.open(part, l))
+		e.letters[place] = new(e.draft.machine.open(&e.reader, part, l))
 	}
 	return e.letters[place]
 }
@@ -53,34 +55,40 @@ func (m *machine) observe(d *draft, process int, action string, firstSent int) {
 		return
 	}
 	d.seal()
-	watch := func(d *draft) {
-		e := m.event(d, process, action, firstSent)
+	watch := func(d *draft, shuffle int) {
+		e := m.event(d, process, action, firstSent, shuffle)
 		for _, o := range m.observers {
-			history := o.Type.New(d.To[o.part])
+			e.reader.Rest = d.To[o.part]
+			history := e.reader.New(o.Type)
 			m.cursor.At, e.Tag = &o.Site, o.tag
 			o.Watch(history, e)
 			d.To[o.part] = m.encode(o.Type, history)
 		}
 		e.keepTags()
 	}
-	var again *draft
-	if site := &m.observers[0].Site; m.auditor.Runs(site, false) > 2 {
-		again = d.clone()
-		watch(again)
+	// Observers see every step, so only the early inputs are worth a rerun.
+	reruns := make([]*draft, max(0, m.auditor.Runs(&m.observers[0].Site, false)-2))
+	for i := range reruns {
+		reruns[i] = d.clone()
+		watch(reruns[i], i+1)
 	}
-	if watch(d); again != nil && !slices.Equal(again.To, d.To) {
-		m.observers[0].Differs(m.Show(d.before).Value.String(), []string{m.Show(again.To).Value.String()}, []string{m.Show(d.To).Value.String()})
+	watch(d, 0)
+	for _, again := range reruns {
+		if !slices.Equal(again.To, d.To) {
+			culprit := m.observers[max(0, slices.IndexFunc(m.observers, func(o *Record) bool { return again.To[o.part] != d.To[o.part] }))]
+			culprit.Differs(m.Show(d.before).Value.String(), []string{m.Show(again.To).Value.String()}, []string{m.Show(d.To).Value.String()})
+		}
 	}
 	d.before = slices.Clone(d.To)
 }
 
-func (m *machine) event(d *draft, process int, action string, firstSent int) *Event {
+func (m *machine) event(d *draft, process int, action string, firstSent, shuffle int) *Event {
 	e := &Event{
-		Kind: d.Kind, Action: action, Process: process, draft: d, letters: map[letterPlace]*Letter{},
+		Kind: d.Kind, Action: action, Process: process, draft: d, letters: map[letterPlace]*Letter{}, reader: codec.Reader{Shuffle: shuffle},
 		Before: &World{machine: m, parts: d.before}, After: &World{machine: m, parts: slices.Clone(d.To)},
 	}
 	if taken := d.Message; taken != nil {
-		e.Message = new(m.open(m.channelPart(taken.From, taken.To), d.taken))
+		e.Message = new(m.open(&e.reader, m.channelPart(taken.From, taken.To), d.taken))
 	}
 	for i := firstSent; i < len(d.Sent); i++ {
 		part := m.channelPart(d.Sent[i].From, d.Sent[i].To)

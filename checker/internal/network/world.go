@@ -11,7 +11,8 @@ import (
 type World struct {
 	machine *machine
 	parts   core.State
-	own     []any // by part
+	own     []any        // by part
+	reader  codec.Reader // makes those copies
 
 	// In place of parts, a world inside the search has their numbers.
 	ids    []uint64
@@ -49,7 +50,7 @@ func (w *World) load(part int) any {
 	m := w.machine
 	if w.own != nil {
 		if w.own[part] == nil {
-			w.own[part] = m.decode(part, w.parts[part])
+			w.own[part] = m.decode(&w.reader, part, w.parts[part])
 		}
 		return w.own[part]
 	}
@@ -89,27 +90,29 @@ func (w *World) Letters(yield func(*Letter) bool) {
 	}
 }
 
-func (m *machine) decode(part int, bytes string) any {
+func (m *machine) decode(r *codec.Reader, part int, bytes string) any {
 	if part < m.channels {
-		return m.typeOf(part).New(bytes)
+		r.Rest = bytes
+		return r.New(m.typeOf(part))
 	}
 	var decoded []Letter
 	for _, l := range lettersOf(bytes) {
-		decoded = append(decoded, m.open(part, l))
+		decoded = append(decoded, m.open(r, part, l))
 	}
 	return decoded
 }
 
 // open decodes a letter. One that has no tags yet gets zero values.
-func (m *machine) open(part int, l letter) Letter {
-	opened := Letter{Message: m.Message.New(l.message)}
+func (m *machine) open(r *codec.Reader, part int, l letter) Letter {
+	r.Rest = l.message
+	opened := Letter{Message: r.New(m.Message)}
 	opened.From, opened.To = m.ends(part)
-	tags := codec.Reader{Rest: l.tags}
+	r.Rest = l.tags
 	for _, o := range m.observers {
 		if l.tags == "" {
 			opened.Tags = append(opened.Tags, o.Tag.New(o.Tag.Zero()))
 		} else {
-			opened.Tags = append(opened.Tags, tags.New(o.Tag))
+			opened.Tags = append(opened.Tags, r.New(o.Tag))
 		}
 	}
 	return opened
@@ -150,7 +153,7 @@ func (m *machine) cached(part int, bytes string) any {
 				clear(known)
 			}
 		}
-		value = m.decode(part, bytes)
+		value = m.decode(&codec.Reader{}, part, bytes)
 		c.values[key] = value
 	}
 	return value
@@ -166,6 +169,13 @@ func (m *machine) View(s core.State, slot int) any {
 
 func (m *machine) writable(s core.State) *World {
 	return &World{machine: m, parts: s, own: make([]any, len(s))}
+}
+
+// shuffled returns a writable world whose maps are filled in another order.
+func (m *machine) shuffled(s core.State, shuffle int) *World {
+	w := m.writable(s)
+	w.reader.Shuffle = shuffle
+	return w
 }
 
 func (m *machine) Verify(all bool) {

@@ -67,8 +67,9 @@ type machine[S any] struct {
 	chooser *core.Chooser
 	encoder codec.Encoder
 	auditor core.Auditor
-	guarded *S // the copy that guards see
-	scratch *S // the copy that a step changes
+	guards  core.Auditor // for those that are false
+	guarded *S           // the copy that guards see
+	scratch *S           // the copy that a step changes
 	views   [2]struct {
 		value *S
 		bytes string
@@ -117,6 +118,9 @@ func (m *machine[S]) Steps(s core.State) (steps []core.Step) {
 		m.blameGuard(s)
 	}
 	hasMaps := m.encoder.Maps > maps
+	if len(enabled) < len(m.Actions) {
+		m.auditGuards(s, enabled, hasMaps)
+	}
 	for _, i := range enabled {
 		start := len(steps)
 		steps = m.run(steps, i, s, 0)
@@ -132,6 +136,18 @@ func (m *machine[S]) enabled(action int) bool {
 	m.cursor.At = &m.prog.Actions[action].Site
 	when := m.Actions[action].When
 	return when == nil || when(m.guarded)
+}
+
+// auditGuards reruns the guards that were false, since one that is wrongly false hides a step.
+func (m *machine[S]) auditGuards(s core.State, enabled []int, hasMaps bool) {
+	for shuffle, runs := 1, m.guards.Runs(nil, hasMaps); shuffle < runs; shuffle++ {
+		m.decode(m.guarded, s[0], shuffle)
+		for i := range m.Actions {
+			if _, was := slices.BinarySearch(enabled, i); !was && m.enabled(i) {
+				m.prog.Actions[i].Differs(m.Show(s).Value.String(), nil, []string{"enabled"})
+			}
+		}
+	}
 }
 
 // blameGuard finds the guard that changed the state.
