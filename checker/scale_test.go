@@ -1,0 +1,44 @@
+package checker_test
+
+import (
+	"fmt"
+	"runtime/debug"
+	"testing"
+
+	"mcheck/checker"
+	"mcheck/properties"
+)
+
+// findRing checks a model whose only run is one cycle through all of its states.
+func findRing(t testing.TB, states int) {
+	sys := checker.New(0)
+	sys.Action("next", checker.Obligatory, nil, func(s *int) { *s = (*s + 1) % states })
+	sys.Require(properties.Eventually("leaves", func(s *int) bool { return *s < 0 }))
+	r := check(t, just(sys), checker.Options{})
+	trace := r.Trace()
+	if trace == nil {
+		t.Fatalf("no cycle is found: %+v", r.Properties)
+	}
+	want(t, r.States, states)
+	want(t, len(trace.Steps), states)
+	want(t, *trace.Loop, 0)
+	want(t, trace.At(states-1).Value.Text, fmt.Sprint(states-1))
+}
+
+func TestACycleOfFiveMillionStatesNeedsNoDeepStack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes seconds and gigabytes")
+	}
+	defer debug.SetMaxStack(debug.SetMaxStack(4 << 20))
+	findRing(t, 5_000_000)
+}
+
+func BenchmarkLongCycle(b *testing.B) {
+	for _, states := range []int{1_000_000, 5_000_000} {
+		b.Run(fmt.Sprint(states), func(b *testing.B) {
+			for b.Loop() {
+				findRing(b, states)
+			}
+		})
+	}
+}
