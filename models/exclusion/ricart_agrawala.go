@@ -15,8 +15,9 @@ gives way only to an older one, so all processes agree on a single order. An ent
 costs 2(n-1) messages, and they may arrive in any order.
 
 Worth trying:
-  n=3 rounds=0   runs of any length, in a finite space of clock differences
-                 (infinite again if network=unordered meets chats or duplicates)
+  n=3 rounds=0   runs of any length, made finite by lowering all times together
+                 after each step (network=unordered with chats or duplicates
+                 stays infinite, so give it a limit)
   tiebreak=no    two requests with equal stamps wait for each other
   n=3 chats=1    requests are served in causal order
   crashes=1      silence means no, so any crash or loss stops everybody`,
@@ -71,7 +72,7 @@ func ricartAgrawala(s *checker.Settings) checker.Checkable {
 		func(p *self) bool { return p.State.Phase == critical },
 		func(p *self) {
 			p.Multicast(p.State.Deferred, stamped{Kind: "REPLY"})
-			*p.State = node{Phase: idle, Clock: p.State.Clock, Done: min(p.State.Done+1, rounds)}
+			*p.State = node{Phase: idle, Clock: p.State.Clock, Done: min(p.State.Done+1, rounds)} // rounds=0 keeps no count
 		})
 
 	mutex.Require(nodes,
