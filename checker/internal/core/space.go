@@ -2,10 +2,7 @@ package core
 
 import (
 	"encoding/binary"
-	"hash/maphash"
-	"strings"
 	"sync"
-	"sync/atomic"
 
 	"mcheck/checker/internal/codec"
 )
@@ -69,67 +66,4 @@ func (s *Space) Failed(failure int32) (failed []int) {
 		failed = append(failed, int(r.Uint()))
 	}
 	return failed
-}
-
-// Table numbers strings from 0, in the order of their first use.
-type Table struct {
-	shards [16]struct {
-		sync.Mutex
-		ids map[string]uint32
-	}
-	growing sync.Mutex
-	count   int
-	values  atomic.Pointer[[]string] // longer than count, so that it is rarely replaced
-}
-
-var tableSeed = maphash.MakeSeed()
-
-// Intern returns the number of s. It keeps no reference to s.
-func (t *Table) Intern(s string) uint32 {
-	shard := &t.shards[maphash.String(tableSeed, s)%uint64(len(t.shards))]
-	shard.Lock()
-	defer shard.Unlock()
-	id, ok := shard.ids[s]
-	if !ok {
-		if shard.ids == nil {
-			shard.ids = map[string]uint32{}
-		}
-		kept := strings.Clone(s)
-		id = t.add(kept)
-		shard.ids[kept] = id
-	}
-	return id
-}
-
-func (t *Table) add(s string) uint32 {
-	t.growing.Lock()
-	defer t.growing.Unlock()
-	if t.count == 1<<32-1 {
-		Failf("gives one part of the state more than four billion values")
-	}
-	values := t.values.Load()
-	if values == nil || t.count == len(*values) {
-		grown := make([]string, t.count+t.count/2+8)
-		if values != nil {
-			copy(grown, *values)
-		}
-		values = &grown
-		t.values.Store(values)
-	}
-	(*values)[t.count] = s
-	t.count++
-	return uint32(t.count - 1)
-}
-
-// Value returns the string with a number.
-func (t *Table) Value(id uint32) string { return (*t.values.Load())[id] }
-
-// Values returns all the strings so far, by number.
-func (t *Table) Values() []string {
-	t.growing.Lock()
-	defer t.growing.Unlock()
-	if t.count == 0 {
-		return nil
-	}
-	return (*t.values.Load())[:t.count:t.count]
 }

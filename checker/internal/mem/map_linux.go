@@ -23,11 +23,8 @@ func checked(block []byte, err error) []byte {
 	if err != nil {
 		panic(Exhausted{})
 	}
-	preferHugePages(block)
+	_ = unix.Madvise(block, unix.MADV_HUGEPAGE) // spares random accesses most of their TLB misses
 	return block
 }
-
-// preferHugePages spares a table's random accesses most of their TLB misses.
-func preferHugePages(block []byte) { _ = unix.Madvise(block, unix.MADV_HUGEPAGE) }
 
 func release(block []byte) { _ = unix.Munmap(block) }

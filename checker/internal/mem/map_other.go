@@ -13,5 +13,3 @@ func enlarge(block []byte, size int) []byte {
 }
 
 func release([]byte) {}
-
-func preferHugePages([]byte) {}

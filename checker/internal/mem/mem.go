@@ -151,12 +151,3 @@ func Heap() int64 {
 	metrics.Read(samples)
 	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
 }
-
-// Scattered makes a slice on Go's heap for a table that is read at random.
-func Scattered[T any](n int) []T {
-	table := make([]T, n)
-	if size := n * int(unsafe.Sizeof(table[0])); size >= 4<<20 {
-		preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&table[0])), size))
-	}
-	return table
-}

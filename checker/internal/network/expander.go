@@ -93,14 +93,15 @@ func (d *Definition) newExpander(space *core.Space, cursor *core.Cursor, words i
 	if m.mayStepGlobally(make([]int, len(d.Budgets)), false) {
 		e.global = map[uint64]bool{}
 	}
-	e.reactions.reset(1 << 6)
+	m.cache.tables = e.Tables
+	e.reactions.reindex(1 << 6)
 	e.pushes.reset(1 << 6)
 	e.view = e.viewOf(&e.Packer)
 	return e
 }
 
 func (e *expander) viewOf(p *core.Packer) any {
-	return e.machine.Wrap(&World{machine: e.machine, ids: p.Fields, tables: e.Tables})
+	return e.machine.Wrap(&World{machine: e.machine, ids: p.Fields})
 }
 
 func (e *expander) Load(key []uint64) any {
@@ -118,7 +119,7 @@ func (e *expander) After(_ int, key []uint64) any {
 }
 
 func (e *expander) Verify(all bool) {
-	e.machine.verifyWorld(&World{machine: e.machine, ids: e.Fields, tables: e.Tables})
+	e.machine.verifyWorld(&World{machine: e.machine, ids: e.Fields})
 	e.machine.Verify(all)
 }
 
@@ -154,7 +155,7 @@ func (e *expander) expandAwake(sleep uint64, out *core.Out) (obliged bool) {
 			for j := range pops {
 				input, slot := local|uint64(pops[j].message), context|uint64(part)
 				r := e.reactions.find(input, slot)
-				if !r.used {
+				if r == nil {
 					r = e.learnReaction(input, slot, out)
 				}
 				if r.action >= 0 {

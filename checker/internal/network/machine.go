@@ -26,6 +26,7 @@ type machine struct {
 	inputMaps bool // whether the context's input has a map whose order could matter
 
 	shared *memo // nil if reactions are not remembered
+	wasted int   // how far misses in shared have outrun hits
 	near   map[input][]outcome
 	cache  cache
 	views  [2]World
@@ -35,7 +36,7 @@ func (d *Definition) newMachine(cursor *core.Cursor, mode core.Mode) *machine {
 	m := &machine{
 		Definition: d, cursor: cursor, tracing: mode == core.Tracing, chooser: core.NewChooser(d.prog, mode),
 		anyDown: d.Budgets[Crashes].Limit > 0 || slices.ContainsFunc(d.Processes, func(p Process) bool { return p.StartsDown }),
-		cache:   cache{map[cacheKey]any{}, make([][]any, d.prog.Parts)},
+		cache:   cache{byBytes: map[cacheKey]any{}, byID: make([][]numbered, d.prog.Parts)},
 	}
 	if !m.tracing {
 		m.shared, m.near = newMemo(), map[input][]outcome{}

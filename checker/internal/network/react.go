@@ -120,13 +120,18 @@ const (
 func newMemo() *memo { return &memo{seed: maphash.MakeSeed()} }
 
 func (m *machine) recall(in input) []outcome {
+	if m.wasted > len(m.shared.shards)*shardEntries {
+		return m.audit(in) // local states hardly recur, so remembering them only costs
+	}
 	shard := &m.shared.shards[maphash.String(m.shared.seed, in.local)%uint64(len(m.shared.shards))]
 	shard.Lock()
 	outcomes, ok := shard.known[in]
 	shard.Unlock()
 	if ok {
+		m.wasted = max(0, m.wasted-8)
 		return outcomes
 	}
+	m.wasted++
 	outcomes = m.audit(in)
 	shard.Lock()
 	defer shard.Unlock()

@@ -6,7 +6,6 @@ import (
 
 	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/graph"
-	"mcheck/checker/internal/mem"
 )
 
 // change is a mask that turns one narrow key into another.
@@ -45,21 +44,50 @@ type reaction struct {
 	// the down part and of the slot: a process's part or a channel's.
 	input, slot uint64
 	move
-	obliged, used bool
+	obliged bool
 }
 
-// reactions is an open-addressed table. Past a size it starts afresh.
+// reactions is a hash table, which past a size starts afresh. Its entries are in
+// the order of their first use, so those that are in use together lie together.
 type reactions struct {
-	table []reaction
+	index []uint32 // open-addressed: 1 + an entry's number
+	pages [maxReactions / reactionsPerPage]*[reactionsPerPage]reaction
 	more  []move
 	shift uint
-	count int
+	count uint32
 }
 
-const maxReactions = 1 << 18
+const maxReactions, reactionsPerPage = 1 << 18, 1 << 8
 
-func (t *reactions) reset(size int) {
-	*t = reactions{table: mem.Scattered[reaction](size), shift: uint(64 - bits.TrailingZeros(uint(size)))}
+func (t *reactions) at(i uint32) *reaction {
+	return &t.pages[i/reactionsPerPage%uint32(len(t.pages))][i%reactionsPerPage]
+}
+
+func (t *reactions) reindex(size int) {
+	t.index, t.shift = make([]uint32, size), uint(64-bits.TrailingZeros(uint(size)))
+	for i := range t.count {
+		t.enter(i)
+	}
+}
+
+func (t *reactions) enter(entry uint32) {
+	i := spread(t.at(entry).input, t.at(entry).slot, t.shift)
+	for t.index[i] != 0 {
+		i = (i + 1) & uint64(len(t.index)-1)
+	}
+	t.index[i] = entry + 1
+}
+
+func (t *reactions) add(r reaction) *reaction {
+	if page := &t.pages[t.count/reactionsPerPage]; *page == nil {
+		*page = new([reactionsPerPage]reaction)
+	}
+	*t.at(t.count) = r
+	t.enter(t.count)
+	if t.count++; 3*int(t.count) > len(t.index) {
+		t.reindex(2 * len(t.index))
+	}
+	return t.at(t.count - 1)
 }
 
 func spread(a, b uint64, shift uint) uint64 {
@@ -67,20 +95,22 @@ func spread(a, b uint64, shift uint) uint64 {
 }
 
 func (t *reactions) find(input, slot uint64) *reaction {
-	for i := spread(input, slot, t.shift); ; i = (i + 1) & uint64(len(t.table)-1) {
-		if r := &t.table[i]; r.input == input && r.slot == slot || !r.used {
+	for i := spread(input, slot, t.shift); t.index[i] != 0; i = (i + 1) & uint64(len(t.index)-1) {
+		if r := t.at(t.index[i] - 1); r.input == input && r.slot == slot {
 			return r
 		}
 	}
+	return nil
 }
 
 // learnReaction returns a reaction that is good until the next call.
 func (e *expander) learnReaction(input, slot uint64, out *core.Out) *reaction {
 	t := &e.reactions
-	if t.count++; 2*t.count > len(t.table) {
-		e.growReactions()
+	if t.count == maxReactions {
+		clear(t.index)
+		t.count, t.more, e.sends = 0, t.more[:0], e.sends[:0]
 	}
-	r := reaction{input: input, slot: slot, used: true, move: move{action: -1}}
+	r := reaction{input: input, slot: slot, move: move{action: -1}}
 	for i, m := range slices.Backward(e.moves(input, slot)) {
 		out.Fired[m.action] = true
 		r.obliged = r.obliged || e.machine.prog.Actions[m.action].Fairness != graph.Optional
@@ -91,26 +121,7 @@ func (e *expander) learnReaction(input, slot uint64, out *core.Out) *reaction {
 			r.next = uint32(len(t.more))
 		}
 	}
-	place := t.find(input, slot)
-	*place = r
-	return place
-}
-
-func (e *expander) growReactions() {
-	t := &e.reactions
-	if len(t.table) == maxReactions {
-		clear(t.table)
-		t.count, t.more, e.sends = 1, t.more[:0], e.sends[:0]
-		return
-	}
-	old := *t
-	t.reset(2 * len(old.table))
-	t.more, t.count = old.more, old.count
-	for _, r := range old.table {
-		if r.used {
-			*t.find(r.input, r.slot) = r
-		}
-	}
+	return t.add(r)
 }
 
 // moves asks the machine what a process can do in one slot.

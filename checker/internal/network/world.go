@@ -15,8 +15,7 @@ type World struct {
 	reader  codec.Reader // makes those copies
 
 	// In place of parts, a world inside the search has their numbers.
-	ids    []uint64
-	tables []*core.Table
+	ids []uint64
 }
 
 // Letter is a decoded message in transit.
@@ -31,7 +30,7 @@ func (w *World) Definition() *Definition { return w.machine.Definition }
 
 func (w *World) part(i int) string {
 	if w.ids != nil {
-		return w.tables[i].Value(uint32(w.ids[i]))
+		return w.machine.cache.tables[i].Value(uint32(w.ids[i]))
 	}
 	return w.parts[i]
 }
@@ -39,8 +38,9 @@ func (w *World) part(i int) string {
 // Value returns a pointer to a process's or a record's value.
 func (w *World) Value(part int) any {
 	if w.ids != nil {
-		if known, id := w.machine.cache.byID[part], w.ids[part]; id < uint64(len(known)) && known[id] != nil {
-			return known[id]
+		known, id := w.machine.cache.byID[part], w.ids[part]
+		if at := id % cachedValues; at < uint64(len(known)) && known[at].id == id+1 {
+			return known[at].value
 		}
 	}
 	return w.load(part)
@@ -48,19 +48,21 @@ func (w *World) Value(part int) any {
 
 func (w *World) load(part int) any {
 	m := w.machine
-	if w.own != nil {
+	switch {
+	case w.own != nil:
 		if w.own[part] == nil {
 			w.own[part] = m.decode(&w.reader, part, w.parts[part])
 		}
 		return w.own[part]
+	case w.ids == nil:
+		return m.cached(part, w.parts[part])
 	}
-	value := m.cached(part, w.part(part))
-	if w.ids != nil && w.ids[part] < cachedValues {
-		known, id := &m.cache.byID[part], int(w.ids[part])
-		*known = append(*known, make([]any, max(0, id+1-len(*known)))...)
-		(*known)[id] = value
-	}
-	return value
+	known, at := &m.cache.byID[part], int(w.ids[part]%cachedValues)
+	*known = append(*known, make([]numbered, max(0, at+1-len(*known)))...)
+	entry := &(*known)[at]
+	m.verifyNumbered(part, entry)
+	*entry = numbered{w.ids[part] + 1, m.decode(&codec.Reader{}, part, w.part(part))}
+	return entry.value
 }
 
 // IsUp reports whether a process is up.
@@ -129,36 +131,6 @@ func (m *machine) encodeTags(l *Letter) (tags string) {
 	return tags
 }
 
-// cache holds the decoded parts that read-only worlds share.
-type cache struct {
-	values map[cacheKey]any
-	byID   [][]any // by part and number
-}
-
-type cacheKey struct {
-	part  int
-	bytes string
-}
-
-const cachedValues = 1 << 15
-
-func (m *machine) cached(part int, bytes string) any {
-	c, key := &m.cache, cacheKey{part, bytes}
-	value, ok := c.values[key]
-	if !ok {
-		if len(c.values) >= cachedValues {
-			m.Verify(true)
-			clear(c.values)
-			for _, known := range c.byID {
-				clear(known)
-			}
-		}
-		value = m.decode(&codec.Reader{}, part, bytes)
-		c.values[key] = value
-	}
-	return value
-}
-
 func (m *machine) View(s core.State, slot int) any {
 	if slot == core.Keep {
 		return m.Wrap(m.writable(s))
@@ -176,41 +148,4 @@ func (m *machine) shuffled(s core.State, shuffle int) *World {
 	w := m.writable(s)
 	w.reader.Shuffle = shuffle
 	return w
-}
-
-func (m *machine) Verify(all bool) {
-	if all {
-		for key := range m.cache.values {
-			m.verify(key)
-		}
-	}
-	for i := range m.views {
-		m.verifyWorld(&m.views[i])
-	}
-}
-
-func (m *machine) verifyWorld(w *World) {
-	for part := 0; part < m.prog.Parts && w.machine != nil; part++ {
-		if bytes := w.part(part); bytes != "" {
-			m.verify(cacheKey{part, bytes})
-		}
-	}
-}
-
-func (m *machine) verify(key cacheKey) {
-	value, ok := m.cache.values[key]
-	if !ok {
-		return
-	}
-	if key.part < m.channels {
-		ok = m.encoder.Equal(m.typeOf(key.part), codec.Address(value), key.bytes)
-	} else {
-		for i, l := range lettersOf(key.bytes) {
-			ok = ok && m.encoder.Equal(m.Message, codec.Address(value.([]Letter)[i].Message), l.message)
-		}
-	}
-	if !ok {
-		delete(m.cache.values, key)
-		m.cursor.Changed()
-	}
 }

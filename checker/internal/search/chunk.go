@@ -25,18 +25,18 @@ type chunk struct {
 	narrow     bool // keys were too narrow, so the round must be done again
 
 	// For the graph.
-	degrees   []uint32 // for each parent, its ID and then its number of edges
-	labels    []uint32
-	truth     []byte
-	firstEdge int
+	degrees              []uint32 // for each parent, its ID and then its number of edges
+	labels               []uint32
+	truth                []byte
+	firstNode, firstEdge int
 
 	// What the set said.
-	added      []int // by partition
-	firstState int
-	missed     bool // a successor lies outside the search
-	fresh      []uint64
-	entry      []byte
-	_          [64]byte
+	added, entryAt int
+	firstState     int
+	missed         bool     // a successor lies outside the search
+	fresh          []uint64 // a bit for each successor, and then for each that was kept: whether it was new
+	entry          []byte
+	_              [64]byte
 }
 
 // finding is a violation, a witness or a fault of the model.
@@ -54,9 +54,9 @@ func (c *chunk) reset(first, parents, partitions int) {
 	c.counts, c.kept, c.ordinals, c.findings = c.counts[:0], c.kept[:0], c.ordinals[:0], c.findings[:0]
 	c.degrees, c.labels, c.truth = c.degrees[:0], c.labels[:0], c.truth[:0]
 	if cap(c.probes) < partitions {
-		c.probes, c.added = core.Padded[[]store.Probe](partitions), core.Padded[int](partitions)
+		c.probes = core.Padded[[]store.Probe](partitions)
 	}
-	c.probes, c.added = c.probes[:partitions], c.added[:partitions]
+	c.probes = c.probes[:partitions]
 	for i := range c.probes {
 		c.probes[i] = c.probes[i][:0]
 	}
@@ -72,63 +72,52 @@ func (c *chunk) note(state, edge, property int) {
 	c.findings = append(c.findings, finding{state: state, edge: edge, property: property})
 }
 
-// visit puts one partition of the chunk's successors to the set.
-func (c *chunk) visit(set *store.Set, partition, stride int) {
-	probes := c.probes[partition]
-	set.Visit(probes, c.kept, stride)
-	added := 0
-	for i := range probes {
-		if probes[i].Result == store.Insert {
-			added++
-		}
-	}
-	c.added[partition] = added
-}
-
-func (c *chunk) newStates() (n int) {
-	for _, added := range c.added {
-		n += added
-	}
-	return n
-}
-
-// collect queues the chunk's new states in the order in which they were made,
-// and makes its entry for the tree.
-func (s *search) collect(c *chunk) {
-	stride := s.words + 1
+// tally sees which of the chunk's successors were new, and makes its entry for the tree.
+func (c *chunk) tally() {
 	words := (c.successors + 63) / 64
 	c.fresh = append(c.fresh[:0], make([]uint64, 2*words)...)
 	fresh, freshKept := c.fresh[:words], c.fresh[words:]
+	var results store.Result
 	for _, probes := range c.probes {
-		var results store.Result
 		for i := range probes {
 			p := &probes[i]
-			var added uint64
-			if p.Result == store.Insert {
-				added = 1
-			}
-			freshKept[p.Index>>6] |= added << (p.Index & 63)
+			freshKept[p.Index>>6] |= (uint64(p.Result) - 1) >> 63 << (p.Index & 63) // store.Insert is 0
 			results |= p.Result
 		}
-		c.missed = c.missed || results&store.Lookup != 0
-		if s.edges != nil {
-			s.link(c, probes)
-		}
 	}
-	state := c.firstState
-	var room []uint64
+	c.added, c.missed = 0, results&store.Lookup != 0
 	for w, word := range freshKept {
-		for ; word != 0; word &= word - 1 {
-			i := 64*w + bits.TrailingZeros64(word)
-			fresh[c.ordinals[i]>>6] |= 1 << (c.ordinals[i] & 63)
-			if len(room) == 0 {
-				room = s.queue.from(state)
-			}
-			copyRecord(room, c.kept[i*stride:], stride)
-			room, state = room[stride:], state+1
+		for c.added += bits.OnesCount64(word); word != 0; word &= word - 1 {
+			ordinal := c.ordinals[64*w+bits.TrailingZeros64(word)]
+			fresh[ordinal>>6] |= 1 << (ordinal & 63)
 		}
 	}
 	c.entry = entry(c.entry[:0], c.first, fresh, c.successors, c.counts)
+}
+
+// collect queues the chunk's new states in the order in which they were made,
+// and fills the room that it was given in the tree and the graph.
+func (s *search) collect(c *chunk) {
+	if s.edges != nil {
+		s.edges.fill(c)
+		for _, probes := range c.probes {
+			s.link(c, probes)
+		}
+	}
+	if c.added > 0 && !s.scouting {
+		copy(s.tree.data.Items[c.entryAt:], c.entry)
+	}
+	stride, state := s.words+1, c.firstState
+	var room []uint64
+	for w, word := range c.fresh[len(c.fresh)/2:] {
+		for ; word != 0; word &= word - 1 {
+			if len(room) == 0 {
+				room = s.queue.from(state)
+			}
+			copyRecord(room, c.kept[(64*w+bits.TrailingZeros64(word))*stride:], stride)
+			room, state = room[stride:], state+1
+		}
+	}
 }
 
 // link notes the IDs of a chunk's successors, as its edges' targets and in their records.

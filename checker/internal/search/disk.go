@@ -22,7 +22,7 @@ type disk struct {
 
 const (
 	// roomy is the share of the memory limit that the search fills before it turns to disk.
-	roomy = 0.88
+	roomy = 0.85
 	// window is how many parents are read from the journal at a time.
 	window = 1 << 14
 )
@@ -76,7 +76,6 @@ func (s *search) spill() {
 	s.pool.Close()
 	s.set, s.queue = store.New(&s.pool, false), newQueue(&s.pool, s.words+1, s.count)
 	s.parents, s.disk = s.queue, &disk{covered: s.waiting}
-	s.forget()
 	debug.FreeOSMemory()
 }
 
@@ -102,14 +101,15 @@ func (s *search) nextBatch() {
 	s.set.Clear()
 	scout := s.scoutAhead()
 	scout.set.Clear()
+	s.forgetRecent()
 	wanted := newFilter(scout.count)
 	defer wanted.words.Close()
 	for state := range scout.count {
 		wanted.add(store.Hash(scout.queue.from(state)[:scout.words]))
 	}
 	scout.queue.close()
-	if s.space.Layout.Bits() > 64*s.words {
-		s.widen()
+	if scout.words > s.words {
+		s.widenTo(scout.words)
 	}
 	s.set.Widen(s.space.Layout.Bits(), s.eachShard)
 	recallers, block := make([]*recaller, s.Workers), max(1, window/(s.words+1))
@@ -167,7 +167,7 @@ const (
 func (s *search) scoutFault(scout *search) (end int) {
 	f := scout.found[0]
 	scout.out.Stop, scout.found = Finished, nil
-	scout.forget()
+	s.forgetRecent()
 	if s.heal(f) {
 		return s.stored()
 	}
@@ -186,12 +186,11 @@ func (s *search) resetScout() *search {
 			Config: Config{Workers: s.Workers}, shared: s.shared, prog: &prog, words: s.words,
 			set: store.New(&s.pool, false), chunkSize: 1, partitions: s.partitions, scouting: true, chunks: s.chunks,
 		}
-		d.scout.hire(s.allEdges)
 	}
 	scout := d.scout
 	scout.words, scout.count, scout.sleepMask, scout.out.Stop = max(scout.words, s.words), 0, s.sleepMask, Finished
 	scout.queue = newQueue(&s.pool, scout.words+1, 0)
 	scout.parents, scout.found = scout.queue, nil
-	scout.forget()
+	s.forgetRecent()
 	return scout
 }

@@ -76,18 +76,29 @@ func (w *worker) labelOf(edge core.Edge, move core.Move) uint32 {
 	return label
 }
 
-// add appends a chunk's nodes, and leaves room for its targets.
+// add makes room for a chunk's nodes and edges.
 func (e *edges) add(c *chunk) {
 	if c.first == root {
 		e.initial = make([]uint32, c.successors)
 		e.first.Append(0)
 		return
 	}
-	c.firstEdge = len(e.targets.Items)
+	c.firstNode, c.firstEdge = len(e.ids.Items), len(e.targets.Items)
 	e.targets.Extend(c.successors)
-	e.labels.Append(c.labels...)
-	e.truth.Append(c.truth...)
-	first, ids, edge := e.first.Extend(c.parents), e.ids.Extend(c.parents), uint32(c.firstEdge)
+	e.labels.Extend(c.successors)
+	e.truth.Extend(len(c.truth))
+	e.first.Extend(c.parents)
+	e.ids.Extend(c.parents)
+}
+
+// fill fills that room, but for the targets.
+func (e *edges) fill(c *chunk) {
+	if c.first == root {
+		return
+	}
+	copy(e.labels.Items[c.firstEdge:], c.labels)
+	copy(e.truth.Items[c.firstNode*e.stride():], c.truth)
+	first, ids, edge := e.first.Items[c.firstNode+1:][:c.parents], e.ids.Items[c.firstNode:], uint32(c.firstEdge)
 	for i := range first {
 		edge += c.degrees[2*i+1]
 		first[i], ids[i] = edge, c.degrees[2*i]
@@ -137,8 +148,8 @@ func (s *search) describeLabels(g *graph.Graph) {
 	for action := range s.prog.Actions {
 		add(action, 0, make([]graph.Mark, len(s.Measures)))
 	}
-	for _, name := range s.space.Labels.Values() {
-		r := codec.Reader{Rest: name}
+	for label := range uint32(s.space.Labels.Len()) {
+		r := codec.Reader{Rest: s.space.Labels.Value(label)}
 		action, message := int(r.Uint()), int(r.Uint())
 		marks := make([]graph.Mark, len(s.Measures))
 		for i := range marks {

@@ -104,12 +104,10 @@ func (s *search) save() {
 	}
 	tables := s.space.Tables()
 	for _, number := range slices.Sorted(maps.Keys(tables)) {
-		values := tables[number].Values()
-		for _, value := range values[k.values[number]:] {
-			k.buffer = codec.AppendText(binary.AppendVarint(k.buffer[:0], int64(number)), value)
+		for t := tables[number]; k.values[number] < t.Len(); k.values[number]++ {
+			k.buffer = codec.AppendText(binary.AppendVarint(k.buffer[:0], int64(number)), t.Value(uint32(k.values[number])))
 			k.dir.File("values").Append(k.buffer)
 		}
-		k.values[number] = len(values)
 	}
 	k.dir.Save(s.state())
 }

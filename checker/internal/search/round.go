@@ -12,7 +12,7 @@ import (
 //  1. Each chunk of the run is expanded, and its successors are sorted into
 //     partitions by hash.
 //  2. Each partition is put to its own shards of the set, chunk after chunk.
-//  3. Each chunk queues those of its successors that were new.
+//  3. Each chunk counts those of its successors that were new, and queues them.
 //
 // Equal keys meet in one partition, in the order that one worker would have
 // made them. So states get the same numbers for any number of workers, and no
@@ -40,24 +40,33 @@ func (s *search) round(first, n int) int {
 		if next = s.accept(chunks); next == stop {
 			return 0
 		} else if next == again {
-			s.forget()
+			s.forgetRecent()
 		}
 	}
 	s.set.Widen(s.space.Layout.Bits(), s.eachShard)
 	if len(chunks) == 1 {
-		chunks[0].visit(s.set, 0, s.words+1)
+		c := chunks[0]
+		s.set.Visit(c.probes[0], c.kept, s.words+1)
+		c.tally()
 		s.place(chunks)
-		s.collect(chunks[0])
+		s.collect(c)
 	} else {
-		s.crew.each(s.partitions, func(_, partition int) {
-			for _, c := range chunks {
-				c.visit(s.set, partition, s.words+1)
-			}
-		})
+		s.crew.each(s.partitions, func(_, partition int) { s.visit(chunks, partition) })
+		s.crew.each(len(chunks), func(_, i int) { chunks[i].tally() })
 		s.place(chunks)
 		s.crew.each(len(chunks), func(_, i int) { s.collect(chunks[i]) })
 	}
 	return s.finishRound(chunks)
+}
+
+// visit is the second phase, for one partition.
+func (s *search) visit(chunks []*chunk, partition int) {
+	for i, c := range chunks {
+		if i+1 < len(chunks) {
+			s.set.Prefetch(chunks[i+1].probes[partition]) // with many workers, a chunk has few for each
+		}
+		s.set.Visit(c.probes[partition], c.kept, s.words+1)
+	}
 }
 
 func (s *search) eachShard(job func(shard int)) {
@@ -111,24 +120,33 @@ func (s *search) expandAll(chunks []*chunk) bool {
 func (s *search) expandChunk(member, i int) {
 	w, c := s.workers[member], s.chunks[i]
 	if w.recent == nil && s.edges == nil && s.count > soloStates {
-		w.recent = newRecent()
+		w.recent = new(recent)
+		w.recent.clear()
 	}
 	c.reset(c.first, c.parents, s.roundPartitions)
+	w.search = s
 	w.expand(c)
 }
 
 // widen makes keys as wide as the layout has become, with some room if they are wide already.
-func (s *search) widen() {
-	s.words = (s.space.Layout.Bits()+63)/64 + s.words/8
+func (s *search) widen() { s.widenTo(max(s.words+1, (s.space.Layout.Bits()+63)/64+s.words/8)) }
+
+func (s *search) widenTo(words int) {
+	s.words = words
 	s.queue.widen(s.words + 1)
 	s.parents.widen(s.words + 1)
-	s.forget()
+	for _, w := range s.workers {
+		w.expander = nil
+	}
+	s.forgetRecent()
 }
 
-// forget drops what the workers know of keys, before a round is done again.
-func (s *search) forget() {
+// forgetRecent is for when the keys that the workers made lately are not in the set after all.
+func (s *search) forgetRecent() {
 	for _, w := range s.workers {
-		w.expander, w.recent = nil, nil
+		if w.recent != nil {
+			w.recent.clear()
+		}
 	}
 }
 
@@ -137,7 +155,9 @@ func (s *search) place(chunks []*chunk) {
 	state := s.count
 	for _, c := range chunks {
 		c.firstState = state
-		state += c.newStates()
+		if state += c.added; c.added > 0 && !s.scouting {
+			c.entryAt = s.tree.add(c.firstState, len(c.entry))
+		}
 		if s.edges != nil {
 			s.edges.add(c)
 		}
@@ -148,12 +168,7 @@ func (s *search) place(chunks []*chunk) {
 func (s *search) finishRound(chunks []*chunk) (expanded int) {
 	successors := 0
 	for _, c := range chunks {
-		if added := c.newStates(); added > 0 {
-			if !s.scouting {
-				s.tree.add(c.firstState, c.entry)
-			}
-			s.count += added
-		}
+		s.count += c.added
 		s.missed = s.missed || c.missed
 		expanded, successors = expanded+c.parents, successors+c.successors
 	}

@@ -83,11 +83,11 @@ type shared struct {
 	pool  mem.Pool
 	// mu is the search's own, except while the user's functions run. If one of
 	// them never returns, the supervisor can take over from a consistent state.
-	mu          sync.Mutex
-	halted      atomic.Bool
-	gauges      gauges
-	crew        crew
-	everyWorker []*worker
+	mu      sync.Mutex
+	halted  atomic.Bool
+	gauges  gauges
+	crew    crew
+	workers []*worker
 }
 
 type search struct {
@@ -96,7 +96,6 @@ type search struct {
 	prog     *core.Program
 	out      Outcome
 	err      error // of the disk
-	workers  []*worker
 	scouting bool
 
 	initial []core.Step
@@ -170,15 +169,10 @@ func prepare(ctx context.Context, prog *core.Program, cfg Config) (*search, erro
 	}
 	s.set, s.queue = store.New(&s.pool, s.edges != nil), newQueue(&s.pool, s.words+1, 0)
 	s.parents = s.queue
-	s.hire(s.allEdges)
-	return s, nil
-}
-
-func (s *search) hire(allEdges bool) {
 	for range s.Workers {
-		s.workers = append(s.workers, &worker{search: s, out: s.newOut(allEdges), labels: map[string]uint32{}})
+		s.workers = append(s.workers, &worker{out: s.newOut(s.allEdges), labels: map[string]uint32{}})
 	}
-	s.everyWorker = append(s.everyWorker, s.workers...)
+	return s, nil
 }
 
 func (s *search) newOut(all bool) core.Out {

@@ -13,10 +13,9 @@ type recent [1 << recentBits]struct{ hash, high uint64 }
 
 const recentBits = 14
 
-func newRecent() *recent {
-	r := new(recent)
+func (r *recent) clear() {
+	clear(r[:])
 	r[0].hash = 1 // no key with this hash belongs here, whereas the zero key does
-	return r
 }
 
 // sift moves the buffered successors to the chunk, as probes for the set, but

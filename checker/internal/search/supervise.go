@@ -74,7 +74,7 @@ func (s *search) supervise() *Outcome {
 // cannot end that goroutine, so it is left behind with its memory.
 func (s *search) abandon() *Outcome {
 	s.out.Stop = Stop(s.gauges.reason.Load())
-	for _, w := range s.everyWorker {
+	for _, w := range s.workers {
 		if s.out.Stuck == nil {
 			s.out.Stuck = w.Peek()
 		}

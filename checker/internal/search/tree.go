@@ -33,10 +33,12 @@ func entry(buf []byte, parent int, fresh []uint64, successors int, counts []byte
 	return append(buf[:end], counts...)
 }
 
-func (t *tree) add(firstState int, entry []byte) {
+// add makes room for an entry, and returns its place in data.Items.
+func (t *tree) add(firstState, size int) int {
 	t.firsts.Append(uint64(firstState))
 	t.offsets.Append(uint64(t.data.len()))
-	t.data.Append(entry...)
+	t.data.Extend(size)
+	return len(t.data.Items) - size
 }
 
 // path returns which initial state, and then which successor at each step, leads to a state.

@@ -95,23 +95,31 @@ func (s *Set) IDs() int {
 // Visit answers probes in order. records holds their keys, each followed by
 // one more word; stride is the sum. Calls for different shards may run at once.
 func (s *Set) Visit(probes []Probe, records []uint64, stride int) {
-	const group = 16
-	var ahead [group]bucket
-	for fetched, done := 0, 0; done < len(probes); {
-		// Memory is asked for a group before it is needed, so that the misses overlap.
-		next := probes[fetched:min(fetched+group, len(probes))]
-		for i := range next {
-			sh := &s.shards[next[i].Hash>>(64-ShardBits)]
-			if sh.pages == nil {
-				s.grow(sh, int(next[i].Hash>>(64-ShardBits)))
-			}
-			page, index := s.place(len(sh.pages), next[i].Hash>>7&mask48)
-			ahead[i] = s.bucket(sh.pages[page], index)
-		}
-		prefetch(ahead[:len(next)], s.size)
-		s.answer(probes[done:fetched], records, stride)
-		done, fetched = fetched, fetched+len(next)
+	// Memory is asked for a group before it is needed, so that the misses overlap.
+	for s.Prefetch(probes); len(probes) > 0; {
+		n := min(group, len(probes))
+		s.Prefetch(probes[n:])
+		s.answer(probes[:n], records, stride)
+		probes = probes[n:]
 	}
+}
+
+const group = 16
+
+// Prefetch starts to load what the first few probes will need.
+func (s *Set) Prefetch(probes []Probe) {
+	var buckets [group]bucket
+	probes = probes[:min(group, len(probes))]
+	for i := range probes {
+		hash := probes[i].Hash
+		sh := &s.shards[hash>>(64-ShardBits)]
+		if sh.pages == nil {
+			s.grow(sh, int(hash>>(64-ShardBits)))
+		}
+		page, index := s.place(len(sh.pages), hash>>7&mask48)
+		buckets[i] = s.bucket(sh.pages[page], index)
+	}
+	prefetch(buckets[:len(probes)], s.size)
 }
 
 func (s *Set) answer(probes []Probe, records []uint64, stride int) {
