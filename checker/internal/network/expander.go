@@ -94,7 +94,7 @@ func (d *Definition) newExpander(space *core.Space, cursor *core.Cursor, words i
 		e.global = map[uint64]bool{}
 	}
 	m.cache.tables = e.Tables
-	e.reactions.reindex(1 << 6)
+	e.reactions.resize(1 << 6)
 	e.pushes.reset(1 << 6)
 	e.view = e.viewOf(&e.Packer)
 	return e
@@ -155,7 +155,7 @@ func (e *expander) expandAwake(sleep uint64, out *core.Out) (obliged bool) {
 			for j := range pops {
 				input, slot := local|uint64(pops[j].message), context|uint64(part)
 				r := e.reactions.find(input, slot)
-				if r == nil {
+				if !r.used {
 					r = e.learnReaction(input, slot, out)
 				}
 				if r.action >= 0 {

@@ -44,50 +44,27 @@ type reaction struct {
 	// the down part and of the slot: a process's part or a channel's.
 	input, slot uint64
 	move
-	obliged bool
+	obliged, used bool
 }
 
-// reactions is a hash table, which past a size starts afresh. Its entries are in
-// the order of their first use, so those that are in use together lie together.
+// reactions is an open-addressed table. Past a size it starts afresh.
 type reactions struct {
-	index []uint32 // open-addressed: 1 + an entry's number
-	pages [maxReactions / reactionsPerPage]*[reactionsPerPage]reaction
+	table []reaction
 	more  []move
 	shift uint
-	count uint32
+	count int
 }
 
-const maxReactions, reactionsPerPage = 1 << 18, 1 << 8
+const maxReactions = 1 << 17
 
-func (t *reactions) at(i uint32) *reaction {
-	return &t.pages[i/reactionsPerPage%uint32(len(t.pages))][i%reactionsPerPage]
-}
-
-func (t *reactions) reindex(size int) {
-	t.index, t.shift = make([]uint32, size), uint(64-bits.TrailingZeros(uint(size)))
-	for i := range t.count {
-		t.enter(i)
+func (t *reactions) resize(size int) {
+	old := t.table
+	t.table, t.shift = make([]reaction, size), uint(64-bits.TrailingZeros(uint(size)))
+	for i := range old {
+		if old[i].used {
+			*t.find(old[i].input, old[i].slot) = old[i]
+		}
 	}
-}
-
-func (t *reactions) enter(entry uint32) {
-	i := spread(t.at(entry).input, t.at(entry).slot, t.shift)
-	for t.index[i] != 0 {
-		i = (i + 1) & uint64(len(t.index)-1)
-	}
-	t.index[i] = entry + 1
-}
-
-func (t *reactions) add(r reaction) *reaction {
-	if page := &t.pages[t.count/reactionsPerPage]; *page == nil {
-		*page = new([reactionsPerPage]reaction)
-	}
-	*t.at(t.count) = r
-	t.enter(t.count)
-	if t.count++; 3*int(t.count) > len(t.index) {
-		t.reindex(2 * len(t.index))
-	}
-	return t.at(t.count - 1)
 }
 
 func spread(a, b uint64, shift uint) uint64 {
@@ -95,22 +72,25 @@ func spread(a, b uint64, shift uint) uint64 {
 }
 
 func (t *reactions) find(input, slot uint64) *reaction {
-	for i := spread(input, slot, t.shift); t.index[i] != 0; i = (i + 1) & uint64(len(t.index)-1) {
-		if r := t.at(t.index[i] - 1); r.input == input && r.slot == slot {
+	for i := spread(input, slot, t.shift); ; i = (i + 1) & uint64(len(t.table)-1) {
+		if r := &t.table[i]; r.input == input && r.slot == slot || !r.used {
 			return r
 		}
 	}
-	return nil
 }
 
 // learnReaction returns a reaction that is good until the next call.
 func (e *expander) learnReaction(input, slot uint64, out *core.Out) *reaction {
 	t := &e.reactions
-	if t.count == maxReactions {
-		clear(t.index)
-		t.count, t.more, e.sends = 0, t.more[:0], e.sends[:0]
+	switch t.count++; {
+	case 2*t.count <= len(t.table):
+	case len(t.table) < maxReactions:
+		t.resize(2 * len(t.table))
+	default:
+		clear(t.table)
+		t.count, t.more, e.sends = 1, t.more[:0], e.sends[:0]
 	}
-	r := reaction{input: input, slot: slot, move: move{action: -1}}
+	r := reaction{input: input, slot: slot, used: true, move: move{action: -1}}
 	for i, m := range slices.Backward(e.moves(input, slot)) {
 		out.Fired[m.action] = true
 		r.obliged = r.obliged || e.machine.prog.Actions[m.action].Fairness != graph.Optional
@@ -121,7 +101,9 @@ func (e *expander) learnReaction(input, slot uint64, out *core.Out) *reaction {
 			r.next = uint32(len(t.more))
 		}
 	}
-	return t.add(r)
+	place := t.find(input, slot)
+	*place = r
+	return place
 }
 
 // moves asks the machine what a process can do in one slot.
