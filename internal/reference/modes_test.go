@@ -26,6 +26,8 @@ var modes = []mode{
 	{name: "2 workers", check: with(func(o *checker.Options) { o.Workers = 2 }), shortest: true, canonical: true},
 	{name: "8 workers", check: with(func(o *checker.Options) { o.Workers = 8 }), shortest: true, canonical: true},
 	{name: "depth first", check: with(func(o *checker.Options) { o.Search = checker.DepthFirst })},
+	{name: "resumed", check: resumed(false), shortest: true, canonical: true},
+	{name: "on disk", check: resumed(true), shortest: true, canonical: true},
 }
 
 // with makes a mode out of a change of options.

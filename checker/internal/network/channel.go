@@ -17,6 +17,9 @@ type letter struct {
 }
 
 func lettersOf(channel string) (letters []letter) {
+	if channel != "" {
+		letters = make([]letter, 0, 3) // room for a send without growing
+	}
 	for r := (codec.Reader{Rest: channel}); r.Rest != ""; {
 		letters = append(letters, letter{r.Text(), r.Text(), len(letters)})
 	}

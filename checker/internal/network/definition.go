@@ -117,6 +117,7 @@ type Record struct {
 	Hidden    bool // traces leave it out
 
 	part, tag int
+	noTag     string // the bytes of a zero tag
 }
 
 // Part returns the record's place in a state.
@@ -148,7 +149,7 @@ func (d *Definition) Fill(prog *core.Program) {
 	d.prog, d.channels, d.observers = prog, n+2+len(d.Records), nil
 	for i, r := range d.Records {
 		if r.part = n + 2 + i; r.Watch != nil {
-			r.tag, d.observers = len(d.observers), append(d.observers, r)
+			r.tag, r.noTag, d.observers = len(d.observers), r.Tag.Zero(), append(d.observers, r)
 		}
 	}
 	prog.Parts, prog.Processes = d.channels+n*n, d.Names

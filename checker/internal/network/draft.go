@@ -44,6 +44,9 @@ func (d *draft) channel(part int) *[]letter {
 			return &d.opened[i].letters
 		}
 	}
+	if d.opened == nil {
+		d.opened = make([]openChannel, 0, 4)
+	}
 	d.opened = append(d.opened, openChannel{part, lettersOf(d.To[part])})
 	return &d.opened[len(d.opened)-1].letters
 }
@@ -135,23 +138,16 @@ func (m *machine) finish(d *draft, process int) core.Step {
 
 // rename seals a step, and replaces its result by the representative.
 func (m *machine) rename(d *draft) core.Step {
-	if d.seal(); m.prog.Renaming != "" {
-		result := slices.Clone(d.To)
-		if m.Represent != nil {
-			world := m.writable(result)
-			m.cursor.At = &m.Represent.Site
-			m.Represent.Do(world, nil)
-			d.absorb(world)
-		}
-		if m.Times != core.KeepTimes {
-			d.openAll()
-			if renaming, changes := m.Times.Renaming(d.retime); changes {
-				d.retime(renaming)
-			}
-		}
-		if d.seal(); !slices.Equal(result, d.To) {
-			d.Unrenamed = result
-		}
+	if d.seal(); m.Represent != nil {
+		d.Unrenamed = slices.Clone(d.To)
+		world := m.writable(d.Unrenamed)
+		m.cursor.At = &m.Represent.Site
+		m.Represent.Do(world, nil)
+		d.absorb(world)
+		d.seal()
+	}
+	if m.Times != core.KeepTimes {
+		m.normalise(d)
 	}
 	for i := 0; m.tracing && i < len(d.opened); i++ {
 		var origins core.Origins
@@ -162,32 +158,4 @@ func (m *machine) rename(d *draft) core.Step {
 		d.Origins = append(d.Origins, origins)
 	}
 	return d.Step
-}
-
-// retime applies a renaming to every time in the state. A crashed process has
-// none, unless something of it is durable.
-func (d *draft) retime(renaming codec.Renaming) {
-	m := d.machine
-	for i, p := range m.Processes {
-		if d.To[m.downPart()][i] == 0 || p.Durable != nil {
-			d.To[i] = renaming.Apply(p.Type, d.To[i])
-		}
-	}
-	for _, r := range m.Records {
-		d.To[r.part] = renaming.Apply(r.Type, d.To[r.part])
-	}
-	for _, c := range d.opened {
-		for i := range c.letters {
-			m.renameLetter(&c.letters[i], renaming)
-		}
-	}
-}
-
-func (d *Definition) renameLetter(l *letter, renaming codec.Renaming) {
-	var tags []byte
-	reader := codec.Reader{Rest: l.tags}
-	for _, o := range d.observers {
-		tags = renaming.Append(tags, o.Tag, &reader)
-	}
-	l.message, l.tags = renaming.Apply(d.Message, l.message), string(tags)
 }

@@ -21,6 +21,7 @@ import (
 type expander struct {
 	core.Parts
 	machine *machine
+	world   *World
 	view    any
 	after   *afterView
 	narrow  bool // keys have at most two words, so that changes can be remembered as masks
@@ -80,7 +81,7 @@ func (d *Definition) newExpander(space *core.Space, cursor *core.Cursor, words i
 	m := d.newMachine(cursor, core.Searching)
 	shared, _ := space.Memo.LoadOrStore(d, m.shared)
 	m.shared = shared.(*memo)
-	if len(d.Records) > 0 || len(d.Stops) > 0 || d.prog.Renaming != "" {
+	if len(d.Records) > 0 || d.prog.Renaming != "" {
 		return core.Interned(d.prog, m, space, words)
 	}
 	e := &expander{
@@ -96,12 +97,9 @@ func (d *Definition) newExpander(space *core.Space, cursor *core.Cursor, words i
 	m.cache.tables = e.Tables
 	e.reactions.resize(1 << 6)
 	e.pushes.reset(1 << 6)
-	e.view = e.viewOf(&e.Packer)
+	e.world = &World{machine: m, ids: e.Fields}
+	e.view = m.Wrap(e.world)
 	return e
-}
-
-func (e *expander) viewOf(p *core.Packer) any {
-	return e.machine.Wrap(&World{machine: e.machine, ids: p.Fields})
 }
 
 func (e *expander) Load(key []uint64) any {
@@ -112,18 +110,24 @@ func (e *expander) Load(key []uint64) any {
 func (e *expander) After(_ int, key []uint64) any {
 	if e.after == nil {
 		e.after = &afterView{Parts: core.NewParts(e.Space, len(e.Fields), len(e.Key))}
-		e.after.view = e.viewOf(&e.after.Packer)
+		e.after.view = e.machine.Wrap(&World{machine: e.machine, ids: e.after.Fields})
 	}
 	e.after.Load(key)
 	return e.after.view
 }
 
 func (e *expander) Verify(all bool) {
-	e.machine.verifyWorld(&World{machine: e.machine, ids: e.Fields})
+	e.machine.verifyWorld(e.world)
 	e.machine.Verify(all)
 }
 
 func (e *expander) Expand(sleep uint64, out *core.Out) bool {
+	if e.machine.Stops != nil {
+		if e.machine.stopped(e.world) {
+			return false
+		}
+		sleep = 0 // any step may disable any other, so none commute
+	}
 	obliged := e.expandAwake(sleep, out)
 	if e.global != nil {
 		obliged = e.expandGlobal(out) || obliged

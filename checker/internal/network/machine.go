@@ -30,6 +30,9 @@ type machine struct {
 	near   map[input][]outcome
 	cache  cache
 	views  [2]World
+
+	times      []int
+	knownTimes map[cacheKey][]int
 }
 
 func (d *Definition) newMachine(cursor *core.Cursor, mode core.Mode) *machine {
@@ -72,6 +75,7 @@ func (m *machine) start(drafts []*draft, process int) (started []*draft) {
 	for _, before := range drafts {
 		for _, o := range m.react(m.input(before.To, process, &m.Processes[process].Start)) {
 			d := before.clone()
+			d.before = before.To
 			d.apply(process, o)
 			m.observe(d, process, "start", len(before.Sent))
 			started = append(started, d)
@@ -88,11 +92,13 @@ func localInput(h *Handler, process int, local, down string) input {
 	return input{handler: h, process: process, from: -1, local: local, down: down}
 }
 
+func (m *machine) stopped(w *World) bool {
+	return slices.ContainsFunc(m.Stops, func(stop *Global) bool { return m.allows(&stop.Site, w, stop.When) })
+}
+
 func (m *machine) Steps(s core.State) (steps []core.Step) {
-	for _, stop := range m.Stops {
-		if m.allows(&stop.Site, &World{machine: m, parts: s}, stop.When) {
-			return nil
-		}
+	if m.Stops != nil && m.stopped(&World{machine: m, parts: s}) {
+		return nil
 	}
 	for p := range m.Processes {
 		for i, a := range m.Processes[p].Actions {

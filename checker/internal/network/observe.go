@@ -19,18 +19,31 @@ type Event struct {
 	Tag int
 
 	draft   *draft
+	letters []*placedLetter // those that have been decoded
+	worlds  [2]World
 	reader  codec.Reader
-	letters map[letterPlace]*Letter // those that have been decoded
 }
 
-type letterPlace struct{ part, origin int }
+type placedLetter struct {
+	Letter
+	part, origin int
+}
+
+func (e *Event) decoded(part int, l letter) *Letter {
+	for _, placed := range e.letters {
+		if placed.part == part && placed.origin == l.origin {
+			return &placed.Letter
+		}
+	}
+	return nil
+}
 
 func (e *Event) letter(part int, l letter) *Letter {
-	place := letterPlace{part, l.origin}
-	if e.letters[place] == nil {
-		e.letters[place] = new(e.draft.machine.open(&e.reader, part, l))
+	if decoded := e.decoded(part, l); decoded != nil {
+		return decoded
 	}
-	return e.letters[place]
+	e.letters = append(e.letters, &placedLetter{e.draft.machine.open(&e.reader, part, l), part, l.origin})
+	return &e.letters[len(e.letters)-1].Letter
 }
 
 // InTransit yields every message in transit after the step.
@@ -79,14 +92,15 @@ func (m *machine) observe(d *draft, process int, action string, firstSent int) {
 			culprit.Differs(m.Show(d.before).Value.String(), []string{m.Show(again.To).Value.String()}, []string{m.Show(d.To).Value.String()})
 		}
 	}
-	d.before = slices.Clone(d.To)
 }
 
 func (m *machine) event(d *draft, process int, action string, firstSent, shuffle int) *Event {
-	e := &Event{
-		Kind: d.Kind, Action: action, Process: process, draft: d, letters: map[letterPlace]*Letter{}, reader: codec.Reader{Shuffle: shuffle},
-		Before: &World{machine: m, parts: d.before}, After: &World{machine: m, parts: slices.Clone(d.To)},
+	e := &Event{Kind: d.Kind, Action: action, Process: process, draft: d, reader: codec.Reader{Shuffle: shuffle}}
+	e.worlds = [2]World{{machine: m, parts: d.before}, {machine: m, parts: d.To}}
+	if len(m.observers) > 1 {
+		e.worlds[1].parts = slices.Clone(d.To) // so that no observer sees what an earlier one made of the step
 	}
+	e.Before, e.After = &e.worlds[0], &e.worlds[1]
 	if taken := d.Message; taken != nil {
 		e.Message = new(m.open(&e.reader, m.channelPart(taken.From, taken.To), d.taken))
 	}
@@ -102,7 +116,7 @@ func (m *machine) event(d *draft, process int, action string, firstSent, shuffle
 func (e *Event) keepTags() {
 	for _, c := range e.draft.opened {
 		for i := range c.letters {
-			if l := e.letters[letterPlace{c.part, c.letters[i].origin}]; l != nil {
+			if l := e.decoded(c.part, c.letters[i]); l != nil {
 				c.letters[i].tags = e.draft.machine.encodeTags(l)
 			}
 		}

@@ -112,7 +112,7 @@ func (m *machine) open(r *codec.Reader, part int, l letter) Letter {
 	r.Rest = l.tags
 	for _, o := range m.observers {
 		if l.tags == "" {
-			opened.Tags = append(opened.Tags, o.Tag.New(o.Tag.Zero()))
+			opened.Tags = append(opened.Tags, o.Tag.New(o.noTag))
 		} else {
 			opened.Tags = append(opened.Tags, r.New(o.Tag))
 		}

@@ -214,7 +214,9 @@ func (m *machine[S]) finish(action int, result *S) core.Step {
 		bytes = m.encode(result)
 	}
 	if m.Times != core.KeepTimes {
-		if renaming, changes := m.Times.Renaming(func(r codec.Renaming) { r.Apply(m.Type, bytes) }); changes {
+		var times []int
+		core.Listing(&times).Apply(m.Type, bytes)
+		if renaming, changes := m.Times.Renaming(times); changes {
 			bytes = renaming.Apply(m.Type, bytes)
 		}
 	}

@@ -32,9 +32,12 @@ func (s *search) crowded(more int64) bool {
 	return s.MaxMemory > 0 && float64(s.memory()+more) > roomy*float64(s.MaxMemory)
 }
 
+// overCapacity stands in for crowded in tests; see package strain.
+func (s *search) overCapacity() bool { return s.capacity > 0 && s.count > s.capacity }
+
 // makeRoom is called between rounds, and returns how many of the next n states may be expanded.
 func (s *search) makeRoom(n int) int {
-	if s.disk == nil && s.gauges.crowded {
+	if s.disk == nil && (s.gauges.crowded || s.overCapacity()) {
 		s.save()
 		if s.edges != nil {
 			s.lastLook()
@@ -129,7 +132,9 @@ func (s *search) nextBatch() {
 func (s *search) scoutAhead() *search {
 	d, scout := s.disk, s.resetScout()
 	// The filter is made while the scout's queue is still there.
-	full := func() bool { return scout.count > minBatch && s.crowded(filterBytes*int64(scout.count)-s.pool.Idle()) }
+	full := func() bool {
+		return scout.overCapacity() || scout.count > minBatch && s.crowded(filterBytes*int64(scout.count)-s.pool.Idle())
+	}
 	for end := s.stored(); d.covered < end && (d.covered == s.waiting || !full()) && !s.halted.Load(); {
 		d.covered += scout.round(d.covered, scout.readParents(s.keeper, d.covered, end-d.covered))
 		if scout.out.Stop == Faulty {
@@ -144,7 +149,7 @@ func (s *search) scoutAhead() *search {
 		return scout
 	}
 	for next, end, check := 0, scout.count, 0; next < end && scout.out.Stop == Finished && !s.halted.Load(); {
-		if scout.count >= check {
+		if scout.count >= check || scout.overCapacity() {
 			if check = scout.count + 1024; full() {
 				break
 			}
@@ -157,7 +162,7 @@ func (s *search) scoutAhead() *search {
 }
 
 const (
-	minBatch = 1 << 12
+	minBatch = 1 << 16
 	// The scout goes on to a second generation only if there are this many bytes for each state of the first.
 	wideLevel = 1024
 )
@@ -184,7 +189,7 @@ func (s *search) resetScout() *search {
 		prog.Bounds = nil
 		d.scout = &search{
 			Config: Config{Workers: s.Workers}, shared: s.shared, prog: &prog, words: s.words,
-			set: store.New(&s.pool, false), chunkSize: 1, partitions: s.partitions, scouting: true, chunks: s.chunks,
+			set: store.New(&s.pool, false), chunkSize: 1, chunkWords: s.chunkWords, partitions: s.partitions, scouting: true, chunks: s.chunks,
 		}
 	}
 	scout := d.scout

@@ -207,7 +207,7 @@ func (s *search) resumeStates() {
 	s.set.Widen(s.space.Layout.Bits(), s.eachShard)
 	for first := 0; first < s.count && !s.halted.Load(); first += block {
 		end := min(first+block, s.count)
-		if s.crowded(0) {
+		if s.crowded(0) || s.overCapacity() {
 			s.spill()
 			return
 		}

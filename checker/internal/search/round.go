@@ -20,7 +20,6 @@ import (
 
 const (
 	chunksPerWorker = 16
-	chunkWords      = 6 << 10 // the size to aim at for a chunk's successors
 	maxChunk        = 1024
 	minChunk        = 16
 	// soloStates is how far the search goes before it starts more workers, or a cache.
@@ -98,6 +97,16 @@ func (s *search) cut(first, n int) []*chunk {
 	return s.chunks[:count]
 }
 
+// chunkWordsFor returns the size to aim at for a chunk's successors. Under a
+// tight limit it keeps a round's buffers to a few hundredths of the memory.
+func chunkWordsFor(cfg Config) int {
+	const usual, least = 6 << 10, 256
+	if cfg.MaxMemory == 0 {
+		return usual
+	}
+	return int(max(least, min(usual, cfg.MaxMemory/int64(1024*chunksPerWorker*cfg.Workers))))
+}
+
 func partitionsFor(workers int) int {
 	if workers == 1 {
 		return 1
@@ -173,7 +182,7 @@ func (s *search) finishRound(chunks []*chunk) (expanded int) {
 		expanded, successors = expanded+c.parents, successors+c.successors
 	}
 	// A state may have thousands of successors, so chunks grow only as far as has proved safe.
-	fits := chunkWords * expanded / ((successors + 1) * (s.words + 1))
+	fits := s.chunkWords * expanded / ((successors + 1) * (s.words + 1))
 	s.chunkSize = max(1, min(fits, maxChunk, 2*s.chunkSize))
 	s.expanded += expanded
 	return expanded

@@ -13,6 +13,7 @@ import (
 	"mcheck/checker/internal/measure"
 	"mcheck/checker/internal/mem"
 	"mcheck/checker/internal/store"
+	"mcheck/internal/strain"
 )
 
 // Config says what to search for, and how far. A limit of 0 is none.
@@ -78,9 +79,10 @@ type Outcome struct {
 
 // shared is what a search has in common with its scout.
 type shared struct {
-	ctx   context.Context
-	space *core.Space
-	pool  mem.Pool
+	ctx      context.Context
+	space    *core.Space
+	capacity int // in states, or 0
+	pool     mem.Pool
 	// mu is the search's own, except while the user's functions run. If one of
 	// them never returns, the supervisor can take over from a consistent state.
 	mu      sync.Mutex
@@ -116,8 +118,8 @@ type search struct {
 	levelEnd int
 	depth    int
 
-	chunks                                 []*chunk
-	chunkSize, partitions, roundPartitions int
+	chunks                                             []*chunk
+	chunkSize, chunkWords, partitions, roundPartitions int
 
 	open      questions
 	found     []finding
@@ -155,8 +157,8 @@ func prepare(ctx context.Context, prog *core.Program, cfg Config) (*search, erro
 		cfg.Workers = 1
 	}
 	s := &search{
-		Config: cfg, shared: &shared{ctx: ctx, space: core.NewSpace()}, prog: prog, words: 1,
-		chunkSize: 1, partitions: partitionsFor(cfg.Workers), boundsReached: make([]atomic.Bool, len(prog.Bounds)),
+		Config: cfg, shared: &shared{ctx: ctx, capacity: strain.Capacity(ctx), space: core.NewSpace()}, prog: prog, words: 1,
+		chunkSize: 1, chunkWords: chunkWordsFor(cfg), partitions: partitionsFor(cfg.Workers), boundsReached: make([]atomic.Bool, len(prog.Bounds)),
 		out: Outcome{Paths: map[int]*graph.Path{}, Unjudged: map[int]Stop{}, Vacuous: map[int]bool{}, Ranges: map[int]measure.Range{}},
 	}
 	s.crew.size = cfg.Workers

@@ -1,0 +1,43 @@
+package reference
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"mcheck/checker"
+	"mcheck/internal/strain"
+	"mcheck/properties"
+)
+
+// resumed is the mode that stops a search twice on its way, and takes it up with
+// other workers each time. On disk, memory holds only a fifth of the states.
+func resumed(onDisk bool) func(*testing.T, *trial, *checker.Instance, checker.Options) (*checker.Result, error) {
+	return func(t *testing.T, _ *trial, in *checker.Instance, o checker.Options) (*checker.Result, error) {
+		ctx := context.Background()
+		unbroken, err := in.Check(ctx, o)
+		if err != nil {
+			return nil, err
+		}
+		if onDisk {
+			isLiveness := func(j checker.Judgement) bool { return j.Kind == properties.KindLiveness }
+			if len(o.Measures) > 0 || slices.ContainsFunc(unbroken.Properties, isLiveness) {
+				return nil, nil
+			}
+			ctx = strain.HoldingOnly(ctx, unbroken.States/5+1)
+		}
+		o.Checkpoint, o.Fingerprint = t.TempDir(), "the trial"
+		for part := 1; part <= 2; part++ {
+			stopped := o
+			stopped.Workers, stopped.MaxStates = part, unbroken.States*part/3+1
+			if o.MaxStates > 0 {
+				stopped.MaxStates = min(stopped.MaxStates, o.MaxStates)
+			}
+			if _, err := in.Check(ctx, stopped); err != nil {
+				return nil, err
+			}
+		}
+		o.Workers = 3
+		return in.Check(ctx, o)
+	}
+}
