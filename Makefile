@@ -1,0 +1,44 @@
+GO ?= go
+SOAK ?= 10m
+SPIN_ROUNDS ?= 25
+FUZZ ?= 30s
+
+.PHONY: build test race lint bench soak spin fuzz dist
+
+build:
+	$(GO) build -o bin/mcheck ./cmd/mcheck
+
+test:
+	$(GO) test ./...
+
+# The engine and the small rows of the catalogue, under the race detector.
+race:
+	$(GO) test -race -short ./checker ./checker/process ./models
+
+lint:
+	@unformatted="$$(gofmt -l .)"; test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
+	$(GO) build ./...
+	$(GO) vet ./...
+	golangci-lint run
+
+# ONLY=regexp picks rows. It needs rumur, spin and cc, and installs nothing.
+bench: build
+	$(GO) build -o bin/bench-models ./bench/models
+	$(GO) build -o bin/bench ./bench
+	bin/bench -only '$(value ONLY)' -chart '$(CHART)'
+
+# The comparison with the reference checker, on fresh seeds.
+soak:
+	MCHECK_SOAK=$(SOAK) $(GO) test ./internal/reference -run Agree -timeout 0 -v
+
+# LTL verdicts against SPIN's, 40 cases a round. It needs spin and cc.
+spin:
+	MCHECK_SPIN_ROUNDS=$(SPIN_ROUNDS) MCHECK_REQUIRE_TOOLS=1 $(GO) test ./internal/spincheck -count 1 -timeout 0 -v
+
+fuzz:
+	for parser in properties/ltl internal/schedule internal/cuts internal/dotmodel; do \
+		$(GO) test ./$$parser -run '^$$' -fuzz . -fuzztime $(FUZZ) || exit 1; \
+	done
+
+dist:
+	$(GO) run ./tools/dist
