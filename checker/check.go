@@ -38,10 +38,12 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	if c.found, err = search.Run(ctx, prog, cfg); err != nil {
-		return nil, err
+	var result *Result
+	if o.Symmetry {
+		result, err = c.reduce(cfg)
+	} else if c.found, err = search.Run(ctx, prog, cfg); err == nil {
+		result, err = c.result()
 	}
-	result, err := c.result()
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -45,7 +46,8 @@ type Options struct {
 	Workers  int
 	FailFast bool // stop at the first violation
 	// Symmetry stores one state of each class that differs only by the names of
-	// the processes that the model declares interchangeable.
+	// the processes that the model declares interchangeable. Liveness and
+	// measures are still judged on all the states, by a second search.
 	Symmetry bool
 
 	// The limits. Zero is none, except for MaxMemory (in bytes), which then
@@ -86,7 +88,7 @@ func (in *Instance) plan(o Options) (*core.Program, search.Config, error) {
 		DepthFirst: o.Search == DepthFirst, Workers: o.Workers, FailFast: o.FailFast,
 		MaxStates: o.MaxStates, MaxDepth: o.MaxDepth, MaxMemory: o.MaxMemory,
 	}
-	if err := o.validate(); err != nil {
+	if err := cmp.Or(o.validate(), in.allowsSymmetry(o)); err != nil {
 		return nil, cfg, err
 	}
 	if cfg.Workers == 0 {
@@ -125,8 +127,6 @@ func (o Options) validate() error {
 		return errors.New("a limit cannot be negative")
 	case o.Search == Random:
 		return errors.New("random search is not built yet")
-	case o.Symmetry:
-		return errors.New("symmetry is not built yet")
 	case o.Checkpoint != "" && o.Search != "" && o.Search != BreadthFirst:
 		return errors.New("only breadth-first search can keep a checkpoint")
 	}

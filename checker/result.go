@@ -44,6 +44,11 @@ type Result struct {
 	Depth    int // the most steps from an initial state to one that was expanded
 	Elapsed  time.Duration
 
+	// Under Options.Symmetry, Reduced says that States counts classes, and Unreduced
+	// is the number of states that were searched for liveness and measures.
+	Reduced   bool
+	Unreduced int
+
 	Properties []Judgement
 	Measures   []Measurement
 

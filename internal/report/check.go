@@ -122,6 +122,9 @@ func Notes(r *runner.Report) (notes []string) {
 	if never := r.Result.NeverFired; len(never) > 0 {
 		notes = append(notes, "Never enabled: "+strings.Join(never, ", ")+".")
 	}
+	if states := r.Result.Unreduced; states > 0 {
+		notes = append(notes, "Liveness and measures are judged without symmetry, here on "+words.Count(states, "state")+".")
+	}
 	if growing := r.Result.Growing; len(growing) > 0 {
 		notes = append(notes, "Still growing when the search stopped: "+strings.Join(growing, ", ")+".")
 		if r.Result.Cause != checker.ModelBound && r.Result.Cause != checker.Interrupted {
@@ -220,7 +223,7 @@ func effort(r *runner.Report) string {
 	case r.Result.Cause == checker.Interrupted:
 		extent = "the search was interrupted"
 	}
-	if r.Request.Options.Symmetry {
+	if r.Result.Reduced {
 		states += " up to symmetry"
 	}
 	return fmt.Sprintf("%s in %s; %s.", states, units.RoughTime(r.Result.Elapsed), extent)

@@ -27,6 +27,9 @@ func (p Printer) Describe(d *runner.Description) {
 		return []Cell{{Text: s.Name + "=" + s.Value}, {Text: s.Allowed(), Style: Dim}, {Text: s.Help}}
 	})
 	p.names("Processes", d.Processes)
+	for _, group := range d.Interchangeable {
+		p.names("Interchangeable (for --symmetry)", group)
+	}
 	section(p, "Actions", d.Actions, func(a checker.ActionInfo) []Cell {
 		kind := a.Fairness.String()
 		if a.Timeout {

@@ -26,6 +26,7 @@ type CheckJSON struct {
 	Complete   bool              `json:"complete"`
 	Cause      checker.Cause     `json:"cause,omitempty"`
 	States     int               `json:"states"`
+	Unreduced  int               `json:"unreduced-states,omitempty"`
 	Seconds    float64           `json:"seconds"`
 	Seed       *uint64           `json:"seed,omitempty"`
 	Properties []judgementJSON   `json:"properties"`
@@ -62,7 +63,8 @@ func JSON(r *runner.Report) *CheckJSON {
 	}
 	out := &CheckJSON{
 		Model: r.Model.Name, Settings: map[string]string{}, Hint: r.Model.Hint,
-		Complete: result.Complete, Cause: result.Cause, States: result.States, Seconds: float64(result.Elapsed.Microseconds()) / 1e6,
+		Complete: result.Complete, Cause: result.Cause, States: result.States, Unreduced: result.Unreduced,
+		Seconds:  float64(result.Elapsed.Microseconds()) / 1e6,
 		Measures: each(result.Measures, measurement), NeverFired: result.NeverFired, Growing: result.Growing,
 	}
 	for _, s := range r.Model.Settings {
@@ -126,6 +128,7 @@ type DescriptionJSON struct {
 	Hint       string        `json:"hint,omitempty"`
 	Settings   []settingJSON `json:"settings"`
 	Processes  []string      `json:"processes"`
+	Symmetric  [][]string    `json:"interchangeable,omitempty"`
 	Actions    []actionJSON  `json:"actions"`
 	Properties []partJSON    `json:"properties"`
 	Predicates []string      `json:"predicates"`
@@ -160,7 +163,7 @@ type partJSON struct {
 // Description returns the JSON form of a model's description.
 func Description(d *runner.Description) DescriptionJSON {
 	return DescriptionJSON{
-		Model: d.Name, Summary: d.Summary, Doc: d.Doc, Hint: d.Hint,
+		Model: d.Name, Summary: d.Summary, Doc: d.Doc, Hint: d.Hint, Symmetric: d.Interchangeable,
 		Processes: append([]string{}, d.Processes...), Predicates: append([]string{}, d.Predicates...),
 		Settings: each(d.Settings, func(s checker.Setting) settingJSON {
 			out := settingJSON{Name: s.Name, Value: s.Value, Default: s.Default, Choices: s.Choices, Help: s.Help}

@@ -65,6 +65,8 @@ type Description struct {
 	Properties []checker.PropertyInfo
 	Predicates []string
 	Measures   []checker.MeasureInfo
+	// Interchangeable has the names in each group that is declared symmetric.
+	Interchangeable [][]string
 }
 
 // Local runs a model in this process.
@@ -85,7 +87,7 @@ func (l Local) Run(ctx context.Context, request Request) *Report {
 	r.Model = &Description{
 		Name: l.Model.Name, Summary: l.Model.Summary, Doc: l.Model.Doc, Hint: l.Model.Hint,
 		Settings: in.Settings, Processes: in.Processes(), Actions: in.Actions(),
-		Properties: in.Properties(), Predicates: in.Predicates(), Measures: in.Measures(),
+		Properties: in.Properties(), Predicates: in.Predicates(), Measures: in.Measures(), Interchangeable: in.Interchangeable(),
 	}
 	options := request.Options
 	options.Fingerprint = l.Fingerprint

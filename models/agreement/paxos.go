@@ -102,6 +102,7 @@ func paxos(s *checker.Settings) checker.Checkable {
 		y.propose)
 	y.proposers.Receive(y.lead)
 	y.proposers.Durable(func(fresh, old *proposer) { fresh.Attempts = old.Attempts }) // a ballot is never used twice
+	y.acceptors.Symmetric()
 	y.acceptors.Receive(y.vote)
 	y.acceptors.Durable(func(fresh, old *acceptor) {
 		if fresh.Votes = old.Votes; durable {

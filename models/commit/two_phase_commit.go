@@ -65,6 +65,7 @@ func twoPhaseCommit(settings *checker.Settings) checker.Checkable {
 		sys.Action("learn abort", checker.Obligatory, func(s *state) bool { return s.SentAbort }, func(s *state) { s.Managers[i] = aborted }).By(name)
 	}
 	sys.NameIDs(names...)
+	sys.Symmetric(everyone)
 
 	all := func(d decision) func(*state) bool {
 		return func(s *state) bool { return !slices.ContainsFunc(s.Managers, func(m decision) bool { return m != d }) }

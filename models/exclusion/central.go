@@ -45,6 +45,9 @@ func central(s *checker.Settings) checker.Checkable {
 	sys := process.New[kind](s)
 	clients := process.NewRole(sys, "p", n, client{Phase: idle})
 	coordinator := process.NewRole(sys, "coordinator", 1, server{})
+	if requesters == 0 || int(requesters) == n { // otherwise only some of them ask
+		clients.Symmetric()
+	}
 
 	ask := func(p *self) {
 		p.State.Phase = waiting

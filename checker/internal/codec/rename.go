@@ -76,12 +76,14 @@ func (n Renaming) elements(buf []byte, elem *Type, r *Reader, count int) []byte 
 	return buf
 }
 
+var errShortPerID = &Error{"a PerID", "has no place for one of the interchangeable IDs"}
+
 func (n Renaming) permuted(buf []byte, elem *Type, r *Reader, count int) []byte {
 	start, places := len(buf), make([]entry, count)
 	for i := range count {
 		to := n.ID(i)
 		if to >= count {
-			panic(&Error{"a PerID", "has no place for one of the interchangeable IDs"})
+			panic(errShortPerID)
 		}
 		places[to].start = len(buf)
 		buf = n.Append(buf, elem, r)

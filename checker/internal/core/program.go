@@ -29,6 +29,8 @@ type Program struct {
 	Renaming string
 	// NoLiveness, if set, says why liveness cannot be judged.
 	NoLiveness string
+	// Symmetry has no groups unless the model declares some.
+	Symmetry Symmetry
 
 	NewMachine func(*Cursor, Mode) Machine
 	// NewExpander returns an expander for keys of so many words.

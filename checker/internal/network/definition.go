@@ -27,6 +27,7 @@ type Definition struct {
 	Unordered, Premature bool
 	Times                core.Times
 	Represent            *Global
+	Symmetry             core.Symmetry
 	// Stops are conditions under which no step at all is enabled; only their When is set.
 	Stops []*Global
 	// Wrap turns a world into the type that the user's predicates take.
@@ -155,6 +156,7 @@ func (d *Definition) Fill(prog *core.Program) {
 	prog.Parts, prog.Processes = d.channels+n*n, d.Names
 	d.listActions()
 	prog.Renaming, prog.NoLiveness = d.renaming()
+	prog.Symmetry = d.symmetry()
 	prog.NewMachine = func(cursor *core.Cursor, mode core.Mode) core.Machine { return d.newMachine(cursor, mode) }
 	prog.NewExpander = d.newExpander
 }

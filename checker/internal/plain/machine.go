@@ -19,6 +19,7 @@ type Definition[S any] struct {
 	Times         core.Times
 	Represent     func(*S)
 	RepresentSite core.Site
+	Symmetry      core.Symmetry
 
 	Type *codec.Type // set by Fill
 }
@@ -49,6 +50,7 @@ func (def *Definition[S]) Fill(prog *core.Program) {
 	if prog.Renaming = def.Times.String(); def.Represent != nil {
 		prog.Renaming, prog.NoLiveness = "the model's own renaming", core.Opaque
 	}
+	prog.Symmetry = def.symmetry()
 	prog.NewMachine = func(cursor *core.Cursor, mode core.Mode) core.Machine { return def.newMachine(prog, cursor, mode) }
 	prog.NewExpander = func(space *core.Space, cursor *core.Cursor, words int) core.Expander {
 		m := def.newMachine(prog, cursor, core.Searching)

@@ -1,0 +1,42 @@
+package core
+
+import "mcheck/checker/internal/codec"
+
+// Symmetry says which IDs a model declares interchangeable, and how its states are renamed.
+type Symmetry struct {
+	Site           // of the first declaration
+	Groups [][]int // disjoint, and each in order
+	Names  codec.Names
+	// Problem, if set, says why the declaration cannot be used.
+	Problem string
+
+	// Rename applies a renaming of IDs to a whole state.
+	Rename func(State, codec.Renaming) State
+	// Sketch adds a whole state to a sketch.
+	Sketch func(State, *codec.Sketch)
+}
+
+// Declare adds a group.
+func (y *Symmetry) Declare(ids []int) {
+	if y.File == "" {
+		y.Site = Here("the symmetry")
+	}
+	if len(ids) == 0 {
+		return
+	}
+	taken := map[int]bool{}
+	for _, group := range y.Groups {
+		for _, id := range group {
+			taken[id] = true
+		}
+	}
+	for _, id := range ids {
+		if taken[id] {
+			Failf("declares ID %d symmetric twice; the groups must not overlap", id)
+		}
+		if id >= 64 {
+			y.Problem = "only the IDs 0 to 63 can be interchangeable"
+		}
+	}
+	y.Groups = append(y.Groups, ids)
+}
