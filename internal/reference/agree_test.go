@@ -35,6 +35,7 @@ type family struct {
 var families = []family{
 	{"graphs", randomGraph, small, 2000},
 	{"plain", randomPlain, small, 200},
+	{"ranked times", randomTickets, small, 50},
 	{"processes", randomProcesses(bare, 1, 4), small, 250},
 	{"faulty processes", randomProcesses(faulty, 1, 3), small, 300},
 	{"observed processes", randomProcesses(all, 1, 3), small, 100},

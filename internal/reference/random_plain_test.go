@@ -94,6 +94,9 @@ type program[S any] struct {
 	start   func(chooser) S
 	actions []action[S]
 	truthOf func(*S) truth
+	// declare and represent are one way of renaming states, for each of the checkers.
+	declare   func(*checker.System[S])
+	represent func(*S)
 }
 
 type chooser interface{ Choose(n int) int }
@@ -176,7 +179,12 @@ func (p *program[S]) add(d *dice, guarded, chooses bool, do func(*S, chooser)) {
 
 func (p *program[S]) trial(d *dice, s size) *trial {
 	seed, truthOf := d.fork(), randomTruth(d, s.least+20)
-	p.truthOf = func(state *S) truth { return truthOf(roll(seed, state)) }
+	p.truthOf = func(state *S) truth {
+		if p.represent != nil { // a step invariant sees a result before it is renamed
+			state = p.renamed(new(clone(*state)))
+		}
+		return truthOf(roll(seed, state))
+	}
 	c := &trial{exam: randomExam(d, 2), graph: explore(p, s.most), about: reflect.TypeFor[S]()}
 	for _, a := range p.actions {
 		c.declared = append(c.declared, a.label)
@@ -198,12 +206,15 @@ func (p *program[S]) build(x exam) checker.Checkable {
 			step.Assert(assertion, !a.fails(s))
 		})
 	}
+	if p.declare != nil {
+		p.declare(sys)
+	}
 	ask(sys, x, p.truthOf)
 	return sys
 }
 
 func (p *program[S]) initial() (moves []move[*S]) {
-	everyWay(func(c *script) { moves = append(moves, move[*S]{to: new(p.start(c))}) })
+	everyWay(func(c *script) { moves = append(moves, move[*S]{to: p.renamed(new(p.start(c)))}) })
 	return moves
 }
 
@@ -216,49 +227,20 @@ func (p *program[S]) moves(from *S) (moves []move[*S]) {
 			m := move[*S]{a.label, new(clone(*from))}
 			a.do(m.to, c)
 			m.choices, m.failed = fold(c.answers), a.fails != nil && a.fails(m.to)
+			p.renamed(m.to)
 			moves = append(moves, m)
 		})
 	}
 	return moves
 }
 
+func (p *program[S]) renamed(s *S) *S {
+	if p.represent != nil {
+		p.represent(s)
+	}
+	return s
+}
+
 func (p *program[S]) key(s *S) string   { return text(reflect.ValueOf(s)) }
 func (p *program[S]) shown(s *S) string { return p.key(s) }
 func (p *program[S]) truth(s *S) truth  { return p.truthOf(s) }
-
-// widening is a state that needs more and more bits as the search gets deeper.
-type widening struct {
-	Dials [3]uint8
-	Cells [7]uint64
-	// Late changes only once the cells are full, so its bits come last in a key.
-	Late int8
-}
-
-// randomWidening fills each cell once the dials add up to enough.
-func randomWidening(d *dice, s size) *trial {
-	top := 3
-	for (top+1)*(top+1)*(top+1) < s.least {
-		top++
-	}
-	var fillAt, fill [len(widening{}.Cells)]uint64
-	cells := oneOf(d, 1, 1, 2, 2, 3, len(fill))
-	for i := range cells {
-		fillAt[i], fill[i] = uint64(d.between(top, 2*top)), oneOf(d, 1<<64-1, 1<<55-1, d.next())
-	}
-	p := &program[widening]{start: func(chooser) widening { return widening{} }}
-	sum := func(w *widening) uint64 { return uint64(w.Dials[0] + w.Dials[1] + w.Dials[2]) }
-	for dial := range 3 {
-		p.add(d, false, false, func(w *widening, _ chooser) {
-			w.Dials[dial] = (w.Dials[dial] + 1) % uint8(top+1)
-			for i := range cells {
-				w.Cells[i] = fill[i] * uint64(count(sum(w) >= fillAt[i]))
-			}
-		})
-	}
-	p.add(d, true, true, func(w *widening, c chooser) {
-		if sum(w) >= uint64(2*top) {
-			w.Late = int8(c.Choose(2))
-		}
-	})
-	return p.trial(d, s)
-}
