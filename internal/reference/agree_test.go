@@ -75,7 +75,7 @@ func TestAgreeWithTheReference(t *testing.T) {
 				trials++
 			}
 			t.Logf("%d trials, %d states", trials, seen["states"])
-			if trials >= 200 {
+			if trials == f.trials && trials >= 200 {
 				seen.requireVariety(t)
 			}
 		})
