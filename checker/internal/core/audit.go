@@ -9,36 +9,60 @@ const Impure = "It must not depend on map order, the time, rand or a variable ou
 // Auditor decides how often to run a step on one input, to find out whether it
 // is a function. A step that is not would otherwise have a branch left out.
 type Auditor struct {
+	Scrutiny
 	inputs map[*Site]int
 	total  int
 }
 
+// Scrutiny is how much an Auditor reruns.
+type Scrutiny uint8
+
+// The degrees of scrutiny.
+const (
+	Trusting Scrutiny = iota // nothing: the run is a replay, and so a rerun itself
+	Sampling                 // a sample of inputs, for what is run anew in every state
+	Strict                   // every input
+)
+
+// ScrutinyFor returns the usual scrutiny, or none under a cursor that only retraces the search.
+func (c *Cursor) ScrutinyFor(usual Scrutiny) Scrutiny {
+	if c.Replaying {
+		return Trusting
+	}
+	return usual
+}
+
 // The budget of reruns, for each worker.
 const (
-	thoroughRuns = 64 // finds the order of a map that the step made itself
-	mapRuns      = 8  // enough for a map in the input, whose order the decoder varies
-	earlyRuns    = 4
-	earlyInputs  = 4_000
-	allInputs    = 200_000 // after these, one input in sampleEvery is rerun
-	sampleEvery  = 32
+	firstRuns    = 64 // finds the order of a map that the step made itself
+	thoroughRuns = 16
+	mapRuns      = 8 // enough for a map in the input, whose order the decoder varies
+	earlyInputs  = 64
+	allInputs    = 200_000 // after these, even a strict auditor samples
+	sampleEvery  = 16
 )
 
 // Runs returns how many times to run the step on its next input.
 func (a *Auditor) Runs(step *Site, hasMaps bool) int {
+	if a.Scrutiny == Trusting {
+		return 1
+	}
 	if a.inputs == nil {
 		a.inputs = map[*Site]int{}
 	}
 	a.inputs[step]++
 	a.total++
-	switch n := a.inputs[step]; {
+	n := a.inputs[step]
+	due := n%sampleEvery == 0 || a.total <= allInputs && (hasMaps || a.Scrutiny == Strict || n <= earlyInputs)
+	switch {
+	case n == 1:
+		return firstRuns
 	case n&(n-1) == 0:
 		return thoroughRuns
-	case a.total > allInputs && n%sampleEvery != 0:
+	case !due:
 		return 1
 	case hasMaps:
 		return mapRuns
-	case a.total <= earlyInputs:
-		return earlyRuns
 	}
 	return 2
 }
@@ -56,5 +80,5 @@ func (s *Site) Differs(input string, first, second []string) {
 
 // Affordable cuts down the runs of a step that has many outcomes, but never below two.
 func Affordable(runs, outcomes int) int {
-	return min(runs, max(2, 4*thoroughRuns/max(outcomes, 1)))
+	return min(runs, max(2, 2*firstRuns/max(outcomes, 1)))
 }

@@ -45,7 +45,9 @@ type Cursor struct {
 	At *Site
 	// Exact is set if views are verified after every call.
 	Exact bool
-	_     [56]byte // a cache line of its own, for it is written at every call
+	// Replaying is set if only steps that a search has taken are run.
+	Replaying bool
+	_         [56]byte // a cache line of its own, for it is written at every call
 }
 
 // Peek reads the cursor of a goroutine that seems stuck. A synchronised write

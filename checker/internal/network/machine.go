@@ -21,7 +21,7 @@ type machine struct {
 	chooser   *core.Chooser
 	encoder   codec.Encoder
 	auditor   core.Auditor
-	lesser    core.Auditor // for guards on the whole world, and Durable, which are never remembered
+	lesser    core.Auditor // for all but handlers, which alone are remembered
 	context   Context
 	inputMaps bool // whether the context's input has a map whose order could matter
 
@@ -41,6 +41,7 @@ func (d *Definition) newMachine(cursor *core.Cursor, mode core.Mode) *machine {
 		anyDown: d.Budgets[Crashes].Limit > 0 || slices.ContainsFunc(d.Processes, func(p Process) bool { return p.StartsDown }),
 		cache:   cache{byBytes: map[cacheKey]any{}, byID: make([][]numbered, d.prog.Parts)},
 	}
+	m.auditor.Scrutiny, m.lesser.Scrutiny = cursor.ScrutinyFor(core.Strict), cursor.ScrutinyFor(core.Sampling)
 	if !m.tracing {
 		m.shared, m.near = newMemo(), map[input][]outcome{}
 	}
@@ -238,7 +239,7 @@ func (m *machine) global(steps []core.Step, s core.State, g *Global) []core.Step
 		return made
 	}
 	first := run(0)
-	for shuffle := range core.Affordable(m.auditor.Runs(&g.Site, hasMaps), len(first)) - 1 {
+	for shuffle := range core.Affordable(m.lesser.Runs(&g.Site, hasMaps), len(first)) - 1 {
 		m.compare(&g.Site, s, first, run(shuffle+1))
 	}
 	return append(steps, first...)

@@ -79,8 +79,7 @@ func (m *machine) observe(d *draft, process int, action string, firstSent int) {
 		}
 		e.keepTags()
 	}
-	// Observers see every step, so only the early inputs are worth a rerun.
-	reruns := make([]*draft, max(0, m.auditor.Runs(&m.observers[0].Site, false)-2))
+	reruns := make([]*draft, m.lesser.Runs(&m.observers[0].Site, false)-1)
 	for i := range reruns {
 		reruns[i] = d.clone()
 		watch(reruns[i], i+1)

@@ -35,6 +35,7 @@ func newExpander[S any](m *machine[S], space *core.Space, words int) *expander[S
 		base, _ = space.Memo.LoadOrStore(m.Definition, m.Initial()[0].To[0])
 	}
 	e := &expander[S]{machine: m, base: base.(string), enabled: core.Padded[int32](len(m.Actions)), scratch: core.Padded[uint64](words)}
+	m.auditor.Scrutiny, m.guards.Scrutiny = m.cursor.ScrutinyFor(core.Strict), m.cursor.ScrutinyFor(core.Strict) // due does the sampling
 	e.mirror, e.state = newMirror[S](m.Type, e.base, space, words)
 	for i, a := range m.Actions {
 		e.actions = append(e.actions, action[S]{when: a.When, do: a.Do, site: &m.prog.Actions[i].Site, obligatory: a.Fairness != graph.Optional})
@@ -110,7 +111,7 @@ func (e *expander[S]) Expand(_ uint64, out *core.Out) (obliged bool) {
 			e.emit(i, first, nil, out)
 		}
 	}
-	if audit {
+	if audit && !cursor.Replaying {
 		e.machine.Steps(core.State{e.machine.encode(state)})
 	}
 	return obliged
@@ -144,5 +145,5 @@ func (e *expander[S]) due(hasMaps bool) bool {
 		return e.withMaps < 4096 || e.withMaps%128 == 0
 	}
 	e.expanded++
-	return e.expanded < 256 || e.expanded < 8192 && e.expanded%64 == 0 || e.expanded%8192 == 0
+	return e.expanded < 128 || e.expanded < 8192 && e.expanded%32 == 0 || e.expanded%8192 == 0
 }

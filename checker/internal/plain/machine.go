@@ -79,7 +79,9 @@ type machine[S any] struct {
 }
 
 func (def *Definition[S]) newMachine(prog *core.Program, cursor *core.Cursor, mode core.Mode) *machine[S] {
-	return &machine[S]{Definition: def, prog: prog, cursor: cursor, chooser: core.NewChooser(prog, mode), guarded: new(S), scratch: new(S)}
+	m := &machine[S]{Definition: def, prog: prog, cursor: cursor, chooser: core.NewChooser(prog, mode), guarded: new(S), scratch: new(S)}
+	m.auditor.Scrutiny, m.guards.Scrutiny = cursor.ScrutinyFor(core.Sampling), cursor.ScrutinyFor(core.Sampling)
+	return m
 }
 
 func (m *machine[S]) encode(s *S) string { return string(m.encoder.Encode(m.Type, codec.Pointer(s))) }

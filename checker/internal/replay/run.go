@@ -22,7 +22,7 @@ type Player struct {
 
 // NewPlayer returns a player for a program.
 func NewPlayer(prog *core.Program) *Player {
-	p := &Player{Cursor: core.Cursor{Exact: true}, Program: prog}
+	p := &Player{Cursor: core.Cursor{Exact: true, Replaying: true}, Program: prog}
 	p.Machine = prog.NewMachine(&p.Cursor, core.Tracing)
 	return p
 }

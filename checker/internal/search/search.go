@@ -268,7 +268,7 @@ func (s *search) report() (out *Outcome) {
 			out.Bounds = append(out.Bounds, bound)
 		}
 	}
-	var cursor core.Cursor
+	cursor := core.Cursor{Replaying: true}
 	if fault := cursor.Catch(func() { s.retrace(&cursor) }); fault != nil && out.Fault == nil {
 		out.Stop, out.Fault = Faulty, fault
 	}
