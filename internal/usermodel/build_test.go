@@ -34,10 +34,22 @@ func TestSingleFile(t *testing.T) {
 	again.run(1, "mcheck check mine.go --set duplicates=1").says("Violated: one-holder.")
 	again.run(1, "mcheck check mine.go --set losses=1").says("Violated: served.")
 	p.write("mine.go", "\ufeff"+strings.ReplaceAll(text, "\n", "\r\n"))
-	again.run(0, "mcheck check mine.go")
+	again.run(0, "mcheck check mine.go --checkpoint progress")
 
 	p.write("mine.go", strings.Replace(text, "<= 1", "<= 0", 1))
 	p.run(1, "mcheck check mine.go").says("Violated: one-holder.")
+	again.run(2, "mcheck check mine.go --checkpoint progress").says("other model code")
+}
+
+func TestEmbeddedFileIsPartOfTheModel(t *testing.T) {
+	p := compiling(t)
+	p.write("main.go", counter(`_ "embed"`, "len(limit)"))
+	p.write("limit.go", "package main\n\nimport _ \"embed\"\n\n//go:embed limit.txt\nvar limit string\n")
+	p.write("limit.txt", "1")
+	p.run(0, "mcheck check .").says("2 states")
+	p.write("limit.txt", "12")
+	p.run(0, "mcheck check .").says("3 states")
+	p.run(2, "mcheck check main.go").says("undefined: limit", "give their directory")
 }
 
 func TestInsideAWorkspace(t *testing.T) {

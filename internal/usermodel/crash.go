@@ -2,6 +2,7 @@ package usermodel
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,7 +16,7 @@ import (
 
 // beginsCrash reports whether the runtime starts its last words with this line.
 func beginsCrash(line []byte) bool {
-	return slices.ContainsFunc([]string{"panic: ", "fatal error: ", "runtime: "}, func(start string) bool {
+	return slices.ContainsFunc([]string{"panic: ", "fatal error: ", "runtime: ", "runtime/cgo: ", "SIGABRT: ", "SIGQUIT: ", "SIGSEGV: "}, func(start string) bool {
 		return bytes.HasPrefix(line, []byte(start))
 	})
 }
@@ -27,10 +28,14 @@ func (p *Program) diagnose(end *os.ProcessState, log *transcript) error {
 	switch {
 	case cause != nil:
 		fault := &checker.ModelError{Message: advise(cause[1], cause[2])}
-		if fault.File, fault.Line = p.culprit(crash); fault.File == "" && !strings.Contains(cause[2], "memory") {
+		if fault.File, fault.Line = p.culprit(crash); fault.File == "" && (cause[1] == "panic" || !strings.Contains(cause[2], "memory")) {
 			fault.Message += "\n" + strings.ReplaceAll(crash, "\t", "    ") // it may be mcheck's own fault
 		}
 		return fault
+	case strings.Contains(crash, "pthread_create failed"):
+		return errors.New(advise("fatal error", "out of memory"))
+	case strings.Contains(crash, "\ngoroutine "):
+		return fmt.Errorf("the program of %s crashed:\n%s", p.target, strings.ReplaceAll(crash, "\t", "    "))
 	case !end.Exited():
 		return fmt.Errorf("the program of %s was stopped from outside (%s)", p.target, end)
 	case log.word == notOne:
@@ -62,7 +67,7 @@ func advise(kind, cause string) string {
 func (p *Program) culprit(crash string) (file string, line int) {
 	_, stack, _ := strings.Cut(crash, "\n\ngoroutine ")
 	stack, _, _ = strings.Cut(stack, "\n\n")
-	for _, frame := range regexp.MustCompile(`(?m)^(\S+)\(.*\n\t(.+\.go):(\d+)`).FindAllStringSubmatch(stack, -1) {
+	for _, frame := range regexp.MustCompile(`(?m)^(\S+)\(.*\n\t(.+\.(?i:go)):(\d+)`).FindAllStringSubmatch(stack, -1) {
 		function, file := frame[1], filepath.FromSlash(frame[2])
 		// The standard library lies in src, by its import paths.
 		pkg, _, _ := strings.Cut(strings.Split(function, "/")[0], ".")

@@ -129,6 +129,9 @@ func commands(p place) {
 	if trace := out.read("run.json"); !strings.Contains(trace, `"step"`) {
 		p.Errorf("the trace has no step:\n%s", trace)
 	}
+	p.run(0, "mcheck compare flaws.go --vary flaw=none,violation").says("holds", "violated in 2")
+	out.write("mcheck.toml", fmt.Sprintf("[[check]]\nmodel = %q\nset = { flaw = [\"none\", \"exit\"] }\n", model))
+	out.run(2, "mcheck gate").says("1 as expected", "os.Exit")
 }
 
 func TestModelThatCannotBeBuilt(t *testing.T) {
@@ -141,7 +144,7 @@ func TestModelThatCannotBeBuilt(t *testing.T) {
 		"foreign.go":  {counter(`_ "example.com/nowhere"`, "3"), "put the model in a module"},
 		"empty.go":    {"", "empty.go:1:"},
 		"one_test.go": {counter("", "3"), "is a test"},
-		"_hidden.go":  {counter("", "3"), "begin its name with a letter"},
+		"_Odd.GO":     {counter("", "three"), "\n_Odd.GO:13:"},
 	} {
 		p.write(name, c.text)
 		p.run(2, "mcheck check "+name).says(c.phrase)

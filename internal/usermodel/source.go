@@ -38,10 +38,13 @@ func readSource(target string) (*source, error) {
 	}
 	s := &source{target: target, dir: path, whole: info.IsDir()}
 	names := []string{filepath.Base(path)}
-	if s.whole {
+	switch {
+	case s.whole:
 		names, err = s.goFiles()
-	} else {
-		s.dir, err = filepath.Dir(path), s.checkName(names[0])
+	case strings.HasSuffix(path, "_test.go"):
+		err = fmt.Errorf("%s is a test: run it with \"go test\", or check the model's own file or directory", target)
+	default:
+		s.dir = filepath.Dir(path)
 	}
 	for _, name := range names {
 		if err == nil {
@@ -49,16 +52,6 @@ func readSource(target string) (*source, error) {
 		}
 	}
 	return s, err
-}
-
-func (s *source) checkName(name string) error {
-	switch {
-	case strings.HasSuffix(name, "_test.go"):
-		return fmt.Errorf("%s is a test: run it with \"go test\", or check the model's own file or directory", s.target)
-	case !strings.HasSuffix(name, ".go") || strings.ContainsAny(name[:1], "._-"):
-		return fmt.Errorf("Go cannot compile a file named %s: begin its name with a letter and end it with \".go\"", name) //nolint:staticcheck // Go is a name
-	}
-	return nil
 }
 
 // goFiles names the files of the directory that the go command would compile.
@@ -122,6 +115,10 @@ func (s *source) add(name string) error {
 		if path, _ := strconv.Unquote(spec.Path.Value); !slices.Contains(s.imports, path) {
 			s.imports = append(s.imports, path)
 		}
+	}
+	if !strings.HasSuffix(name, ".go") || strings.ContainsAny(name[:1], "._-") {
+		// The go command passes over such a file, so it gets another name, and positions keep the real one.
+		name, text = "mcheck_model.go", fmt.Sprintf("//line %s:1:1\n%s", filepath.Join(s.dir, name), text)
 	}
 	s.files = append(s.files, File{name, []byte(text)})
 	return nil

@@ -65,7 +65,7 @@ func query[T any](ctx context.Context, t Tool, args ...string) (answer T, err er
 
 // tidy drops the go command's chatter, and names files as seen from here.
 func (t Tool) tidy(complaint string) string {
-	position := regexp.MustCompile(`^(\s*)(\S.*?\.go)(:\d+.*)$`)
+	position := regexp.MustCompile(`(?i)^(\s*)(\S.*?\.go)(:\d+.*)$`)
 	var lines []string
 	for line := range strings.SplitSeq(strings.TrimSpace(complaint), "\n") {
 		if strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "go: downloading ") {

@@ -42,6 +42,8 @@ func (p *Program) Run(cmd *exec.Cmd) (status int, err error) {
 		return 0, err
 	}
 	cmd.Env = append(cmd.Environ(), fmt.Sprintf("%s=%d %d %d %s", parentVariable, handles[0], handles[1], handles[2], p.Fingerprint))
+	// Left alone, the C library reserves 64 MiB for each thread, which counts against "ulimit -v".
+	cmd.Env = append([]string{"MALLOC_ARENA_MAX=1"}, cmd.Env...)
 	cmd.Stdout, cmd.Stderr = printed, printed
 	err = cmd.Run()
 	pipes.close()
