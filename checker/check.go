@@ -59,21 +59,33 @@ type check struct {
 	prog    *core.Program // the instance's, with the options' formula
 	cfg     search.Config
 	found   *search.Outcome
-	// tracing is for building traces, which may go on a little after the search's time is up.
-	tracing context.Context
+	// These are for making traces readable and for building them, which may go
+	// on a little after the search's time is up.
+	tidying, tracing context.Context
 }
 
-const tracingGrace = 400 * time.Millisecond
+const tidyingGrace, tracingGrace = 150 * time.Millisecond, 400 * time.Millisecond
+
+// outlast returns a context that ends a while after another, or after now if that has ended.
+func outlast(ctx context.Context, grace time.Duration) (context.Context, func()) {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(grace, cancel) })
+	return later, func() {
+		stop()
+		cancel()
+	}
+}
 
 func (c *check) unjudgeable(property int) bool {
 	return c.prog.NoLiveness != "" && c.prog.Properties[property].Kind == properties.KindLiveness
 }
 
 func (c *check) result() (*Result, error) {
-	tracing, cancel := context.WithCancel(context.WithoutCancel(c.ctx))
-	defer cancel()
-	defer context.AfterFunc(c.ctx, func() { time.AfterFunc(tracingGrace, cancel) })()
-	c.tracing = tracing
+	tracing, endTracing := outlast(c.ctx, tracingGrace)
+	defer endTracing()
+	tidying, endTidying := outlast(c.ctx, tidyingGrace)
+	defer endTidying()
+	c.tracing, c.tidying = tracing, tidying
 	if c.found.Fault != nil {
 		return nil, c.diagnose()
 	}
@@ -103,7 +115,7 @@ func (c *check) judge(property int) (Judgement, error) {
 	stop, unjudged := c.found.Unjudged[property]
 	switch {
 	case path != nil:
-		return j, c.prove(&j, property, path)
+		return j, c.prove(&j, property, c.tidy(path, property))
 	case c.unjudgeable(property):
 		j.Cause, j.Reason = Renamed, c.prog.NoLiveness
 	case unjudged && stop == search.MaxMemory:
@@ -118,6 +130,11 @@ func (c *check) judge(property int) (Judgement, error) {
 		j.Verdict, j.Vacuous = Holds, c.found.Vacuous[property]
 	}
 	return j, nil
+}
+
+// tidy makes a path short and readable.
+func (c *check) tidy(path *graph.Path, property int) *graph.Path {
+	return replay.Tidy(c.tidying, c.prog, path, property, !c.cfg.DepthFirst)
 }
 
 // prove replays a path, and gives the verdict only if the run bears it out.
@@ -169,8 +186,9 @@ func (c *check) diagnose() *ModelError {
 		return err
 	}
 	var last core.State
+	path := c.tidy(c.found.FaultPath, replay.SameState)
 	c.play(func(p *replay.Player) {
-		run := p.Follow(c.found.FaultPath)
+		run := p.Follow(path)
 		last, err.Trace = run.Steps[run.Last()].To, c.sign(p.Trace(run))
 	})
 	if err.Trace == nil {
