@@ -145,6 +145,12 @@ type Exhausted struct{}
 // Signal marks it as no fault of the model's.
 func (Exhausted) Signal() {}
 
+// Program returns the bytes that the program holds apart from pools and vectors.
+func Program() int64 {
+	const code = 9 << 20 // which no counter sees
+	return code + Heap()
+}
+
 // Heap returns the bytes that Go's runtime holds.
 func Heap() int64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 	"time"
 
 	"mcheck/checker/internal/cycle"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/measure"
+	"mcheck/checker/internal/mem"
 	"mcheck/properties/ltl"
 )
 
@@ -64,7 +66,7 @@ func (s *search) lookForCyclesEarly() {
 	}
 	if s.spareMemory() > 2*bytesOf(s.edges.columns()) {
 		s.gauges.cycles.Store(true)
-		s.findCycles(s.ctx, s.graph(false))
+		s.findCycles(s.ctx, s.graph(s.ctx, false))
 		s.gauges.cycles.Store(false)
 	}
 	if s.ctx.Err() == nil {
@@ -83,13 +85,16 @@ func (s *search) lastLook() {
 	defer s.gauges.cycles.Store(false)
 	s.pool.Close()
 	if s.expanded > 0 {
-		s.findCycles(s.ctx, s.graph(true))
+		s.findCycles(s.ctx, s.graph(s.ctx, true))
 	}
 }
 
 func (s *search) spareMemory() int64 {
 	if s.MaxMemory == 0 {
 		return math.MaxInt64
+	}
+	if mem.Heap() > s.MaxMemory/8 {
+		debug.FreeOSMemory() // the garbage of an earlier analysis
 	}
 	return max(1, s.MaxMemory+s.MaxMemory/20-s.memory())
 }
@@ -111,10 +116,10 @@ func (s *search) analyse() {
 	}
 	s.gauges.cycles.Store(true)
 	s.pool.Close() // the set and the queue have done their work
-	g := s.graph(true)
+	g := s.graph(ctx, true)
 	s.findCycles(ctx, g)
 	s.out.Stop = stop
-	if !s.out.Complete {
+	if !s.out.Complete || ctx.Err() != nil {
 		return
 	}
 	for _, goal := range s.cycles.goals {
@@ -136,6 +141,10 @@ func (s *search) findCycles(ctx context.Context, g *graph.Graph) {
 		delete(s.out.Unjudged, goal.property)
 		if s.out.Stop == Failed {
 			s.out.Unjudged[goal.property] = Failed
+			continue
+		}
+		if ctx.Err() != nil {
+			s.out.Unjudged[goal.property] = Cancelled
 			continue
 		}
 		path, err := cycle.Find(ctx, g, goal.Goal, cycle.Limits{Workers: s.Workers, Memory: s.spareMemory()})

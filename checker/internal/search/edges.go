@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"encoding/binary"
 	"slices"
 
@@ -105,14 +106,17 @@ func (e *edges) fill(c *chunk) {
 	}
 }
 
-// graph returns the graph so far. Unless it is the last, it has its own copy of the targets.
-func (s *search) graph(last bool) *graph.Graph {
+// graph returns the graph so far, which is unfit for use if ctx is done. Unless
+// it is the last, it has its own copy of the targets.
+func (s *search) graph(ctx context.Context, last bool) *graph.Graph {
 	e := s.edges
 	nodes := make([]uint32, s.set.IDs()) // 1 + the node with each ID, so that 0 turns into Outside
-	for node, id := range e.ids.Items {
-		nodes[id] = uint32(node) + 1
-	}
-	renumber := func(targets []uint32) {
+	s.inPieces(ctx, e.ids.Items, func(first int, ids []uint32) {
+		for i, id := range ids {
+			nodes[id] = uint32(first+i) + 1
+		}
+	})
+	renumber := func(_ int, targets []uint32) {
 		for i, id := range targets {
 			if id != graph.Outside {
 				targets[i] = nodes[id] - 1
@@ -126,11 +130,19 @@ func (s *search) graph(last bool) *graph.Graph {
 	if !last {
 		g.Target = slices.Clone(g.Target)
 	}
-	renumber(g.Initial)
-	const piece = 1 << 18
-	s.crew.each(len(g.Target)/piece+1, func(_, i int) { renumber(g.Target[i*piece : min((i+1)*piece, len(g.Target))]) })
+	renumber(0, g.Initial)
+	s.inPieces(ctx, g.Target, renumber)
 	s.describeLabels(g)
 	return g
+}
+
+func (s *search) inPieces(ctx context.Context, items []uint32, job func(first int, piece []uint32)) {
+	const size = 1 << 17
+	s.crew.each(len(items)/size+1, func(_, i int) {
+		if ctx.Err() == nil {
+			job(i*size, items[i*size:min((i+1)*size, len(items))])
+		}
+	})
 }
 
 func (s *search) describeLabels(g *graph.Graph) {

@@ -42,7 +42,9 @@ func (s *search) round(first, n int) int {
 			s.forgetRecent()
 		}
 	}
-	s.set.Widen(s.space.Layout.Bits(), s.eachShard)
+	if s.set.Widen(s.space.Layout.Bits(), s.eachShard); s.halted.Load() {
+		return 0
+	}
 	if len(chunks) == 1 {
 		c := chunks[0]
 		s.set.Visit(c.probes[0], c.kept, s.words+1)
@@ -68,10 +70,11 @@ func (s *search) visit(chunks []*chunk, partition int) {
 	}
 }
 
+// eachShard gives up if the search is halted, which leaves the set unfit for use.
 func (s *search) eachShard(job func(shard int)) {
 	shares := min(s.count/soloStates+1, store.Shards)
 	s.crew.each(shares, func(_, share int) {
-		for shard := share; shard < store.Shards; shard += shares {
+		for shard := share; shard < store.Shards && !s.halted.Load(); shard += shares {
 			job(shard)
 		}
 	})

@@ -26,8 +26,6 @@ const (
 	progressEvery = 200 * time.Millisecond
 	// patience is how long a function of the user's may go on after the search is halted.
 	patience = 400 * time.Millisecond
-	// programBytes stands for the program's code, which no counter sees.
-	programBytes = 6 << 20
 )
 
 // supervise runs the search, and halts it when time or memory is up.
@@ -101,7 +99,7 @@ func (s *search) proceed() bool {
 		if s.ctx.Err() != nil {
 			s.halt(Cancelled)
 		}
-		if g.crowded = s.keeper != nil && s.disk == nil && s.crowded(0); !g.crowded {
+		if g.crowded = s.keeper != nil && s.disk == nil && s.crowded(0); !g.crowded && s.count > soloStates {
 			s.checkMemory()
 		}
 	}
@@ -109,7 +107,7 @@ func (s *search) proceed() bool {
 }
 
 func (s *search) memory() int64 {
-	return programBytes + s.pool.Bytes() + s.gauges.vectors.Load() + mem.Heap()
+	return s.pool.Bytes() + s.gauges.vectors.Load() + mem.Program()
 }
 
 // checkMemory halts the search at the memory limit, unless garbage is to blame.
@@ -117,13 +115,13 @@ func (s *search) checkMemory() {
 	if s.MaxMemory == 0 || s.halted.Load() {
 		return
 	}
-	used := s.memory()
-	if used > s.MaxMemory && used > s.gauges.swept.Load()+s.MaxMemory/16 {
+	used, limit := s.memory(), s.MaxMemory-s.MaxMemory/32 // for what is taken between two checks
+	if used > limit && used > s.gauges.swept.Load()+s.MaxMemory/16 {
 		debug.FreeOSMemory()
 		used = s.memory()
 		s.gauges.swept.Store(used)
 	}
-	if used > s.MaxMemory {
+	if used > limit {
 		s.halt(MaxMemory)
 	}
 }
