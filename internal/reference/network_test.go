@@ -144,6 +144,9 @@ func (p *protocol) initial() []move[world] {
 }
 
 func (p *protocol) moves(w world) (moves []move[world]) {
+	if p.stops && p.truth(w).has(beyond) {
+		return nil
+	}
 	for id := range p.n() {
 		moves = append(moves, p.actions(w, id)...)
 	}

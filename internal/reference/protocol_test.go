@@ -22,6 +22,7 @@ type protocol struct {
 	detects, timed         bool
 	observed, logged       bool
 	ticks, ticksAge        bool
+	stops                  bool // a run ends where the predicate beyond is true
 	tickFairness           checker.Fairness
 }
 
@@ -185,6 +186,7 @@ func randomProtocol(d *dice, s size, f features, least, most int) *protocol {
 		chooseOdds: oneOf(d, 3, 10, 1000), assertOdds: oneOf(d, 20, 200), unordered: d.oneIn(2), startsDown: none,
 		observed: sometimes(all, 2), logged: sometimes(all, 3), timed: sometimes(all, 2),
 		ticks: sometimes(faulty, 6), ticksAge: d.oneIn(2), tickFairness: randomFairness(d), detects: d.oneIn(2),
+		stops: s == small && sometimes(faulty, 10),
 	}
 	for fault := range recoveries {
 		p.budgets[fault] = count(sometimes(faulty, 3)) * oneOf(d, 1, 1, 1, 2)

@@ -84,6 +84,9 @@ func (p *protocol) build(s *checker.Settings, x exam) checker.Checkable {
 	if p.ticks {
 		b.sys.Global("tick", p.tickFairness, func(w *process.World) bool { return p.mayTick(b.truthIn(w)) }, b.tickAll)
 	}
+	if p.stops {
+		b.sys.StopWhen(func(w *process.World) bool { return b.truthIn(w).has(beyond) })
+	}
 	if p.timed {
 		b.sys.ShiftTimes()
 	}
