@@ -2,6 +2,7 @@ package search
 
 import (
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -12,7 +13,8 @@ import (
 type gauges struct {
 	states, waiting, depth atomic.Int64
 	vectors                atomic.Int64 // bytes of the tree and the graph
-	swept                  atomic.Int64 // memory in use after the last forced collection
+	sweeping               sync.Mutex
+	swept                  int64 // memory in use after the last forced collection
 	cycles                 atomic.Bool
 	reason                 atomic.Uint32 // the Stop behind search.halted
 
@@ -88,7 +90,7 @@ func (s *search) halt(reason Stop) {
 // proceed reports, between rounds, whether to do another.
 func (s *search) proceed() bool {
 	if g := &s.gauges; s.count+s.expanded >= g.next {
-		g.next = s.count + s.expanded + 1024
+		g.next = s.count + s.expanded + 512
 		g.states.Store(int64(s.stored()))
 		g.waiting.Store(int64(s.stored() - s.expanded))
 		g.depth.Store(int64(s.depth))
@@ -115,11 +117,13 @@ func (s *search) checkMemory() {
 	if s.MaxMemory == 0 || s.halted.Load() {
 		return
 	}
+	s.gauges.sweeping.Lock() // so that the search waits for the supervisor's collection
+	defer s.gauges.sweeping.Unlock()
 	used, limit := s.memory(), s.MaxMemory-s.MaxMemory/32 // for what is taken between two checks
-	if used > limit && used > s.gauges.swept.Load()+s.MaxMemory/16 {
+	if used > limit && used > s.gauges.swept+s.MaxMemory/16 {
 		debug.FreeOSMemory()
 		used = s.memory()
-		s.gauges.swept.Store(used)
+		s.gauges.swept = used
 	}
 	if used > limit {
 		s.halt(MaxMemory)

@@ -9,9 +9,7 @@ import (
 
 const (
 	maxLoad = 0.85
-	// Shards double while the whole set is small, and then grow by less, trading time for memory.
-	doublingPages = 16
-	growth        = 1.5
+	growth  = 1.5
 	// logBytes is the size of a reference into a shard's log.
 	logBytes = 5
 )
@@ -19,15 +17,9 @@ const (
 // grow gives a shard its next size. The shards' sizes are staggered, so that
 // they take turns to grow and the set's memory rises smoothly.
 func (s *Set) grow(sh *shard, number int) {
-	stagger := float64(number*197%Shards) / Shards
-	pages := max(1, 2*len(sh.pages))
-	switch {
-	case len(sh.pages) == 1:
-		pages = 2 + number%2
-	case len(sh.pages) >= doublingPages:
-		pages = int(float64(len(sh.pages)) * growth)
-	case pages >= doublingPages:
-		pages = max(len(sh.pages)+4, int(doublingPages*math.Pow(growth, stagger)))
+	pages := 1
+	for size := math.Pow(growth, float64(number*197%Shards)/Shards); pages <= len(sh.pages)+len(sh.pages)/4; size *= growth {
+		pages = int(size)
 	}
 	s.rebuild(sh, &s.format, &s.format, pages, false)
 }
