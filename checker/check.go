@@ -139,7 +139,7 @@ func (c *check) tidy(path *graph.Path, property int) *graph.Path {
 
 // prove replays a path, and gives the verdict only if the run bears it out.
 func (c *check) prove(j *Judgement, property int, path *graph.Path) error {
-	fault, finished := c.play(func(p *replay.Player) {
+	fault, stop := c.play(func(p *replay.Player) {
 		run := p.Follow(path)
 		if c.prog.Renaming != "" && run.Loop >= 0 && p.Fairness(run).Doubtful {
 			j.Cause, j.Reason = Renamed, "a cycle breaks it, but once logical times are renamed it cannot be shown to deliver every message"
@@ -156,26 +156,14 @@ func (c *check) prove(j *Judgement, property int, path *graph.Path) error {
 			j.Verdict = Holds
 		}
 	})
-	if !finished {
-		j.Cause, j.Reason = c.why(search.Cancelled)
+	if stop != search.Finished {
+		j.Cause, j.Reason = c.why(stop)
 		j.Reason += fmt.Sprintf(" while replaying a run of %s that seems to decide it", words.Count(len(path.Edges), "step"))
 	}
 	if fault != nil {
 		return modelError(fault)
 	}
 	return nil
-}
-
-// play runs f with a fresh player, and reports whether it finished within the limits.
-func (c *check) play(f func(*replay.Player)) (fault *core.Fault, finished bool) {
-	defer func() {
-		if r := recover(); r != nil {
-			_ = r.(replay.Abandoned)
-		}
-	}()
-	p := replay.NewPlayer(c.prog)
-	p.Watch(c.tracing)
-	return p.Catch(func() { f(p) }), true
 }
 
 // diagnose replays the way to a fault, and looks at that state with every
