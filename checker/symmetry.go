@@ -70,16 +70,9 @@ func (c *check) reduce(cfg search.Config) (*Result, error) {
 	}
 	first, second := cfg, cfg
 	first.Properties, first.Measures = safety.cfg.Properties, nil
-	var err error
-	if safety.found, err = symmetry.Search(c.ctx, c.prog, first); err != nil {
-		return nil, err
-	}
-	r, err := safety.result()
-	if err != nil {
-		return nil, err
-	}
-	if r.Reduced = true; len(rest.cfg.Properties)+len(rest.cfg.Measures) == 0 {
-		return r, nil
+	r, err := safety.reduced(first)
+	if err != nil || len(rest.cfg.Properties)+len(rest.cfg.Measures) == 0 {
+		return r, err
 	}
 	second.Properties = slices.DeleteFunc(slices.Clone(rest.cfg.Properties), c.unjudgeable)
 	if cfg.Checkpoint != "" {
@@ -92,11 +85,32 @@ func (c *check) reduce(cfg search.Config) (*Result, error) {
 		rest.found = &search.Outcome{Stop: search.Decided}
 	}
 	other, err := rest.unreduced(second)
+	if err == nil && other.Complete && r.Cause == AllDecided { // a complete check counts every class
+		first.Properties, first.Checkpoint = nil, ""
+		r, err = safety.reduced(first)
+	}
 	if err != nil {
 		return nil, err
 	}
 	c.merge(r, other)
 	return r, nil
+}
+
+// reduced searches the classes, and keeps what an earlier search of them decided.
+func (c *check) reduced(cfg search.Config) (*Result, error) {
+	found, err := symmetry.Search(c.ctx, c.prog, cfg)
+	if err != nil {
+		return nil, err
+	}
+	if c.found != nil {
+		found.Paths = c.found.Paths
+	}
+	c.found = found
+	r, err := c.result()
+	if err == nil {
+		r.Reduced = true
+	}
+	return r, err
 }
 
 // unreduced searches all the states, unless the outcome is known already.

@@ -27,6 +27,15 @@ func (r *Reader) Uint() uint64 {
 	}
 }
 
+// short reports whether the next n numbers take one byte each.
+func (r *Reader) short(n int) bool {
+	var all byte
+	for _, b := range []byte(r.Rest[:n]) {
+		all |= b
+	}
+	return all < 0x80
+}
+
 // Text reads a string that is preceded by its length.
 func (r *Reader) Text() string {
 	n := r.Uint()
@@ -105,6 +114,10 @@ func (r *Reader) Decode(t *Type, p Pointer) {
 }
 
 func (r *Reader) elements(elem *Type, p Pointer, n int) {
+	if elem.oneByte() && r.short(n) {
+		r.Rest = r.Rest[copy(bytesAt(p, n), r.Rest):]
+		return
+	}
 	for i := range n {
 		r.Decode(elem, Add(p, uintptr(i)*elem.Size))
 	}

@@ -145,6 +145,10 @@ func (e *Encoder) inside(t *Type, p Pointer, field string, index int) *Error {
 }
 
 func (e *Encoder) elements(elem *Type, p Pointer, n int) *Error {
+	if elem.oneByte() && (&Reader{Rest: view(bytesAt(p, n))}).short(n) {
+		e.buf = append(e.buf, bytesAt(p, n)...)
+		return nil
+	}
 	for i := range n {
 		if err := e.inside(elem, Add(p, uintptr(i)*elem.Size), "", i); err != nil {
 			return err

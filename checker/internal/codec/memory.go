@@ -60,5 +60,10 @@ func (t *Type) Store(p Pointer, v uint64) {
 // reflected returns the settable value at p.
 func (t *Type) reflected(p Pointer) reflect.Value { return reflect.NewAt(t.Go, p).Elem() }
 
+// oneByte reports whether the type's values below 128 are their own encoding.
+func (t *Type) oneByte() bool { return t.Kind == reflect.Uint8 || t.Kind == reflect.Bool }
+
+func bytesAt(p Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
+
 // view reads bytes as a string that must not outlive them.
 func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"reflect"
+	"slices"
 )
 
 // Renaming rewrites the identities and logical times in canonical bytes,
@@ -18,7 +19,10 @@ type Renaming struct {
 
 // Apply returns the renamed bytes of a value of type t.
 func (n Renaming) Apply(t *Type, bytes string) string {
-	return string(n.Append(make([]byte, 0, len(bytes)+8), t, &Reader{Rest: bytes}))
+	if renamed := n.Append(make([]byte, 0, len(bytes)+8), t, &Reader{Rest: bytes}); string(renamed) != bytes {
+		return string(renamed)
+	}
+	return bytes
 }
 
 // Append reads one value of type t and appends it renamed.
@@ -78,13 +82,28 @@ func (n Renaming) elements(buf []byte, elem *Type, r *Reader, count int) []byte 
 
 var errShortPerID = &Error{"a PerID", "has no place for one of the interchangeable IDs"}
 
+// within renames a position in a PerID.
+func (n Renaming) within(i, count int) int {
+	to := n.ID(i)
+	if to >= count {
+		panic(errShortPerID)
+	}
+	return to
+}
+
 func (n Renaming) permuted(buf []byte, elem *Type, r *Reader, count int) []byte {
-	start, places := len(buf), make([]entry, count)
-	for i := range count {
-		to := n.ID(i)
-		if to >= count {
-			panic(errShortPerID)
+	var few [32]entry
+	start, places := len(buf), slices.Grow(few[:0], count)[:count]
+	if elem.Scalar() && elem.Role == Plain && r.short(count) {
+		buf = append(buf, r.Rest[:count]...)
+		for i := range count {
+			buf[start+n.within(i, count)] = r.Rest[i]
 		}
+		r.Rest = r.Rest[count:]
+		return buf
+	}
+	for i := range count {
+		to := n.within(i, count)
 		places[to].start = len(buf)
 		buf = n.Append(buf, elem, r)
 		places[to].end = len(buf)

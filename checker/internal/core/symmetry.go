@@ -10,10 +10,13 @@ type Symmetry struct {
 	// Problem, if set, says why the declaration cannot be used.
 	Problem string
 
-	// Rename applies a renaming of IDs to a whole state.
-	Rename func(State, codec.Renaming) State
-	// Sketch adds a whole state to a sketch.
-	Sketch func(State, *codec.Sketch)
+	NewRenamer func() Renamer
+}
+
+// Renamer knows where the IDs in a whole state are. It is for one goroutine.
+type Renamer interface {
+	Rename(State, codec.Renaming) State
+	Sketch(State, *codec.Sketch)
 }
 
 // Declare adds a group.

@@ -5,32 +5,49 @@ import (
 	"mcheck/checker/internal/core"
 )
 
-// renamer renames the processes of whole states.
+// renamer implements core.Renamer.
 type renamer struct {
 	*Definition
 	anonymous []bool // by part: its type holds no ID
-	// plainLetters is set if no message or tag holds an ID.
-	plainLetters bool
+	// bare says, of the channels' values so far, whether they hold no ID.
+	bare map[string]bool
 }
+
+const bareValues = 1 << 14
 
 // symmetry completes the declared symmetry.
 func (d *Definition) symmetry() core.Symmetry {
 	y := d.Symmetry
-	if y.Groups == nil {
-		return y
-	}
-	r := &renamer{Definition: d, anonymous: make([]bool, d.channels), plainLetters: !d.Message.MayHoldIDs()}
-	for part := range r.anonymous {
-		r.anonymous[part] = part == d.downPart() || part == d.budgetPart() || !d.typeOf(part).MayHoldIDs()
-	}
-	for _, o := range d.observers {
-		r.plainLetters = r.plainLetters && !o.Tag.MayHoldIDs()
-	}
-	y.Names, y.Rename, y.Sketch = d.Names, r.rename, r.sketch
+	y.Names, y.NewRenamer = d.Names, d.newRenamer
 	return y
 }
 
-func (r *renamer) rename(s core.State, renaming codec.Renaming) core.State {
+func (d *Definition) newRenamer() core.Renamer {
+	r := &renamer{Definition: d, anonymous: make([]bool, d.channels), bare: map[string]bool{}}
+	for part := range r.anonymous {
+		r.anonymous[part] = part == d.downPart() || part == d.budgetPart() || !d.typeOf(part).MayHoldIDs()
+	}
+	return r
+}
+
+// isBare reports whether no renaming changes a channel's letters.
+func (r *renamer) isBare(channel string) bool {
+	bare, ok := r.bare[channel]
+	if !ok {
+		if len(r.bare) >= bareValues {
+			clear(r.bare)
+		}
+		found := false
+		r.renameChannel(channel, codec.Renaming{ID: func(id int) int {
+			found = true
+			return id
+		}})
+		bare, r.bare[channel] = !found, !found
+	}
+	return bare
+}
+
+func (r *renamer) Rename(s core.State, renaming codec.Renaming) core.State {
 	renamed, down := make(core.State, len(s)), make([]byte, len(r.Processes))
 	for part, value := range s[:r.channels] {
 		if !r.anonymous[part] {
@@ -45,18 +62,20 @@ func (r *renamer) rename(s core.State, renaming codec.Renaming) core.State {
 	}
 	renamed[r.downPart()] = string(down)
 	for part := r.channels; part < len(s); part++ {
-		if s[part] != "" {
-			from, to := r.ends(part)
-			renamed[r.channelPart(renaming.ID(from), renaming.ID(to))] = r.renameChannel(s[part], renaming)
+		channel := s[part]
+		if channel == "" {
+			continue
 		}
+		if !r.isBare(channel) {
+			channel = r.renameChannel(channel, renaming)
+		}
+		from, to := r.ends(part)
+		renamed[r.channelPart(renaming.ID(from), renaming.ID(to))] = channel
 	}
 	return renamed
 }
 
 func (r *renamer) renameChannel(channel string, renaming codec.Renaming) string {
-	if r.plainLetters {
-		return channel
-	}
 	letters := lettersOf(channel)
 	for i := range letters {
 		r.renameLetter(&letters[i], renaming)
@@ -74,7 +93,7 @@ const (
 	recordPlaces
 )
 
-func (r *renamer) sketch(s core.State, k *codec.Sketch) {
+func (r *renamer) Sketch(s core.State, k *codec.Sketch) {
 	for id := range r.Processes {
 		start := len(k.Mentions)
 		if k.Renames(id) {
@@ -107,7 +126,7 @@ func (r *renamer) sketchPart(s core.State, part int, k *codec.Sketch, place uint
 }
 
 func (r *renamer) sketchChannel(channel string, k *codec.Sketch, place uint64) (outline uint64) {
-	if r.plainLetters {
+	if r.isBare(channel) {
 		return codec.Digest(0, channel)
 	}
 	for letters := (codec.Reader{Rest: channel}); letters.Rest != ""; {

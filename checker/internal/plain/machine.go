@@ -111,7 +111,7 @@ func (m *machine[S]) Initial() (steps []core.Step) {
 
 func (m *machine[S]) Steps(s core.State) (steps []core.Step) {
 	m.decode(m.guarded, s[0], 0)
-	var enabled []int
+	enabled := make([]int, 0, 64)
 	for i := range m.Actions {
 		if m.enabled(i) {
 			enabled = append(enabled, i)
@@ -125,6 +125,7 @@ func (m *machine[S]) Steps(s core.State) (steps []core.Step) {
 	if len(enabled) < len(m.Actions) {
 		m.auditGuards(s, enabled, hasMaps)
 	}
+	steps = slices.Grow(steps, len(enabled))
 	for _, i := range enabled {
 		start := len(steps)
 		steps = m.run(steps, i, s, 0)

@@ -59,7 +59,7 @@ func (a *auditor) canonical(s core.State) (core.State, names) {
 
 func (a *auditor) image(s core.State, n names) core.State {
 	a.cursor.At = &a.Site
-	return a.rename(s, n)
+	return a.labeller.rename(s, n)
 }
 
 // answer is what a property says. One that panics on both sides is left to the

@@ -16,6 +16,11 @@ import (
 // of the state, so a collision of hashes could split a class but not join two.
 type labeller struct {
 	*group
+	renamer core.Renamer
+	// renaming applies whatever names are in applying.
+	renaming codec.Renaming
+	applying names
+
 	sketch  codec.Sketch
 	order   [][]int // each group's IDs, by colour
 	colours []uint64
@@ -37,7 +42,8 @@ type leaf struct {
 }
 
 func newLabeller(g *group) *labeller {
-	l := &labeller{group: g, colours: make([]uint64, len(g.identity)), names: slices.Clone(g.identity)}
+	l := &labeller{group: g, renamer: g.NewRenamer(), colours: make([]uint64, len(g.identity)), names: slices.Clone(g.identity)}
+	l.renaming.ID = func(id int) int { return l.applying.of(id) }
 	l.sketch.Groups = make([]uint8, len(g.identity))
 	for i, ids := range g.Groups {
 		l.order = append(l.order, slices.Clone(ids))
@@ -48,12 +54,17 @@ func newLabeller(g *group) *labeller {
 	return l
 }
 
+func (l *labeller) rename(s core.State, n names) core.State {
+	l.applying = n
+	return l.renamer.Rename(s, l.renaming)
+}
+
 // canonical returns the representative of a state's class, and a renaming that
 // leads there, which is good until the next call.
 func (l *labeller) canonical(s core.State) (core.State, names) {
 	k := &l.sketch
 	k.Mentions, k.Links = k.Mentions[:0], k.Links[:0]
-	l.Sketch(s, k)
+	l.renamer.Sketch(s, k)
 	clear(l.colours)
 	for _, m := range k.Mentions {
 		l.colours[m.ID] += codec.Mix(m.Hash, 0)

@@ -58,10 +58,6 @@ func newGroup(y *core.Symmetry) *group {
 	return g
 }
 
-func (g *group) rename(s core.State, n names) core.State {
-	return g.Rename(s, codec.Renaming{ID: n.of})
-}
-
 func (g *group) swap(a, b int) names {
 	n := slices.Clone(g.identity)
 	n[a], n[b] = b, a

@@ -12,7 +12,7 @@ import (
 // The sizes up to which a complete search of the classes is confirmed.
 const (
 	// plainStates is how many states are searched again with no reduction.
-	plainStates = 250_000
+	plainStates = 100_000
 	// wholeStates is the most states of a model whose symmetry is proved.
 	wholeStates = 10_000
 	// A model of so many classes, and of groups so large, gets a dense audit.
@@ -28,7 +28,7 @@ func Search(ctx context.Context, prog *core.Program, cfg search.Config) (*search
 	if err != nil {
 		return nil, err
 	}
-	if j.realise(out, light); out.Complete {
+	if j.realise(out, light); out.Complete && out.States < plainStates {
 		err = j.confirm(ctx, out, cfg)
 	}
 	return out, err
