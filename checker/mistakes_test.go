@@ -167,6 +167,15 @@ func TestAGuardThatIsNotAFunctionIsRefused(t *testing.T) {
 	}
 }
 
+// The condition is rerun on copies of the world, in which it must find the same state.
+func TestAStopConditionMayReadTheState(t *testing.T) {
+	r := check(t, pair(func(r *process.Role[tally, tally]) {
+		r.Action("count", process.Optional, nil, func(p peer) { p.State.N++ })
+		r.System().StopWhen(func(w *process.World) bool { return r.State(w, 0).N+r.State(w, 1).N == 2 })
+	}), checker.Options{})
+	want(t, r.States, 6)
+}
+
 type peer = *process.Self[tally, tally]
 
 // pair returns a model of two processes.

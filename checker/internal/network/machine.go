@@ -211,10 +211,10 @@ func (m *machine) allows(site *core.Site, world *World, guards ...func(*World) b
 	}
 	for shuffle, runs := 1, m.lesser.Runs(site, false); shuffle < runs; shuffle++ {
 		if shuffle > 1 { // fresh copies cost more, and most inputs get just one rerun
-			world = m.shuffled(world.parts, shuffle)
+			world = m.shuffled(world.state(), shuffle)
 		}
 		if judge(world) != allowed {
-			site.Differs(m.Show(world.parts).Value.String(), nil, []string{"enabled"})
+			site.Differs(m.Show(world.state()).Value.String(), nil, []string{"enabled"})
 		}
 	}
 	return allowed

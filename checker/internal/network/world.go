@@ -35,6 +35,14 @@ func (w *World) part(i int) string {
 	return w.parts[i]
 }
 
+func (w *World) state() core.State {
+	s := make(core.State, w.machine.prog.Parts)
+	for i := range s {
+		s[i] = w.part(i)
+	}
+	return s
+}
+
 // Value returns a pointer to a process's or a record's value.
 func (w *World) Value(part int) any {
 	if w.ids != nil {
