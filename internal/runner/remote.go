@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"mcheck/checker"
+	"mcheck/internal/files"
 )
 
 // ServeCommand is the hidden command by which a model's program calls Serve.
@@ -54,7 +55,7 @@ func (r Remote) run(ctx context.Context, request Request) (*Report, error) {
 		return nil, err
 	}
 	replies, stdout := io.Pipe()
-	stray := &lockedWriter{w: r.Stderr}
+	stray := files.Locked(r.Stderr)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.Cancel, cmd.WaitDelay = r.Env, stdout, stray, stdin.Close, windDown
 	go func() { _, _ = stdin.Write(append(line, '\n')) }() // if this fails, wait says why
 	ended := make(chan error, 1)

@@ -2,9 +2,7 @@ package runner
 
 import (
 	"errors"
-	"io"
 	"strings"
-	"sync"
 
 	"mcheck/checker"
 	"mcheck/traces"
@@ -91,18 +89,4 @@ func (p *packedReport) unpack() (r *Report, err error) {
 		r.Err = errors.New(p.Error)
 	}
 	return r, nil
-}
-
-type lockedWriter struct {
-	mu sync.Mutex
-	w  io.Writer
-}
-
-func (l *lockedWriter) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(p) == 0 {
-		return 0, nil
-	}
-	return l.w.Write(p)
 }

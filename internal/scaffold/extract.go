@@ -199,7 +199,7 @@ func (d *declaration) references() (names []string) {
 				}
 			}
 		case *ast.Ident:
-			if !members[n] && (n.Obj == nil || n.Obj == d.file.Scope.Lookup(n.Name)) { //nolint:staticcheck // see above
+			if !members[n] && (n.Obj == nil || n.Obj == d.file.Scope.Lookup(n.Name)) {
 				names = append(names, n.Name)
 			}
 		}

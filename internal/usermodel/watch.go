@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"strconv"
 	"sync"
+
+	"mcheck/internal/files"
 )
 
 // A watched program's standard output and error are a pipe to its parent, so
@@ -26,7 +28,7 @@ const (
 func (p *Program) Run(cmd *exec.Cmd) (status int, err error) {
 	var pipes plumbing
 	defer pipes.close()
-	stderr := &lockedWriter{w: cmd.Stderr}
+	stderr := files.Locked(cmd.Stderr)
 	realStderr, isFile := cmd.Stderr.(*os.File)
 	if !isFile {
 		realStderr = pipes.to(stderr)
@@ -125,18 +127,4 @@ func (p *plumbing) close() {
 	}
 	p.ends = nil
 	p.readers.Wait()
-}
-
-type lockedWriter struct {
-	mu sync.Mutex
-	w  io.Writer
-}
-
-func (l *lockedWriter) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(p) == 0 {
-		return 0, nil
-	}
-	return l.w.Write(p)
 }
