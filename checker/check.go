@@ -26,9 +26,9 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Timeout > 0 {
+	if limit := o.timeLimit(); limit > 0 {
 		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, o.Timeout)
+		ctx, cancel = context.WithTimeout(ctx, limit)
 		defer cancel()
 	}
 	c := &check{Instance: in, ctx: ctx, options: o, prog: prog, cfg: cfg}
@@ -41,7 +41,7 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 	var result *Result
 	if o.Symmetry {
 		result, err = c.reduce(cfg)
-	} else if c.found, err = search.Run(ctx, prog, cfg); err == nil {
+	} else if c.found, err = c.explore(cfg); err == nil {
 		result, err = c.result()
 	}
 	if err != nil {
@@ -134,6 +134,9 @@ func (c *check) judge(property int) (Judgement, error) {
 
 // tidy makes a path short and readable.
 func (c *check) tidy(path *graph.Path, property int) *graph.Path {
+	if c.options.Search == Random {
+		return path // that was done when it was found
+	}
 	return replay.Tidy(c.tidying, c.prog, path, property, !c.cfg.DepthFirst)
 }
 
@@ -220,6 +223,9 @@ func (c *check) measurement(i int) Measurement {
 
 // why explains a stop.
 func (c *check) why(stop search.Stop) (cause Cause, reason string) {
+	if reason := c.sampled(stop); reason != "" {
+		return Sampled, reason
+	}
 	switch stop {
 	case search.Failed:
 		return FailedFast, "the search stopped at the first violation (--fail-fast)"

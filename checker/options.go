@@ -27,7 +27,8 @@ const (
 	BreadthFirst Search = "bfs"
 	// DepthFirst uses one core, and may meet a deep violation sooner.
 	DepthFirst Search = "dfs"
-	// Random takes seeded walks until a limit. It never shows that an invariant holds.
+	// Random takes seeded walks until Timeout or MaxStates, or for 10 seconds if
+	// neither is set. It never shows that an invariant holds.
 	Random Search = "random"
 )
 
@@ -125,8 +126,8 @@ func (o Options) validate() error {
 		return fmt.Errorf("workers must be from 1 to %d", maxWorkers)
 	case o.MaxStates < 0 || o.MaxDepth < 0 || o.MaxMemory < 0 || o.Timeout < 0:
 		return errors.New("a limit cannot be negative")
-	case o.Search == Random:
-		return errors.New("random search is not built yet")
+	case o.Search == Random && o.Symmetry:
+		return errors.New("random search stores no states, so symmetry would save nothing")
 	case o.Checkpoint != "" && o.Search != "" && o.Search != BreadthFirst:
 		return errors.New("only breadth-first search can keep a checkpoint")
 	}

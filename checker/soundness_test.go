@@ -106,10 +106,8 @@ func TestAStepPastALimitStillMakesACycleUnfair(t *testing.T) {
 
 func TestNoSearchSkipsLiveness(t *testing.T) {
 	for _, search := range []checker.Search{checker.BreadthFirst, checker.DepthFirst, checker.Random} {
-		r, err := attempt(just(drawn("a 0>1", "b 1>0")), checker.Options{LTL: "F false", Search: search})
-		if err == nil || search != checker.Random {
-			want(t, story(r.Property("ltl")), "violated by (0 1)")
-		}
+		r := check(t, just(drawn("a 0>1", "b 1>0")), checker.Options{LTL: "F false", Search: search})
+		want(t, story(r.Property("ltl")), "violated by (0 1)")
 	}
 }
 

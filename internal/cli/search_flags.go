@@ -2,21 +2,25 @@ package cli
 
 import (
 	"errors"
+	"math/rand/v2"
 
 	"mcheck/checker"
 	"mcheck/internal/runner"
 	"mcheck/internal/units"
 )
 
+// drawnSeeds keeps a drawn seed short enough to type, and exact as a JSON number.
+const drawnSeeds = 1_000_000_000_000
+
 // searchFlags declares the flags that say what to check and how. The function
 // that it returns gives the request, once they have been read.
 func searchFlags(f *flags) func() (runner.Request, error) {
-	settings, o := f.settings(), checker.Options{Seed: runner.DefaultSeed}
+	settings, o := f.settings(), checker.Options{Seed: rand.Uint64N(drawnSeeds)}
 	options(f, &o.Properties, "property", "judge only the property `NAME`", asText)
 	option(f, &o.LTL, "ltl", "judge this `FORMULA` over the model's predicates, instead of its properties", asText)
 	options(f, &o.Measures, "measure", "also compute the measure `NAME`", asText)
 	option(f, &o.Search, "search", "the `ORDER` of the search: bfs (default), dfs or random", runner.ReadSearch)
-	option(f, &o.Seed, "seed", "seed `N` for a random search (default 1)", runner.ReadSeed)
+	option(f, &o.Seed, "seed", "seed `N` for a random search (default: a new one each time)", runner.ReadSeed)
 	option(f, &o.Workers, "workers", "search on `N` cores (default all)", units.Count)
 	f.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first violation")
 	f.BoolVar(&o.Symmetry, "symmetry", false, "store one of the states that differ only by the names of processes")

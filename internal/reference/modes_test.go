@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"context"
 	"testing"
 
@@ -26,8 +27,13 @@ var modes = []mode{
 	{name: "2 workers", check: with(func(o *checker.Options) { o.Workers = 2 }), shortest: true, canonical: true},
 	{name: "8 workers", check: with(func(o *checker.Options) { o.Workers = 8 }), shortest: true, canonical: true},
 	{name: "depth first", check: with(func(o *checker.Options) { o.Search = checker.DepthFirst })},
+	{name: "random walks", check: with(walking), samples: true},
 	{name: "resumed", check: resumed(false), shortest: true, canonical: true},
 	{name: "on disk", check: resumed(true), shortest: true, canonical: true},
+}
+
+func walking(o *checker.Options) {
+	o.Search, o.Seed, o.Workers, o.MaxStates = checker.Random, uint64(o.MaxStates), 2, cmp.Or(o.MaxStates, 600)
 }
 
 // with makes a mode out of a change of options.

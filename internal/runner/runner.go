@@ -158,7 +158,7 @@ func ReadSeed(text string) (uint64, error) {
 	return seed, nil
 }
 
-// DefaultSeed is the seed of a random search that is given none.
+// DefaultSeed is the seed of a gate's random search that is given none.
 const DefaultSeed = 1
 
 // Searches names the orders of search.

@@ -2,9 +2,11 @@ package replay
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/graph"
 )
 
 // lookAhead is how far a step may be moved forward.
@@ -81,9 +83,12 @@ func (c *causes) note(position int, step *core.Step) {
 
 // recency is highest for the step that follows most directly from those so far.
 func (c *causes) recency(step *core.Step) int {
-	recency := 0
-	if actor := c.program.Actions[step.Action].Actor; actor != "" {
-		recency = 2 * c.acted[actor]
+	recency, a := 0, &c.program.Actions[step.Action]
+	if a.Actor != "" {
+		recency = 2 * c.acted[a.Actor]
+	}
+	if a.Declared && a.Fairness == graph.Optional && len(c.program.Processes) > 0 {
+		return recency - math.MaxInt32 // it starts a new chain, so it waits for those under way
 	}
 	if step.Message != nil {
 		if position := c.sent[c.letter(*step.Message)]; position > 0 {

@@ -222,5 +222,15 @@ func (e *editor) drop(from int, enough likeness, unwanted func(step int) bool) b
 			d.loop = d.last()
 		}
 	}
+	// From another state the cycle may need a round or two to settle.
+	for lap := 0; lap < 2 && old.loop >= 0 && d.last() < old.last() && d.moves[d.loop].to != d.moves[d.last()].to; lap++ {
+		cycle := d.moves[d.loop+1:]
+		d.loop = d.last()
+		for _, m := range cycle {
+			if m = e.again(d.moves[d.last()].to, m, enough); m != nil {
+				d.moves = append(d.moves, m)
+			}
+		}
+	}
 	return d.last() < old.last() && e.offer(d)
 }

@@ -15,11 +15,12 @@ const SameState = -1
 // Budgets are in units of work, about one for each step that is made or looked at.
 const (
 	polishBudget  = 60_000
-	shortenBudget = 1_500_000
+	shortenBudget = 2_000_000
 	// passes is how many more times a path may be gone over, however long it is.
 	passes = 2
-	// A step that is removed earns so many times what it cost to take, up to the budget.
-	reward = 40
+	// Shortening starts with so many passes in advance, and each step that it
+	// removes earns so many times what it cost to take, up to the budget.
+	advance, reward = 20, 60
 	// A path that is already short is left alone past this length: nobody will read it.
 	longestPolished = 20_000
 )
@@ -105,6 +106,7 @@ func (e *editor) edit(path *graph.Path, short bool) {
 	linear := passes * e.spent
 	if e.allow(polishBudget + linear); !short {
 		e.prize, e.ceiling = reward*e.spent/len(e.run.moves), e.limit+shortenBudget
+		e.limit += min(advance*e.spent, shortenBudget/3)
 	}
 	if !short || e.run.loop >= 0 {
 		e.shorten(!short)

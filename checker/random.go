@@ -1,0 +1,50 @@
+package checker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/search"
+	"mcheck/checker/internal/walk"
+	"mcheck/internal/words"
+)
+
+// randomTime is how long a random search goes on if no limit would end it.
+const randomTime = 10 * time.Second
+
+// timeLimit is how long the search may take, or 0.
+func (o Options) timeLimit() time.Duration {
+	if o.Search == Random && o.Timeout == 0 && o.MaxStates == 0 {
+		return randomTime
+	}
+	return o.Timeout
+}
+
+// explore runs the search that the options ask for.
+func (c *check) explore(cfg search.Config) (*search.Outcome, error) {
+	if c.options.Search != Random {
+		return search.Run(c.ctx, c.prog, cfg)
+	}
+	tidying, end := outlast(c.ctx, tidyingGrace)
+	defer end()
+	return walk.Run(c.ctx, c.prog, walk.Config{Config: cfg, Seed: c.options.Seed, Tidy: func(path *graph.Path, property int) *graph.Path {
+		return replay.Tidy(tidying, c.prog, path, property, false)
+	}})
+}
+
+// sampled explains the stop of a random search that has run its course, or returns "".
+func (c *check) sampled(stop search.Stop) string {
+	switch {
+	case c.options.Search != Random || c.found.Stuck != nil:
+		return ""
+	case stop == search.Decided && len(c.cfg.Measures) > 0:
+		return "random walks cannot compute a measure"
+	case stop == search.MaxStates, stop == search.Cancelled && errors.Is(c.ctx.Err(), context.DeadlineExceeded):
+		return fmt.Sprintf("random walks through %s did not decide it", words.Count(c.found.States, "state"))
+	}
+	return ""
+}
