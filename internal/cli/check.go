@@ -32,6 +32,7 @@ func checkCommand() command {
 			c := &checkRun{app: a, request: searchFlags(f)}
 			option(f, &c.checkpoint, "checkpoint", "keep progress in `DIR` and resume from it; past --max-memory, keep states there", asText)
 			options(f, &c.traceFiles, "trace", "write the first counterexample, or else the first witness, to `FILE`", readTraceFile)
+			option(f, &c.graphFile, "graph", graphHelp(), readGraphFile)
 			f.json()
 			return c.check
 		},
@@ -42,6 +43,7 @@ type checkRun struct {
 	*app
 	request    func() (runner.Request, error)
 	checkpoint string
+	graphFile  string
 	traceFiles []traceFile
 }
 
@@ -63,9 +65,13 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	if c.checkpoint != "" && t.Fingerprint == "" {
 		t.Fingerprint = scaffold.Fingerprint(c.Source, t.Model)
 	}
+	saveGraph, err := c.prepareGraph(ctx, t, request)
+	if err != nil {
+		return err
+	}
 	r := c.run(ctx, t.Local, request, t.Model.Name)
 	if fault := r.Fault(); fault != nil && fault.Trace != nil {
-		return errors.Join(r.Err, c.saveTrace(fault.Trace))
+		return errors.Join(r.Err, c.saveTrace(c.traceFiles, fault.Trace))
 	}
 	if r.Err != nil {
 		return r.Err
@@ -75,20 +81,20 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	} else {
 		c.print(func(p report.Printer) { p.Check(r) })
 	}
-	if err = errors.Join(err, c.saveTrace(r.Result.Trace())); err != nil {
+	if err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace()), saveGraph(r.Result.Trace())); err != nil {
 		return err
 	}
 	return exitFor(r.Result.Verdict())
 }
 
-func (c *checkRun) saveTrace(t *traces.Trace) (err error) {
-	for _, file := range c.traceFiles {
+func (a *app) saveTrace(to []traceFile, t *traces.Trace) (err error) {
+	for _, file := range to {
 		if t == nil {
-			c.warn("there is no counterexample or witness, so " + file.path + " was not written")
+			a.warn("there is no counterexample or witness, so " + file.path + " was not written")
 		} else if failure := file.write(t); failure != nil {
 			err = errors.Join(err, failure)
 		} else {
-			c.errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
+			a.errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
 		}
 	}
 	return err

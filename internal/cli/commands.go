@@ -38,8 +38,10 @@ func commands() []command {
 
 		// Drawing and replaying traces.
 		renderCommand(),
+		replayCommand(),
 
 		// Stepping by hand.
+		exploreCommand(),
 
 		// Recorded histories.
 		scheduleCommand(),

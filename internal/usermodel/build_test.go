@@ -147,3 +147,12 @@ func TestFingerprint(t *testing.T) {
 		t.Error("code does not change the fingerprint")
 	}
 }
+
+func TestReplayAfterAnEdit(t *testing.T) {
+	p := compiling(t)
+	p.run(0, "mcheck new mine.go")
+	p.run(1, "mcheck check mine.go --set duplicates=1 --property one-holder --trace bug.json --graph all.dot").says("Wrote all.dot.")
+	p.run(1, "mcheck replay bug.json mine.go").says("still breaks one-holder")
+	p.write("mine.go", strings.Replace(p.read("mine.go"), "<= 1", "<= 9", 1))
+	p.run(0, "mcheck replay bug.json mine.go").says("no longer breaks one-holder")
+}

@@ -16,7 +16,7 @@ import (
 func Write(w io.Writer, t *traces.Trace) error {
 	g := graph{story.Of(t), bufio.NewWriter(w)}
 	g.printf("digraph \"trace\" {\n  graph [label=%s, labelloc=t, labeljust=l, fontname=\"Helvetica\", fontsize=12, ranksep=0.25];\n",
-		label(append([]string{g.Title(), g.Setup()}, g.Caption()...)...))
+		Label(append([]string{g.Title(), g.Setup()}, g.Caption()...)...))
 	g.printf("  node [shape=box, style=rounded, fontname=\"Helvetica\", fontsize=10];\n  edge [fontname=\"Helvetica\", fontsize=10];\n")
 	last := len(t.Steps)
 	closes := g.Cycles() && t.Renaming == ""
@@ -33,7 +33,7 @@ func Write(w io.Writer, t *traces.Trace) error {
 	if g.Stays() {
 		g.printf("  \"s%d\" -> \"s%d\" [label=\" stays for ever\", style=dashed];\n", last, last)
 	} else if g.Cycles() && !closes {
-		g.printf("  \"s%d\" -> \"s%d\" [label=%s, style=dashed, constraint=false];\n", last, *t.Loop, label(" "+g.Returns()))
+		g.printf("  \"s%d\" -> \"s%d\" [label=%s, style=dashed, constraint=false];\n", last, *t.Loop, Label(" "+g.Returns()))
 	}
 	g.printf("}\n")
 	return g.out.Flush()
@@ -61,7 +61,7 @@ func (g graph) state(k int) {
 	case k == len(g.Steps) && g.Verdict() != "":
 		lines, style = append(lines, g.Verdict()), g.emphasis()+", peripheries=2"
 	}
-	g.printf("  \"s%d\" [label=%s%s];\n", k, label(lines...), style)
+	g.printf("  \"s%d\" [label=%s%s];\n", k, Label(lines...), style)
 }
 
 func (g graph) step(k, to int, style string) {
@@ -72,12 +72,12 @@ func (g graph) step(k, to int, style string) {
 	if note := g.Note(k); note != "" {
 		lines = append(lines, " "+note)
 	}
-	g.printf("  \"s%d\" -> \"s%d\" [label=%s%s];\n", k-1, to, label(lines...), style)
+	g.printf("  \"s%d\" -> \"s%d\" [label=%s%s];\n", k-1, to, Label(lines...), style)
 }
 
-// label quotes lines of text, set flush left. It wraps long ones, since Graphviz
+// Label quotes lines of text, set flush left. It wraps long ones, since Graphviz
 // cannot read an unbroken run of more than 16 KB.
-func label(lines ...string) string {
+func Label(lines ...string) string {
 	const lineLength = 80
 	var b strings.Builder
 	b.WriteByte('"')

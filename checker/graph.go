@@ -1,0 +1,89 @@
+package checker
+
+import (
+	"context"
+	"errors"
+
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/replay"
+)
+
+// Graph is a small model's state graph, for drawing. States and edges are in
+// the order in which a [Path] numbers them.
+type Graph struct {
+	Initial []int // indices in States
+	States  []GraphState
+}
+
+// GraphState is one state of a Graph.
+type GraphState struct {
+	Lines []string // the state in words
+	Depth int      // the fewest steps that lead to it
+	Edges []GraphEdge
+	// Open says that it has steps that are left out, at a bound or the limit of depth.
+	Open bool
+}
+
+// GraphEdge is a move, with the index of the state that it leads to.
+type GraphEdge struct {
+	Move
+	To int
+}
+
+// GraphLimits bounds a Graph. Zero is no limit.
+type GraphLimits struct {
+	States, Edges int // past these there is no graph
+	Depth         int // states so many steps from the start are left open
+}
+
+// ErrGraphTooLarge is the error for a graph that is past its limits.
+var ErrGraphTooLarge = errors.New("the state graph is too large")
+
+// Graph returns every reachable state and step, with no reduction.
+func (in *Instance) Graph(ctx context.Context, limits GraphLimits) (*Graph, error) {
+	return stepping(ctx, in.prog, func(p *replay.Player) (*Graph, error) {
+		g, reached, err := outline(p, limits)
+		if err != nil {
+			return nil, err
+		}
+		for i, trail := range reached {
+			s := &g.States[i]
+			if s.Lines = describe(p, trail.Step.To); len(s.Edges) > 0 {
+				for k, move := range moves(p, trail.Step.To, p.After(trail)) {
+					s.Edges[k].Move = move
+				}
+			}
+		}
+		return g, nil
+	})
+}
+
+// outline finds a graph's shape, which is quick, so that a large one is refused before it is put into words.
+func outline(p *replay.Player, limits GraphLimits) (g *Graph, reached []*replay.Trail, err error) {
+	g = &Graph{}
+	numbers, edges := map[string]int{}, 0
+	number := func(from *replay.Trail, steps []core.Step, i int) int {
+		key := string(replay.AppendKey(nil, steps[i].To))
+		if _, ok := numbers[key]; !ok {
+			numbers[key], reached = len(reached), append(reached, from.Then(steps, i))
+		}
+		return numbers[key]
+	}
+	initial := p.After(nil)
+	for i := range initial {
+		g.Initial = append(g.Initial, number(nil, initial, i))
+	}
+	for n := 0; n < len(reached); n++ {
+		trail := reached[n]
+		s, steps := GraphState{Depth: trail.Length}, p.After(trail)
+		s.Open = len(steps) > 0 && (limits.Depth > 0 && trail.Length >= limits.Depth || !p.Within(trail.Step.To))
+		for i := 0; i < len(steps) && !s.Open; i++ {
+			s.Edges = append(s.Edges, GraphEdge{To: number(trail, steps, i)})
+		}
+		if edges += len(s.Edges); limits.States > 0 && len(reached) > limits.States || limits.Edges > 0 && edges > limits.Edges {
+			return nil, nil, ErrGraphTooLarge
+		}
+		g.States = append(g.States, s)
+	}
+	return g, reached, nil
+}

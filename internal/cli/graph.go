@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"mcheck/checker"
+	"mcheck/internal/files"
+	"mcheck/internal/report"
+	"mcheck/internal/runner"
+	"mcheck/internal/stategraph"
+	"mcheck/internal/words"
+	"mcheck/traces"
+)
+
+// The largest graph that --graph writes.
+const graphStates, graphEdges = 10_000, 100_000
+
+func graphHelp() string {
+	return "write the whole state graph, of up to " + words.Number(graphStates) + " states, to `FILE.dot`"
+}
+
+
+// prepareGraph does all that can refuse --graph, so that this happens before the
+// search. It returns what writes the file once the trace is known.
+func (c *checkRun) prepareGraph(ctx context.Context, t *target, request runner.Request) (func(*traces.Trace) error, error) {
+	if c.graphFile == "" {
+		return func(*traces.Trace) error { return nil }, nil
+	}
+	for _, file := range c.traceFiles {
+		if filepath.Clean(file.path) == filepath.Clean(c.graphFile) {
+			return nil, fmt.Errorf("--graph and --trace both name %s", c.graphFile)
+		}
+	}
+	if err := errors.Join(distinct(c.graphFile, t.name), files.Writable(c.graphFile)); err != nil {
+		return nil, err
+	}
+	in, err := t.Model.Configure(request.Settings)
+	if err == nil {
+		err = in.Validate(request.Options)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g, err := stateGraph(ctx, in, request.Options)
+	if _, faulty := errors.AsType[*checker.ModelError](err); faulty {
+		// The search may well meet the fault too, and then shows the way to it.
+		return func(*traces.Trace) error { return err }, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return func(trace *traces.Trace) error { return c.saveGraph(ctx, in, g, trace) }, nil
+}
+
+func stateGraph(ctx context.Context, in *checker.Instance, o checker.Options) (*checker.Graph, error) {
+	if o.Timeout > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, o.Timeout, errors.New("time ran out while making the state graph (--timeout)"))
+		defer cancel()
+	}
+	g, err := in.Graph(ctx, checker.GraphLimits{States: graphStates, Edges: graphEdges, Depth: o.MaxDepth})
+	if errors.Is(err, checker.ErrGraphTooLarge) {
+		err = fmt.Errorf("--graph draws up to %s states and %s steps, and this model has more\n"+
+			"Make it smaller with --set, draw only its first steps with --max-depth, or draw just the counterexample with --trace FILE.dot",
+			words.Number(graphStates), words.Number(graphEdges))
+	}
+	return g, err
+}
+
+func (c *checkRun) saveGraph(ctx context.Context, in *checker.Instance, g *checker.Graph, trace *traces.Trace) error {
+	picture := stategraph.Picture{Instance: in, Graph: g}
+	if trace != nil {
+		run, err := in.Replay(ctx, trace)
+		if err != nil {
+			return err
+		}
+		picture.Path, picture.Trace = run.Path, run.Trace
+	}
+	if err := files.Write(c.graphFile, func(w io.Writer) error { return picture.Write(w) }); err != nil {
+		return err
+	}
+	c.errs.Line(report.Cell{Text: "Wrote " + c.graphFile + "."})
+	return nil
+}

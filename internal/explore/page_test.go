@@ -1,0 +1,115 @@
+package explore_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"mcheck/checker"
+	"mcheck/internal/tooltest/browser"
+	"mcheck/models/exclusion"
+	"mcheck/properties"
+)
+
+type user struct {
+	*browser.Tab
+	t *testing.T
+}
+
+// sees waits a while for the page to come to rest with these texts.
+func (u user) sees(selector string, want ...string) {
+	u.t.Helper()
+	var got []string
+	for range 500 {
+		resting := browser.Eval[bool](u.Tab, `new Promise(done => setTimeout(() => done(document.body.ariaBusy === "false"), 10))`)
+		if got = u.Texts(selector); resting && slices.Equal(got, want) {
+			return
+		}
+	}
+	u.t.Fatalf("%s: got %q, want %q; the page's problem is %q", selector, got, want, u.Texts("#problem"))
+}
+
+func (u user) opens(address string) {
+	u.Do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
+}
+
+func TestInChromium(t *testing.T) {
+	u := user{browser.Open(t), t}
+	u.stepsAndShares(serve(t, exclusion.Attempt3))
+	u.jumpsToACycle(serve(t, exclusion.Attempt3Retry))
+	u.meetsAwkwardTextAndAFault()
+}
+
+func (u user) stepsAndShares(address string) {
+	u.opens(address)
+	u.sees("#moves .label", "p0 request", "p1 request")
+	u.Click("#moves button:nth-child(2)")
+	u.sees("#moves .label", "p0 request", "p0 receives REQ from p1")
+	u.Press("1u2")
+	u.sees(".sentence", "p0 receives REQ from p1; sends OK to p1")
+	u.Click("#undo")
+	u.sees(".counter", "step 1 of 1")
+	browser.Eval[bool](u.Tab, "history.back(), true")
+	u.sees(".counter", "step 2 of 2")
+
+	// p1 gets its OK and enters. Then p0 asks, gets one too, and enters.
+	u.Press("221211")
+	u.sees("#properties .bad b", "mutual-exclusion")
+	u.sees("#caption", "p0 and p1 are in the critical section at the same time.")
+	u.Press(kb.ArrowLeft)
+	u.sees("#properties .bad b")
+	u.sees("#moves .taken .label", "p0 enter")
+
+	u.opens(browser.Eval[string](u.Tab, "location.href"))
+	u.sees(".counter", "step 7 of 8")
+	u.Click("#moves button:not(.taken)")
+	u.sees(".sentence", "p1: exit")
+	u.Click("#download summary")
+	if text := browser.Eval[string](u.Tab, `fetch(document.querySelector("#download a").href).then(r => r.text())`); !strings.Contains(text, "8  p1  exit") {
+		u.t.Errorf("the download is %s", text)
+	}
+	u.Click("#restart")
+	u.sees(".counter", "step 0 of 0")
+	u.Click("#random")
+	u.sees(".counter", "step 1 of 1")
+
+	u.opens(address + "#run=0.0.x")
+	u.sees("#problem:not([hidden])", "That link does not fit this model and its settings: it does not hold a run.")
+}
+
+func (u user) jumpsToACycle(address string) {
+	u.opens(address)
+	u.sees("#properties b", "mutual-exclusion", "no-deadlock", "no-livelock", "no-starvation")
+	u.Click("#properties li:nth-child(1) button")
+	u.sees(".checked", "Checked: holds")
+	u.Click("#properties li:nth-child(3) button")
+	u.sees(".verdict b", "Violated by this cycle: no-livelock. ")
+	u.opens(browser.Eval[string](u.Tab, "location.href"))
+	u.sees("#properties .bad b", "no-livelock")
+	u.Press("u")
+	u.sees("#properties .bad b")
+}
+
+func (u user) meetsAwkwardTextAndAFault() {
+	const text = `</script><img src=x> a&b "50%" 进`
+	u.opens(serve(u.t, checker.Model{Name: text, Build: func(*checker.Settings) checker.Checkable {
+		sys := checker.New(0, 1)
+		sys.Action(text, checker.Obligatory, nil, func(n *int) { *n = 2 / (2 - *n) })
+		sys.Require(properties.Reachable(text, func(n *int) bool { return *n == 1 }))
+		return sys
+	}}))
+	u.sees("h1", text)
+	u.sees("#moves .label", "initial state 1", "initial state 2")
+	u.Press("2")
+	u.sees("#moves .label, #properties .good b", text, text)
+	u.Press("1")
+	u.sees("#moves .label, img")
+	if problem := u.Texts("#problem:not([hidden])"); len(problem) != 1 || !strings.Contains(problem[0], "divide by zero") {
+		u.t.Errorf("the page reports %q", problem)
+	}
+	u.Click("#undo")
+	u.sees("#moves .label, #problem:not([hidden])", text)
+}
