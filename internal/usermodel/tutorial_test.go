@@ -17,6 +17,16 @@ func TestTutorial(t *testing.T) {
 	followPage(compiling(t), "../../docs/tutorial.md")
 }
 
+func TestReadme(t *testing.T) {
+	page, err := os.ReadFile("../../README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := compiling(t)
+	p.write("mine.go", regexp.MustCompile("(?ms)^```go\n(.*?)^```").FindStringSubmatch(string(page))[1])
+	followPage(p, "../../README.md")
+}
+
 func followPage(p place, path string) {
 	data, err := os.ReadFile(path)
 	if err != nil {
