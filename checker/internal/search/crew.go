@@ -7,22 +7,30 @@ import (
 )
 
 // crew runs short parallel phases. Its members spin between phases, since
-// waking a sleeping thread can take longer than a phase does.
+// waking a sleeping thread can take longer than a phase does. A phase waits for
+// its items and not for the members, so one that gets no core holds nobody up.
 type crew struct {
 	size    int
 	started bool
-	job     func(member int)
-	phase   atomic.Int64
-	busy    atomic.Int64
+	current atomic.Pointer[phase]
 
 	mu     sync.Mutex
 	wake   sync.Cond
 	asleep atomic.Int64
-	caught any // the first panic of the phase
+}
+
+type phase struct {
+	job    func(member, item int) // nil dismisses the crew
+	items  int64
+	caught atomic.Pointer[any] // a panic of the job
+	_      [64]byte
+	next   atomic.Int64
+	_      [64]byte
+	done   atomic.Int64
 }
 
 const (
-	spins       = 400_000 // about a fifth of a millisecond
+	spins       = 300_000 // a few tenths of a millisecond
 	spinsToTurn = 4_096   // between offers of the thread to other goroutines
 )
 
@@ -34,55 +42,49 @@ func (c *crew) each(n int, job func(member, item int)) {
 		}
 		return
 	}
-	var next atomic.Int64
-	c.run(func(member int) {
-		for item := int(next.Add(1)) - 1; item < n; item = int(next.Add(1)) - 1 {
-			job(member, item)
-		}
-	})
-}
-
-func (c *crew) run(job func(member int)) {
 	if !c.started {
 		c.started, c.wake.L = true, &c.mu
 		for member := 1; member < c.size; member++ {
 			go c.serve(member)
 		}
 	}
-	c.job = job
-	c.busy.Store(int64(c.size))
-	c.phase.Add(1)
+	p := &phase{job: job, items: int64(n)}
+	c.current.Store(p)
 	c.notify()
-	c.work(0)
-	c.await(func() bool { return c.busy.Load() == 0 })
-	if caught := c.caught; caught != nil {
-		c.caught = nil
-		panic(caught)
+	c.work(p, 0)
+	c.await(func() bool { return p.done.Load() == p.items })
+	if caught := p.caught.Load(); caught != nil {
+		panic(*caught)
 	}
 }
 
 func (c *crew) serve(member int) {
-	for phase := int64(1); ; phase++ {
-		c.await(func() bool { return c.phase.Load() >= phase })
-		if c.job == nil {
+	for p := (*phase)(nil); ; c.work(p, member) {
+		c.await(func() bool { return c.current.Load() != p })
+		if p = c.current.Load(); p.job == nil {
 			return
 		}
-		c.work(member)
 	}
 }
 
-func (c *crew) work(member int) {
+func (c *crew) work(p *phase, member int) {
+	done := int64(0)
+	for item := p.next.Add(1) - 1; item < p.items; item = p.next.Add(1) - 1 {
+		p.do(member, int(item))
+		done++
+	}
+	if done > 0 && p.done.Add(done) == p.items {
+		c.notify()
+	}
+}
+
+func (p *phase) do(member, item int) {
 	defer func() {
 		if r := recover(); r != nil {
-			c.mu.Lock()
-			c.caught = r
-			c.mu.Unlock()
-		}
-		if c.busy.Add(-1) == 0 {
-			c.notify()
+			p.caught.Store(new(r))
 		}
 	}()
-	c.job(member)
+	p.job(member, item)
 }
 
 func (c *crew) await(ready func() bool) {
@@ -114,8 +116,7 @@ func (c *crew) notify() {
 // dismiss ends the members' goroutines.
 func (c *crew) dismiss() {
 	if c.started {
-		c.job = nil
-		c.phase.Add(1)
+		c.current.Store(&phase{})
 		c.notify()
 	}
 }
