@@ -14,7 +14,7 @@ import (
 )
 
 // refused requires a refusal with a trace, which is the same for any number of workers.
-func refused(t *testing.T, b build, parts ...string) *checker.ModelError {
+func refused(t *testing.T, b build, parts ...string) checker.ModelError {
 	t.Helper()
 	_, err := attempt(b, checker.Options{Symmetry: true, Workers: 1})
 	fault, ok := errors.AsType[*checker.ModelError](err)
@@ -25,7 +25,7 @@ func refused(t *testing.T, b build, parts ...string) *checker.ModelError {
 	if _, again := attempt(b, checker.Options{Symmetry: true, Workers: 3}); !reflect.DeepEqual(again, err) {
 		t.Errorf("with more workers: %v", again)
 	}
-	return fault
+	return *fault
 }
 
 func total(s *tallies) (sum int) {
@@ -135,7 +135,7 @@ func TestASymmetricFaultNamesTheProcessOfItsTrace(t *testing.T) {
 	}
 	sys.Require(properties.Invariant("true", always[tallies]))
 	fault := refused(t, just(sys))
-	wantText(t, fault, `action "trip" of `+fault.Trace.Steps[0].Process+" panicked: ouch")
+	wantText(t, &fault, `action "trip" of `+fault.Trace.Steps[0].Process+" panicked: ouch")
 }
 
 func TestSymmetryThatCannotBeUsed(t *testing.T) {

@@ -121,6 +121,8 @@ type classifier struct {
 	least   map[string]string
 }
 
+var _ semantics[*web] = classifier{}
+
 func (c classifier) key(w *web) string {
 	key := c.program.key(w)
 	c.least[key] = c.classOf(w)
