@@ -129,6 +129,9 @@ func commands(p place) {
 	if trace := out.read("run.json"); !strings.Contains(trace, `"step"`) {
 		p.Errorf("the trace has no step:\n%s", trace)
 	}
+	if o := out.try("mcheck", "replay", "run.json", model); o.status != 1 {
+		p.Errorf("want the violation again from %s", o)
+	}
 	p.run(0, "mcheck compare flaws.go --vary flaw=none,violation").says("holds", "violated in 2")
 	out.write("mcheck.toml", fmt.Sprintf("[[check]]\nmodel = %q\nset = { flaw = [\"none\", \"exit\"] }\n", model))
 	out.run(2, "mcheck gate").says("1 as expected", "os.Exit")
