@@ -185,25 +185,12 @@ func (c *check) diagnose() *ModelError {
 	if err.Trace == nil {
 		return err
 	}
-	if fault, _ := c.play(func(p *replay.Player) { c.examine(p, last) }); fault != nil && err.File == "" {
+	if fault, _ := c.play(func(p *replay.Player) { p.Examine(last, c.cfg.Properties) }); fault != nil && err.File == "" {
 		err.Message, err.File, err.Line = fault.Message, fault.File, fault.Line
 	}
 	err.Trace.Outcome = traces.Failure
 	err.Trace.Reason, _, _ = strings.Cut("In this state, "+err.Message, "\n")
 	return err
-}
-
-func (c *check) examine(p *replay.Player, s core.State) {
-	for condition := range c.prog.Conditions {
-		p.Holds(condition, s)
-	}
-	for _, step := range p.Steps(s) {
-		for _, property := range c.cfg.Properties {
-			if prop := &c.prog.Properties[property]; prop.Allows != nil {
-				p.Allows(prop, s, &step)
-			}
-		}
-	}
 }
 
 func (c *check) measurement(i int) Measurement {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"runtime/debug"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -130,6 +132,37 @@ func TestASeedGivesOneResultForAnyNumberOfWorkers(t *testing.T) {
 			t.Errorf("%s has another trace when it is judged alone", name)
 		}
 	}
+}
+
+func TestTheStateLimitCutsEveryWorkerAlike(t *testing.T) {
+	sys := checker.New(0)
+	sys.Action("turn", checker.Obligatory, nil, func(s *int) { *s = (*s + 1) % 100 })
+	sys.Require(properties.Invariant("true", always[int]))
+	// The first walk that is long enough and looks for cycles is the fourth, of 257 states after 259.
+	for states, verdict := range map[int]checker.Verdict{400: checker.Unknown, 515: checker.Unknown, 516: checker.Violated} {
+		for _, workers := range []int{1, 8} {
+			o := walks(states)
+			o.LTL, o.Properties, o.Workers = "F false", []string{"true"}, workers
+			want(t, check(t, just(sys), o).Property("ltl").Verdict, verdict)
+		}
+	}
+}
+
+func TestWalksForgetTheirTablesToSaveMemory(t *testing.T) {
+	type scroll struct {
+		Count int
+		Text  string
+	}
+	sys, padding := checker.New(scroll{}), strings.Repeat("x", 8<<10)
+	sys.ActionWith("write", checker.Obligatory, nil, func(s *scroll, step *checker.Step) {
+		s.Count = (2*s.Count + step.Choose(2)) % (1 << 30)
+		s.Text = strconv.Itoa(s.Count) + padding
+	})
+	sys.Require(properties.Invariant("true", always[scroll]))
+	debug.FreeOSMemory()
+	o := walks(25_000) // which make some 400 MB of texts
+	o.MaxMemory, o.Workers = 300<<20, 1
+	want(t, check(t, just(sys), o).Cause, checker.Sampled)
 }
 
 func TestWalksFindBugsAmongSixProcesses(t *testing.T) {

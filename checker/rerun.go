@@ -41,7 +41,11 @@ func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, er
 	if err := saved.Validate(); err != nil {
 		return nil, fmt.Errorf("the trace is not valid: %w", err)
 	}
-	prog, _, err := in.withFormula(Options{LTL: saved.Formula})
+	var o Options
+	if saved.Property == formulaName {
+		o.LTL = saved.Formula
+	}
+	prog, _, err := in.withFormula(o)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +96,13 @@ func (r *rerun) run() {
 	case r.lasso:
 		r.goRound(*r.saved.Loop)
 	case r.saved.Outcome == traces.Failure:
-		r.examine()
+		all := make([]int, len(r.Program.Properties))
+		for i := range all {
+			all[i] = i
+		}
+		for _, trail := range r.trails {
+			r.Examine(trail.Step.To, all)
+		}
 		r.Reason = "every step is still possible, and the model does not fail at the end"
 	case r.property < 0:
 		r.Reason = "every step is still possible"
@@ -184,20 +194,4 @@ func (r *rerun) acquittal(run *replay.Run) string {
 		return "the run cannot stop at its end, where an obligatory step is enabled"
 	}
 	return "the cycle is not fair: it neglects an obligatory action"
-}
-
-// examine calls all of the model's functions on the last state.
-func (r *rerun) examine() {
-	for _, trail := range r.trails {
-		for condition := range r.Program.Conditions {
-			r.Holds(condition, trail.Step.To)
-		}
-		for _, step := range r.After(trail) {
-			for i := range r.Program.Properties {
-				if prop := &r.Program.Properties[i]; prop.Allows != nil {
-					r.Allows(prop, trail.Step.To, &step)
-				}
-			}
-		}
-	}
 }

@@ -73,7 +73,7 @@ func stateGraph(ctx context.Context, in *checker.Instance, o checker.Options) (*
 func (c *checkRun) saveGraph(ctx context.Context, in *checker.Instance, g *checker.Graph, trace *traces.Trace) error {
 	picture := stategraph.Picture{Instance: in, Graph: g}
 	if trace != nil {
-		run, err := in.Replay(ctx, trace)
+		run, err := in.Replay(context.WithoutCancel(ctx), trace) // an interrupted check still writes its files
 		if err != nil {
 			return err
 		}

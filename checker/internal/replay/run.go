@@ -111,3 +111,17 @@ func (p *Player) Obliged(steps []core.Step) bool {
 	}
 	return false
 }
+
+// Examine calls every condition on a state, and some properties on its steps, to bring out a fault there.
+func (p *Player) Examine(s core.State, properties []int) {
+	for condition := range p.Program.Conditions {
+		p.Holds(condition, s)
+	}
+	for _, step := range p.Steps(s) {
+		for _, property := range properties {
+			if prop := &p.Program.Properties[property]; prop.Allows != nil {
+				p.Allows(prop, s, &step)
+			}
+		}
+	}
+}

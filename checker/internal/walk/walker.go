@@ -87,25 +87,39 @@ func (w *walker) pathWith(edges ...int) *graph.Path {
 
 // start puts the walker in an initial state.
 func (w *walker) start() {
-	h := w.hunt
 	if w.initial == nil {
-		w.initial = h.prog.NewMachine(&w.Cursor, core.Searching).Initial()
-	}
-	if generation := h.generation.Load(); w.space == nil || generation != w.generation {
-		w.space, w.expander, w.generation, w.key = core.NewSpace(), nil, generation, core.Padded[uint64](len(w.key))
-	}
-	if w.expander == nil {
-		w.expander = h.prog.NewExpander(w.space, &w.Cursor, len(w.key))
+		w.initial = w.hunt.prog.NewMachine(&w.Cursor, core.Searching).Initial()
 	}
 	w.path.Initial = int(w.mix.below(uint64(len(w.initial))))
-	w.expander.Pack(w.initial[w.path.Initial].To, w.key)
+	w.moveTo(w.initial[w.path.Initial].To)
+}
+
+func (w *walker) stale() bool { return w.generation != w.hunt.generation.Load() }
+
+// moveTo makes a state the current one, with fresh tables if memory is short.
+func (w *walker) moveTo(s core.State) {
+	if w.space == nil || w.stale() {
+		w.space, w.expander, w.generation = core.NewSpace(), nil, w.hunt.generation.Load()
+	}
+	if w.expander == nil {
+		w.expander = w.hunt.prog.NewExpander(w.space, &w.Cursor, len(w.key))
+	}
+	w.expander.Pack(s, w.key)
+}
+
+func (h *hunt) lengthOf(walk int) int {
+	length := min(shortestWalk<<min(bits.TrailingZeros(uint(walk+1)), 24), cmp.Or(h.MaxDepth, longestWalk))
+	if h.MaxStates > 0 {
+		return min(length, h.MaxStates-1)
+	}
+	return length
 }
 
 // walk goes on until it finds something or is long enough. Which steps it takes
 // must not depend on the questions, so that one of them can be asked again alone.
 func (w *walker) walk(walk, allowance int) *finding {
 	w.mix.begin(w.hunt.Seed, walk)
-	length := min(shortestWalk<<min(bits.TrailingZeros(uint(walk+1)), 24), cmp.Or(w.hunt.MaxDepth, longestWalk), allowance-1)
+	length := w.hunt.lengthOf(walk)
 	spell := 8 << w.mix.below(12) // how long a mix lasts
 	w.start()
 	if q := w.failedAssertion(w.initial[w.path.Initial].Failed); q >= 0 {
@@ -120,10 +134,16 @@ func (w *walker) walk(walk, allowance int) *finding {
 		if !goesOn || len(w.path.Edges) >= length || w.sketch.hopeless() {
 			return w.findCycle()
 		}
+		if len(w.path.Edges)+1 >= allowance {
+			break // where this comes depends on timing, so there is no looking for cycles
+		}
 		i := w.mix.pick(w.out.Edges)
 		copy(w.key, w.successor(i))
 		if w.path.Edges = append(w.path.Edges, i); len(w.path.Edges)&(spell-1) == 0 {
 			w.mix.redraw()
+		}
+		if w.stale() && !w.sketch.drawing {
+			w.moveTo(w.expander.Unpack(w.key))
 		}
 	}
 	return nil
