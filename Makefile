@@ -6,7 +6,7 @@ FUZZ ?= 30s
 .PHONY: build test race lint bench soak spin fuzz dist
 
 build:
-	$(GO) build -o bin/mcheck ./cmd/mcheck
+	CGO_ENABLED=0 $(GO) build -o bin/mcheck ./cmd/mcheck
 
 test:
 	$(GO) test ./...
@@ -23,8 +23,8 @@ lint:
 
 # ONLY=regexp picks rows. It needs rumur, spin and cc, and installs nothing.
 bench: build
-	$(GO) build -o bin/bench-models ./bench/models
-	$(GO) build -o bin/bench ./bench
+	CGO_ENABLED=0 $(GO) build -o bin/bench-models ./bench/models
+	CGO_ENABLED=0 $(GO) build -o bin/bench ./bench
 	bin/bench -only '$(value ONLY)' -chart '$(CHART)'
 
 # The comparison with the reference checker, on fresh seeds.

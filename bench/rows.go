@@ -116,7 +116,7 @@ func (b *bench) hardCases() {
 			return []string{words.Number(s.states), s.time(), s.memory()}
 		})
 	}
-	row("paxos proposers=3, agreement", b.mcheck, "paxos --set proposers=3 --property agreement", 0)
+	row("paxos proposers=3", b.mcheck, "paxos --set proposers=3 --property agreement", 0)
 	row("wide: a state of 384 bits", b.own, "wide", 13*13*13*13*13*13)
 	row("distinct: no local state recurs", b.own, "distinct", 1<<21-1)
 	row("deep: a million levels", b.own, "deep", 1_000_001)
