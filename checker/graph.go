@@ -73,8 +73,8 @@ func outline(p *replay.Player, limits GraphLimits) (g *Graph, reached []*replay.
 	for i := range initial {
 		g.Initial = append(g.Initial, number(nil, initial, i))
 	}
-	for n := 0; n < len(reached); n++ {
-		trail := reached[n]
+	for len(g.States) < len(reached) {
+		trail := reached[len(g.States)]
 		s, steps := GraphState{Depth: trail.Length}, p.After(trail)
 		s.Open = len(steps) > 0 && (limits.Depth > 0 && trail.Length >= limits.Depth || !p.Within(trail.Step.To))
 		for i := 0; i < len(steps) && !s.Open; i++ {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
 
 	"mcheck/checker"
@@ -22,7 +21,6 @@ const graphStates, graphEdges = 10_000, 100_000
 func graphHelp() string {
 	return "write the whole state graph, of up to " + words.Number(graphStates) + " states, to `FILE.dot`"
 }
-
 
 // prepareGraph does all that can refuse --graph, so that this happens before the
 // search. It returns what writes the file once the trace is known.
@@ -79,7 +77,7 @@ func (c *checkRun) saveGraph(ctx context.Context, in *checker.Instance, g *check
 		}
 		picture.Path, picture.Trace = run.Path, run.Trace
 	}
-	if err := files.Write(c.graphFile, func(w io.Writer) error { return picture.Write(w) }); err != nil {
+	if err := files.Write(c.graphFile, picture.Write); err != nil {
 		return err
 	}
 	c.errs.Line(report.Cell{Text: "Wrote " + c.graphFile + "."})
