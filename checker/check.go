@@ -160,7 +160,9 @@ func (c *check) prove(j *Judgement, property int, path *graph.Path) error {
 		}
 	})
 	if stop != search.Finished {
-		j.Cause, j.Reason = c.why(stop)
+		if j.Cause, j.Reason = c.why(stop); j.Cause == Sampled { // the walks did find something
+			j.Cause, j.Reason = TimeLimit, "time ran out (--timeout)"
+		}
 		j.Reason += fmt.Sprintf(" while replaying a run of %s that seems to decide it", words.Count(len(path.Edges), "step"))
 	}
 	if fault != nil {
