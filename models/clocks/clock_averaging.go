@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"sort"
 
 	"mcheck/checker"
 	"mcheck/properties"
@@ -39,6 +40,14 @@ func (m mean) String() string {
 	return big.NewRat(int64(m.Sum), int64(m.Count)).RatString()
 }
 
+func meanOf(readings []int) mean {
+	m := mean{Count: len(readings)}
+	for _, value := range readings {
+		m.Sum += value
+	}
+	return m
+}
+
 type averaging struct {
 	Old  checker.PerID[int] // of the correct processes
 	New  checker.PerID[mean]
@@ -56,19 +65,17 @@ func clockAveraging(s *checker.Settings) checker.Checkable {
 		s.Refuse("discard", fmt.Sprintf("that would leave none of the %d readings; n must be more than twice discard", n))
 	}
 
-	between := func(step *checker.Step, count, low, high int) (values []int) {
-		for range count {
-			values = append(values, step.Between(low, high))
-		}
-		return values
-	}
+	r := averagingRound{faulty: faulty, discard: discard, low: -lie, high: spread + lie}
 	sys := checker.New[averaging]()
 	names := processNames(n)
 	sys.NameIDs(names...)
 	sys.Initial(func(step *checker.Step) averaging {
-		a := averaging{Old: between(step, n-faulty, 0, spread), New: make([]mean, n-faulty)}
+		a := averaging{New: make([]mean, n-faulty)}
+		for range n - faulty {
+			a.Old = append(a.Old, step.Between(0, spread))
+		}
 		if !twoFaced {
-			a.Lies = between(step, faulty, -lie, spread+lie)
+			a.Lies = r.chooseLies(step, a.Old)
 		}
 		return a
 	})
@@ -78,15 +85,11 @@ func clockAveraging(s *checker.Settings) checker.Checkable {
 			func(a *averaging, step *checker.Step) {
 				lies := a.Lies
 				if twoFaced {
-					lies = between(step, faulty, -lie, spread+lie)
+					lies = r.chooseLies(step, a.Old)
 				}
-				readings := slices.Concat([]int(a.Old), lies)
-				slices.Sort(readings)
-				kept := readings[discard : n-discard]
+				kept := r.keep(a.Old, lies)
 				step.Notef("is told %v by the faulty, keeps %v", lies, kept)
-				for _, value := range kept {
-					a.New[i] = mean{a.New[i].Sum + value, len(kept)}
-				}
+				a.New[i] = meanOf(kept)
 			}).By(names[i])
 	}
 
@@ -107,6 +110,34 @@ func clockAveraging(s *checker.Settings) checker.Checkable {
 			}),
 	)
 	return sys
+}
+
+// averagingRound says what the faulty may report, and what is made of it.
+type averagingRound struct{ faulty, discard, low, high int }
+
+// keep returns the readings that are left once the extremes are dropped.
+func (r averagingRound) keep(old, lies []int) []int {
+	readings := slices.Concat(old, lies)
+	slices.Sort(readings)
+	return readings[r.discard : len(readings)-r.discard]
+}
+
+// chooseLies returns a reading from each faulty process. Only the mean that they
+// lead to matters, so it offers one set of them for each. Raising one reading by
+// 1 adds 0 or 1 to the sum that is kept, and so raising them in turn, from all
+// low to all high, meets every sum that any readings give.
+func (r averagingRound) chooseLies(step *checker.Step, old []int) []int {
+	lies := make([]int, r.faulty)
+	sumAfter := func(raises int) int {
+		for k := range lies {
+			lies[k] = r.low + (raises+k)/r.faulty
+		}
+		return meanOf(r.keep(old, lies)).Sum
+	}
+	most := r.faulty * (r.high - r.low)
+	sum := step.Between(sumAfter(0), sumAfter(most))
+	sumAfter(sort.Search(most, func(raises int) bool { return sumAfter(raises) >= sum }))
+	return lies
 }
 
 // stray returns a process whose new clock is outside the range of the old ones, or -1.
