@@ -63,7 +63,7 @@ func atMostOnce(s *checker.Settings) checker.Checkable {
 	messages := s.Int("messages", 2, 0, 1000, "how many messages the client may send")
 	lifetime := s.Int("lifetime", 2, 0, 10_000, "the most ticks that a message stays in transit")
 	skew := s.Int("skew", 1, 0, 10_000, "the most that the two clocks differ by")
-	period := s.Int("period", 2, 1, 10_000, "the ticks between writes to disk")
+	period := s.Int("period", 2, 0, 10_000, "the ticks between writes to disk")
 	horizon := s.Int("horizon", 6, 0, 100_000, "the time at which the clocks stop")
 	rejectEqual := s.Choice("rule", "whether a stamp equal to the last is rejected, or passes", "repaired", "as-written") == "repaired"
 	margin := map[string]int{"repaired": lifetime + 2*skew + period, "one-skew": lifetime + skew + period, "as-written": 0}[s.Choice(

@@ -38,7 +38,7 @@ func clockDrift(s *checker.Settings) checker.Checkable {
 	}
 	n := s.Int("n", 2, 1, 64, "the number of clocks")
 	drift := s.Int("drift", 1, 0, 1000, "the most that a clock gains or loses in a tick")
-	period := s.Int("period", 2, 1, 100_000, "the ticks between resynchronisations")
+	period := s.Int("period", 2, 0, 100_000, "the ticks between resynchronisations")
 	inexact := s.Int("error", 0, 0, 1000, "how far from UTC a resynchronisation may leave a clock")
 	delta := s.Int("delta", 4, 0, 1_000_000, "the skew that is allowed between two clocks")
 	bound := s.Int("bound", 2, 0, 1_000_000, "the distance from UTC that is allowed")

@@ -22,7 +22,7 @@ func expect(t *testing.T, m checker.Model, settings, names string, holds bool) {
 
 func TestDriftReachesItsBoundExactly(t *testing.T) {
 	for drift := range 3 {
-		for _, c := range [][2]int{{1, 1}, {2, 0}, {3, 2}} {
+		for _, c := range [][2]int{{0, 1}, {1, 1}, {2, 0}, {3, 2}} {
 			worst := c[1] + drift*c[0]
 			settings := fmt.Sprintf("drift=%d period=%d error=%d", drift, c[0], c[1])
 			expect(t, ClockDrift, fmt.Sprintf("%s delta=%d bound=%d", settings, 2*worst, worst), "", true)
@@ -80,6 +80,17 @@ func TestAveragingNeedsEnoughCorrectClocks(t *testing.T) {
 	}
 }
 
+func TestChosenLiesGiveEveryMean(t *testing.T) {
+	// Correct clocks are all 0, so each set of lies is one initial state.
+	for discard, want := range []int{13, 7, 1} { // the sums -6..6; then -3..3; then only 0
+		settings := fmt.Sprintf("n=5 faulty=2 spread=0 lie=3 fault=consistent discard=%d", discard)
+		r := modeltest.Check(t, modeltest.Configure(t, ClockAveraging, settings), checker.Options{Properties: []string{"skew-shrinks"}})
+		if want *= 8; r.States != want { // any of the three correct processes may have averaged
+			t.Errorf("%s: %d states, want %d", settings, r.States, want)
+		}
+	}
+}
+
 func TestVerdicts(t *testing.T) {
 	const lone = "messages=1 duplicates=1 crashes=1 "
 	for _, c := range []struct {
@@ -92,6 +103,7 @@ func TestVerdicts(t *testing.T) {
 		{AtMostOnce, lone + "crashes=2 skew=2 period=1 network=unordered", "at-most-once", true},
 		{AtMostOnce, lone + "recovery=as-written", "at-most-once", false},
 		{AtMostOnce, lone + "recovery=one-skew skew=0", "at-most-once", true},
+		{AtMostOnce, lone + "period=0", "at-most-once", true},
 		{LamportClocks, "n=1 actions=3", "", true},
 		{LamportClocks, "n=2", "converse", true},
 		{VectorClocks, "n=1 actions=2", "incomparable-pair", false},

@@ -79,7 +79,7 @@ func newBank(s *checker.Settings) bank {
 	n := s.Int("n", 2, 2, 64, "the number of processes")
 	money := s.Int("money", 2, 0, 1_000_000, "each process's balance at the start")
 	transfers := s.Int("transfers", 2, 0, 1000, "how many coins each process may pay")
-	initiators := s.Int("initiators", 1, 1, n, "how many processes, from p0 on, may start the snapshot")
+	initiators := s.Int("initiators", 1, 0, n, "how many processes, from p0 on, may start the snapshot")
 	recordChannels := s.Choice("channels", "whether coins in transit are saved", "recorded", "ignored") == "recorded"
 	ring := s.Choice("topology", "channels between all processes, or from each to the next", "complete", "ring") == "ring"
 

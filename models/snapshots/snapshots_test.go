@@ -32,6 +32,7 @@ func TestVerdicts(t *testing.T) {
 		{ChandyLamport, "n=3 transfers=1 topology=ring initiators=2", "consistent-cut conserves-money terminates between-init-and-final never-occurred", ""},
 		{ChandyLamport, "n=3 transfers=1 topology=ring network=unordered", "terminates", "consistent-cut conserves-money between-init-and-final"},
 		{ChandyLamport, "channels=ignored", "consistent-cut terminates", "between-init-and-final"},
+		{ChandyLamport, "initiators=0", "consistent-cut conserves-money terminates between-init-and-final", "never-occurred"},
 		{ChandyLamport, "money=0", "conserves-money", "never-occurred"},
 		{TerminationDetection, "n=1", "sound detects terminated all-passive", ""},
 		{TerminationDetection, "messages=2", "sound detects terminated", "all-passive"},

@@ -50,16 +50,17 @@ func timestampOrdering(settings *checker.Settings) checker.Checkable {
 
 	sys := checker.New(state{Transactions: slices.Repeat([]stamped{{Next: toBegin}}, n)})
 	sys.NameIDs(names(n)...)
+	steps := scheduler[state]{sys: sys}
 	sys.RankTimes()
 	for id := range checker.ID(n) {
 		k := number(id)
 		a, b := crossed(id)
 		step := func(at stage, action string, when func(*state, stamped) bool, do func(*state, *stamped)) {
-			sys.Action(action, checker.Obligatory,
+			steps.step(id, action,
 				func(s *state) bool {
 					return s.Transactions[id].Next == at && (when == nil || when(s, s.Transactions[id]))
 				},
-				func(s *state) { do(s, &s.Transactions[id]) }).By(name(id)).FairAs(name(id))
+				func(s *state) { do(s, &s.Transactions[id]) })
 		}
 		mayBegin := func(s *state, t stamped) bool {
 			return !deferred || !t.Rejected || !slices.ContainsFunc(s.Transactions, func(u stamped) bool { return u.Stamp != 0 })
@@ -95,7 +96,7 @@ func timestampOrdering(settings *checker.Settings) checker.Checkable {
 	sys.Require(
 		serial.Invariant("serializable", serial.ConflictSerializable, history),
 		serial.Invariant("recoverable", serial.Recoverable, history),
-		properties.NoDeadlock("no-deadlock", finished).Meaning("While a transaction is unfinished, one of them can go on."),
+		steps.noDeadlock(finished),
 		properties.Eventually("finishes", finished).Meaning("Every transaction commits in the end.").
 			Explain(func(*state) string {
 				return "The transactions restart for ever: each comes back with the newest stamp, and its read makes another's write too late."

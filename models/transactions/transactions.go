@@ -3,6 +3,7 @@ package transactions
 
 import (
 	"fmt"
+	"slices"
 
 	"mcheck/checker"
 	"mcheck/properties"
@@ -58,4 +59,22 @@ func names(n int) (all []string) {
 // never is the invariant that problem finds nothing to say. What it does say explains the counterexample.
 func never[S any](property string, problem func(*S) string) properties.Property[S] {
 	return properties.Invariant(property, func(s *S) bool { return problem(s) == "" }).Explain(problem)
+}
+
+// scheduler adds the transactions' obligatory steps to a system, and so knows when none is enabled.
+type scheduler[S any] struct {
+	sys    *checker.System[S]
+	guards []func(*S) bool
+}
+
+// step adds an obligatory step. Fairness is per transaction.
+func (c *scheduler[S]) step(id checker.ID, action string, when func(*S) bool, do func(*S)) {
+	c.guards = append(c.guards, when)
+	c.sys.Action(action, checker.Obligatory, when, do).By(name(id)).FairAs(name(id))
+}
+
+func (c *scheduler[S]) noDeadlock(finished func(*S) bool) properties.Property[S] {
+	return properties.Invariant("no-deadlock", func(s *S) bool {
+		return finished(s) || slices.ContainsFunc(c.guards, func(enabled func(*S) bool) bool { return enabled(s) })
+	}).Meaning("While a transaction is unfinished, one of them can go on.")
 }

@@ -77,6 +77,7 @@ func TestVerdicts(t *testing.T) {
 		{TwoPhaseLocking, "transactions=1 locking=none|early|basic|strict remedy=none|ordered|wait-die", ""},
 		{TwoPhaseLocking, "transactions=2|3 remedy=ordered|wait-die aborts=0|2", ""},
 		{TwoPhaseLocking, "transactions=2|3 remedy=none", "no-deadlock finishes"},
+		{TwoPhaseLocking, "remedy=none aborts=0|100", "no-deadlock finishes"},
 		{TwoPhaseLocking, "transactions=2|3 locking=basic remedy=ordered|wait-die", "recoverable no-cascading-abort"},
 		{TwoPhaseLocking, "locking=basic aborts=0", "recoverable"},
 		{TwoPhaseLocking, "locking=basic remedy=none", "recoverable no-cascading-abort no-deadlock finishes"},
@@ -182,6 +183,14 @@ func TestNumberedSchedulesNeedTheDefaults(t *testing.T) {
 	for _, settings := range []string{"schedule=1 split=yes", "schedule=3 transactions=2"} {
 		if _, err := Schedules.Configure(values(settings)); err == nil || !strings.Contains(err.Error(), "need transactions=3 and split=no") {
 			t.Errorf("%s gave %v", settings, err)
+		}
+	}
+}
+
+func TestNoDeadlockIsAnInvariant(t *testing.T) {
+	for _, m := range []checker.Model{TwoPhaseLocking, TimestampOrdering} {
+		if kind := check(t, m, "", "no-deadlock").Property("no-deadlock").Kind; kind != "invariant" {
+			t.Errorf("%s: the kind is %v", m.Name, kind)
 		}
 	}
 }

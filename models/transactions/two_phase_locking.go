@@ -81,10 +81,11 @@ func twoPhaseLocking(settings *checker.Settings) checker.Checkable {
 	n := settings.Int("transactions", 2, 1, mostTransactions, "the number of transactions")
 	locking := settings.Choice("locking", "hold locks to the commit, take none, release each after its use, or release after the last is taken", "strict", "none", "early", "basic")
 	remedy := settings.Choice("remedy", "against deadlock: lock x before y, nothing, or restart rather than wait for an older transaction", "ordered", "none", "wait-die")
-	aborts := settings.Int("aborts", 1, 0, mostTransactions, "the most aborts in a run")
+	aborts := settings.Int("aborts", 1, 0, 1000, "the most aborts in a run")
 
 	sys := checker.New(state{Transactions: make(checker.PerID[locker], n)})
 	sys.NameIDs(names(n)...)
+	steps := scheduler[state]{sys: sys}
 	programs := make([][]instruction, n)
 	for id := range checker.ID(n) {
 		k, program := number(id), lockingProgram(id, locking, remedy)
@@ -94,18 +95,18 @@ func twoPhaseLocking(settings *checker.Settings) checker.Checkable {
 			return s.unfinished().Has(id) && (!s.Transactions[id].Died || s.unfinished()&older == 0)
 		}
 		for position, in := range program {
-			sys.Action(in.String(), checker.Obligatory,
+			steps.step(id, in.String(),
 				func(s *state) bool {
 					return s.Transactions[id].Position == position && ready(s) && s.blockers(id, in) == 0
 				},
-				func(s *state) { s.execute(id, in) }).By(name(id)).FairAs(name(id))
+				func(s *state) { s.execute(id, in) })
 		}
 		if remedy == "wait-die" && locking != "none" && older != 0 {
-			sys.Action("die", checker.Obligatory,
+			steps.step(id, "die",
 				func(s *state) bool {
 					return ready(s) && s.blockers(id, program[s.Transactions[id].Position])&older != 0
 				},
-				func(s *state) { s.Transactions[id] = locker{Died: true}; s.History.Erase(k) }).By(name(id)).FairAs(name(id))
+				func(s *state) { s.Transactions[id] = locker{Died: true}; s.History.Erase(k) })
 		}
 		if aborts > 0 {
 			sys.Action("abort", checker.Optional,
@@ -124,7 +125,7 @@ func twoPhaseLocking(settings *checker.Settings) checker.Checkable {
 		serial.Invariant("serializable", serial.ConflictSerializable, history),
 		serial.Invariant("recoverable", serial.Recoverable, history),
 		never("no-cascading-abort", (*state).cascadingAbort).Meaning("No transaction has read from one that went on to abort."),
-		properties.NoDeadlock("no-deadlock", finished).Meaning("While a transaction is unfinished, one of them can go on.").Explain(waiting),
+		steps.noDeadlock(finished).Explain(waiting),
 		properties.Eventually("finishes", finished).Meaning("Every transaction commits or aborts in the end.").Explain(waiting),
 	)
 	return sys
