@@ -118,6 +118,9 @@ func (c *check) judge(property int) (Judgement, error) {
 		return j, c.prove(&j, property, c.tidy(path, property))
 	case c.unjudgeable(property):
 		j.Cause, j.Reason = Renamed, c.prog.NoLiveness
+	case unjudged && c.found.GraphGone:
+		j.Cause, j.Reason = MemoryLimit, "liveness needs the whole state graph, and an earlier run with this checkpoint had no memory for it; "+
+			"start again in another directory, with a higher --max-memory"
 	case unjudged && stop == search.MaxMemory:
 		j.Cause, j.Reason = MemoryLimit, "liveness needs the whole state graph in memory, and it did not fit (--max-memory)"
 	case unjudged: // even at a bound, since a cycle within the bound may have been missed

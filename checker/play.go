@@ -30,6 +30,8 @@ func (c *check) play(f func(*replay.Player)) (*core.Fault, search.Stop) {
 		defer func() {
 			if r := recover(); r != nil {
 				_ = r.(replay.Abandoned)
+			} else if p.Quit != nil {
+				e = ending{p.Quit, search.Finished}
 			}
 			ended <- e
 		}()

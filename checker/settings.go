@@ -45,7 +45,7 @@ func (s Setting) Allowed() string {
 // refusal is the panic that ends a Build over a bad setting.
 type refusal struct{ error }
 
-func (refusal) Signal() {}
+func (refusal) EngineSignal() {}
 
 // Int declares a whole number from least to most.
 func (s *Settings) Int(name string, byDefault, least, most int, help string) int {

@@ -57,13 +57,15 @@ func stepping[T any](ctx context.Context, prog *core.Program, f func(*replay.Pla
 	done := make(chan answer, 1)
 	go func() {
 		var a answer
+		p := replay.NewPlayer(prog)
 		defer func() {
 			if r := recover(); r != nil {
 				a.err = r.(replay.Abandoned).Cause
+			} else if p.Quit != nil {
+				a.err = modelError(p.Quit)
 			}
 			done <- a
 		}()
-		p := replay.NewPlayer(prog)
 		p.Watch(ctx)
 		if fault := p.Catch(func() { a.value, a.err = f(p) }); fault != nil {
 			a.err = modelError(fault)

@@ -64,8 +64,8 @@ type Dir[S any] struct {
 // Failure is the panic when the disk fails.
 type Failure struct{ Err error }
 
-// Signal marks it as no fault of the model's.
-func (Failure) Signal() {}
+// EngineSignal marks it as no fault of the model's.
+func (Failure) EngineSignal() {}
 
 var (
 	errLocked  = errors.New("another run is using it")

@@ -47,7 +47,9 @@ type Cursor struct {
 	Exact bool
 	// Replaying is set if only steps that a search has taken are run.
 	Replaying bool
-	_         [56]byte // a cache line of its own, for it is written at every call
+	// Quit is set if a function has ended the goroutine, which Catch cannot prevent.
+	Quit *Fault
+	_    [56]byte // a cache line of its own, for it is written at every call
 }
 
 // Peek reads the cursor of a goroutine that seems stuck. A synchronised write
@@ -58,16 +60,20 @@ type Cursor struct {
 func (c *Cursor) Peek() *Site { return c.At }
 
 // Signal is a panic value that Catch lets through.
-type Signal interface{ Signal() }
+type Signal interface{ EngineSignal() }
 
 // Catch runs f and turns its panic into a Fault that names the function under the cursor.
 func (c *Cursor) Catch(f func()) (fault *Fault) {
+	returned := false
 	defer func() {
 		if r := recover(); r != nil {
 			fault = c.explain(r)
+		} else if !returned && c.Quit == nil {
+			c.Quit = c.explain(&Fault{Message: "called runtime.Goexit, as t.Fatal does; it must return or panic"})
 		}
 	}()
 	f()
+	returned = true
 	return nil
 }
 

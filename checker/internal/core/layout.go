@@ -53,8 +53,8 @@ func (l *Layout) place(owner int32) (int32, []int32) {
 // TooNarrow is the panic of an Expander whose keys have too few words.
 type TooNarrow struct{}
 
-// Signal implements Signal.
-func (TooNarrow) Signal() {}
+// EngineSignal implements Signal.
+func (TooNarrow) EngineSignal() {}
 
 // Packer is one goroutine's use of a Layout. It holds one state both as a key
 // and as fields, and moves between states by their differences alone.

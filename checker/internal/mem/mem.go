@@ -142,8 +142,8 @@ func (v *Vector[T]) Close() {
 // Exhausted is the panic when the system refuses memory.
 type Exhausted struct{}
 
-// Signal marks it as no fault of the model's.
-func (Exhausted) Signal() {}
+// EngineSignal marks it as no fault of the model's.
+func (Exhausted) EngineSignal() {}
 
 // Program returns the bytes that the program holds apart from pools and vectors.
 func Program() int64 {

@@ -16,6 +16,8 @@ type expander[S any] struct {
 	actions []action[S]
 	enabled []int32
 	scratch []uint64 // a key
+	// stepping is set while the mirror may differ from its key, and stays set if that is broken off.
+	stepping bool
 	// expanded counts states, and withMaps those that have a map of two or more entries.
 	expanded, withMaps int
 }
@@ -52,9 +54,11 @@ func (e *expander[S]) Load(key []uint64) any {
 }
 
 func (e *expander[S]) Pack(s core.State, key []uint64) {
+	e.stepping = true
 	e.machine.decode(e.state, s[0], 0)
 	copy(key, e.Key)
 	e.undo(key, 0)
+	e.stepping = false
 }
 
 func (e *expander[S]) Unpack(key []uint64) core.State {
@@ -73,6 +77,16 @@ func (e *expander[S]) After(_ int, key []uint64) any {
 }
 
 func (e *expander[S]) Verify(bool) {
+	if e.stepping {
+		return
+	}
+	defer func() {
+		if r := recover(); r == (core.TooNarrow{}) { // only a change needs new bits
+			e.machine.cursor.Changed()
+		} else if r != nil {
+			panic(r)
+		}
+	}()
 	if e.verify(e.mirror); e.after != nil {
 		e.verify(e.after)
 	}
@@ -97,6 +111,7 @@ func (e *expander[S]) Expand(_ uint64, out *core.Out) (obliged bool) {
 	maps := e.encoder.Maps
 	e.verify(e.mirror)
 	audit := e.due(e.encoder.Maps > maps)
+	e.stepping = true
 	for _, i := range enabled[:count] {
 		a := &actions[i]
 		if obliged = obliged || a.obligatory; !a.audited {
@@ -111,7 +126,7 @@ func (e *expander[S]) Expand(_ uint64, out *core.Out) (obliged bool) {
 			e.emit(i, first, nil, out)
 		}
 	}
-	if audit && !cursor.Replaying {
+	if e.stepping = false; audit && !cursor.Replaying {
 		e.machine.Steps(core.State{e.machine.encode(state)})
 	}
 	return obliged

@@ -43,8 +43,8 @@ func (r *Run) Last() int { return len(r.Steps) - 1 }
 // Abandoned is the panic of a replay that ran into a limit.
 type Abandoned struct{ Cause error }
 
-// Signal implements core.Signal.
-func (Abandoned) Signal() {}
+// EngineSignal implements core.Signal.
+func (Abandoned) EngineSignal() {}
 
 // Watch makes the player give up once ctx is done.
 func (p *Player) Watch(ctx context.Context) {

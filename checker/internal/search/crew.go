@@ -23,6 +23,7 @@ type phase struct {
 	job    func(member, item int) // nil dismisses the crew
 	items  int64
 	caught atomic.Pointer[any] // a panic of the job
+	lost   atomic.Bool         // the job has ended a member's goroutine
 	_      [64]byte
 	next   atomic.Int64
 	_      [64]byte
@@ -35,6 +36,7 @@ const (
 )
 
 // each calls job for the items 0 to n-1, which are begun in order, and returns when all are done.
+// A job's panic or runtime.Goexit is passed on to the caller.
 func (c *crew) each(n int, job func(member, item int)) {
 	if n == 1 || c.size == 1 {
 		for item := range n {
@@ -51,8 +53,15 @@ func (c *crew) each(n int, job func(member, item int)) {
 	p := &phase{job: job, items: int64(n)}
 	c.current.Store(p)
 	c.notify()
+	defer c.finish(p) // even if a job ends this goroutine
 	c.work(p, 0)
+}
+
+func (c *crew) finish(p *phase) {
 	c.await(func() bool { return p.done.Load() == p.items })
+	if p.lost.Load() {
+		runtime.Goexit()
+	}
 	if caught := p.caught.Load(); caught != nil {
 		panic(*caught)
 	}
@@ -68,14 +77,21 @@ func (c *crew) serve(member int) {
 }
 
 func (c *crew) work(p *phase, member int) {
-	done := int64(0)
+	done, returned := int64(0), false
+	defer func() {
+		if !returned { // the items that nobody has begun are given up
+			p.lost.Store(true)
+			done += max(0, p.items-p.next.Swap(p.items))
+		}
+		if done > 0 && p.done.Add(done) == p.items {
+			c.notify()
+		}
+	}()
 	for item := p.next.Add(1) - 1; item < p.items; item = p.next.Add(1) - 1 {
-		p.do(member, int(item))
 		done++
+		p.do(member, int(item))
 	}
-	if done > 0 && p.done.Add(done) == p.items {
-		c.notify()
-	}
+	returned = true
 }
 
 func (p *phase) do(member, item int) {

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime/debug"
 	"slices"
 	"time"
 
 	"mcheck/checker/internal/cycle"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/measure"
-	"mcheck/checker/internal/mem"
 	"mcheck/properties/ltl"
 )
 
@@ -93,9 +91,7 @@ func (s *search) spareMemory() int64 {
 	if s.MaxMemory == 0 {
 		return math.MaxInt64
 	}
-	if mem.Heap() > s.MaxMemory/8 {
-		debug.FreeOSMemory() // the garbage of an earlier analysis
-	}
+	s.sweep() // the garbage of an earlier analysis
 	return max(1, s.MaxMemory+s.MaxMemory/20-s.memory())
 }
 

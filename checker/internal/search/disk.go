@@ -101,9 +101,12 @@ func (s *search) nextBatch() {
 		c.drop()
 	}
 	s.gauges.vectors.Store(0)
-	s.set.Clear()
+	s.empty(s.set)
 	scout := s.scoutAhead()
-	scout.set.Clear()
+	if s.out.Stop != Finished {
+		return
+	}
+	s.empty(scout.set)
 	s.forgetRecent()
 	wanted := newFilter(scout.count)
 	defer wanted.words.Close()
@@ -128,12 +131,19 @@ func (s *search) nextBatch() {
 	})
 }
 
+// empty clears a set. It leaves wide keys as garbage, which would count as memory in use.
+func (s *search) empty(set *store.Set) {
+	if set.Clear(); s.words > 2 {
+		s.sweep()
+	}
+}
+
 // scoutAhead expands as many of the waiting states as memory allows and, if they are few, their descendants.
 func (s *search) scoutAhead() *search {
 	d, scout := s.disk, s.resetScout()
 	// The filter is made while the scout's queue is still there.
 	full := func() bool {
-		return scout.overCapacity() || scout.count > minBatch && s.crowded(filterBytes*int64(scout.count)-s.pool.Idle())
+		return scout.overCapacity() || scout.count*scout.words > minBatch && s.crowded(filterBytes*int64(scout.count)-s.pool.Idle())
 	}
 	for end := s.stored(); d.covered < end && (d.covered == s.waiting || !full()) && !s.halted.Load(); {
 		d.covered += scout.round(d.covered, scout.readParents(s.keeper, d.covered, end-d.covered))
@@ -162,7 +172,7 @@ func (s *search) scoutAhead() *search {
 }
 
 const (
-	minBatch = 1 << 16
+	minBatch = 1 << 16 // in words of keys
 	// The scout goes on to a second generation only if there are this many bytes for each state of the first.
 	wideLevel = 1024
 )
@@ -176,7 +186,12 @@ func (s *search) scoutFault(scout *search) (end int) {
 	if s.heal(f) {
 		return s.stored()
 	}
-	if f.state == s.waiting {
+	if f.state > s.waiting {
+		return f.state
+	}
+	// A property may end the search in that state before the fault does.
+	s.widenTo(max(s.words, scout.words))
+	if s.round(s.waiting, s.readParents(s.keeper, s.waiting, 1)) > 0 { // the fault did not recur, and the set is not fit to go on
 		s.out.Stop, s.out.Fault, s.found = Faulty, f.fault, append(s.found, f)
 	}
 	return f.state

@@ -98,6 +98,7 @@ func (s *search) save() {
 	if codec.Ambiguous() {
 		panic(checkpoint.Failure{Err: errors.New("two types in the state have the same name; rename one")})
 	}
+	s.verifyViews()
 	k.append(s.queue, s.count, s.space.Layout.Bits())
 	for _, c := range slices.Concat(s.tree.columns(), s.edges.columns()) {
 		c.save()
@@ -188,7 +189,7 @@ func (s *search) resumeGraph(state *saved) {
 	for _, name := range graphFiles {
 		size += s.keeper.dir.File(name).Len()
 	}
-	if !state.Graph || s.crowded(size) {
+	if s.out.GraphGone = !state.Graph; s.out.GraphGone || s.crowded(size) {
 		s.giveUpGraph()
 		return
 	}

@@ -36,6 +36,7 @@ func (s *search) round(first, n int) int {
 		if s.halted.Load() {
 			return 0
 		}
+		chunks = s.unbroken(chunks)
 		if next = s.accept(chunks); next == stop {
 			return 0
 		} else if next == again {
@@ -45,7 +46,7 @@ func (s *search) round(first, n int) int {
 	if s.set.Widen(s.space.Layout.Bits(), s.eachShard); s.halted.Load() {
 		return 0
 	}
-	if len(chunks) == 1 {
+	if len(chunks) == 1 && s.roundPartitions == 1 {
 		c := chunks[0]
 		s.set.Visit(c.probes[0], c.kept, s.words+1)
 		c.tally()
@@ -58,6 +59,17 @@ func (s *search) round(first, n int) int {
 		s.crew.each(len(chunks), func(_, i int) { s.collect(chunks[i]) })
 	}
 	return s.finishRound(chunks)
+}
+
+// unbroken ends the round at the first state that was left out because a chunk had grown too large.
+func (s *search) unbroken(chunks []*chunk) []*chunk {
+	for i, c := range chunks[1:] {
+		if chunks[i].first+chunks[i].parents != c.first || c.parents == 0 {
+			s.forgetRecent()
+			return chunks[:i+1]
+		}
+	}
+	return chunks
 }
 
 // visit is the second phase, for one partition.
@@ -120,7 +132,8 @@ func partitionsFor(workers int) int {
 // expandAll is the first phase. It reports false if keys turned out too narrow.
 func (s *search) expandAll(chunks []*chunk) bool {
 	s.mu.Unlock()
-	defer s.mu.Lock()
+	defer s.relock()
+	s.overgrown.Store(false)
 	if len(chunks) == 1 {
 		s.expandChunk(0, 0)
 	} else {
@@ -135,6 +148,9 @@ func (s *search) expandChunk(member, i int) {
 		w.recent = new(recent)
 		w.recent.clear()
 	}
+	if i >= s.crew.size && s.overgrown.Load() {
+		c.parents = 0
+	}
 	c.reset(c.first, c.parents, s.roundPartitions)
 	w.search = s
 	w.expand(c)
@@ -147,10 +163,25 @@ func (s *search) widenTo(words int) {
 	s.words = words
 	s.queue.widen(s.words + 1)
 	s.parents.widen(s.words + 1)
+	s.dropExpanders()
+	s.forgetRecent()
+}
+
+func (s *search) dropExpanders() {
+	s.verifyViews()
 	for _, w := range s.workers {
 		w.expander = nil
 	}
-	s.forgetRecent()
+}
+
+// verifyViews panics with a fault if a view has been changed. It comes before
+// whatever would lose the evidence: the end of an expander, and a checkpoint.
+func (s *search) verifyViews() {
+	if !s.crew.started {
+		s.workers[0].verify()
+		return
+	}
+	s.crew.each(len(s.workers), func(_, i int) { s.workers[i].verify() })
 }
 
 // forgetRecent is for when the keys that the workers made lately are not in the set after all.

@@ -67,6 +67,7 @@ type Outcome struct {
 	Paths map[int]*graph.Path
 	// Unjudged says why the analysis of a complete graph did not finish.
 	Unjudged  map[int]Stop
+	GraphGone bool // an earlier run gave up the checkpoint's graph
 	Vacuous   map[int]bool
 	Ranges    map[int]measure.Range
 	Fired     []bool         // by action
@@ -85,11 +86,12 @@ type shared struct {
 	pool     mem.Pool
 	// mu is the search's own, except while the user's functions run. If one of
 	// them never returns, the supervisor can take over from a consistent state.
-	mu      sync.Mutex
-	halted  atomic.Bool
-	gauges  gauges
-	crew    crew
-	workers []*worker
+	mu        sync.Mutex
+	abandoned bool // it has
+	halted    atomic.Bool
+	gauges    gauges
+	crew      crew
+	workers   []*worker
 }
 
 type search struct {
@@ -120,6 +122,8 @@ type search struct {
 
 	chunks                                             []*chunk
 	chunkSize, chunkWords, partitions, roundPartitions int
+
+	overgrown atomic.Bool // a chunk of this round is far larger than it was meant to be
 
 	open      questions
 	found     []finding
@@ -204,12 +208,14 @@ func (s *search) explore() {
 	s.analyse()
 }
 
-// survive, deferred, ends the search in good order when memory or the disk fails.
+// survive, deferred, ends the search in good order when memory, the disk or the model fails.
 func (s *search) survive() {
 	switch r := recover().(type) {
 	case nil:
 	case mem.Exhausted:
 		s.out.Stop, s.out.Complete = MaxMemory, false
+	case *core.Fault:
+		s.out.Stop, s.out.Complete, s.out.Fault = Faulty, false, r
 	case checkpoint.Failure:
 		s.err = r.Err
 	default:
@@ -217,13 +223,17 @@ func (s *search) survive() {
 	}
 }
 
+func (s *search) findInitial() (initial []core.Step, fault *core.Fault) {
+	cursor := &s.workers[0].Cursor
+	s.mu.Unlock()
+	defer s.relock()
+	fault = cursor.Catch(func() { initial = s.prog.NewMachine(cursor, core.Searching).Initial() })
+	return initial, fault
+}
+
 // start finds the initial states.
 func (s *search) start() bool {
-	cursor := &s.workers[0].Cursor
-	var initial []core.Step
-	s.mu.Unlock()
-	fault := cursor.Catch(func() { initial = s.prog.NewMachine(cursor, core.Searching).Initial() })
-	s.mu.Lock()
+	initial, fault := s.findInitial()
 	if s.initial = initial; fault != nil {
 		s.out.Stop, s.out.Fault = Faulty, fault
 	}
@@ -232,12 +242,8 @@ func (s *search) start() bool {
 
 // conclude works out why the exploration ended, and whether it saw everything.
 func (s *search) conclude() {
-	for _, w := range s.workers {
-		if w.expander != nil && s.out.Fault == nil {
-			if s.out.Fault = w.Catch(func() { w.expander.Verify(true) }); s.out.Fault != nil {
-				s.out.Stop = Faulty
-			}
-		}
+	if s.out.Fault == nil {
+		s.dropExpanders()
 	}
 	if s.out.Stop != Finished {
 		return

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"runtime"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -36,6 +37,11 @@ func (s *search) supervise() *Outcome {
 	s.mu.Lock()
 	go func() {
 		defer close(done)
+		defer func() {
+			if s.abandoned {
+				s.release()
+			}
+		}()
 		s.explore()
 	}()
 	tick := time.NewTicker(watchEvery)
@@ -46,6 +52,7 @@ func (s *search) supervise() *Outcome {
 		select {
 		case <-done:
 			defer s.release()
+			s.noteQuitting()
 			return s.report()
 		case <-cancelled:
 			s.halt(Cancelled)
@@ -71,8 +78,10 @@ func (s *search) supervise() *Outcome {
 }
 
 // abandon reports on a search that is stuck in a function of the user's. Go
-// cannot end that goroutine, so it is left behind with its memory.
+// cannot end that goroutine, so it is left behind with its memory until that returns.
 func (s *search) abandon() *Outcome {
+	defer s.mu.Unlock()
+	s.abandoned = true
 	s.out.Stop = Stop(s.gauges.reason.Load())
 	for _, w := range s.workers {
 		if s.out.Stuck == nil {
@@ -80,6 +89,22 @@ func (s *search) abandon() *Outcome {
 		}
 	}
 	return s.report()
+}
+
+// relock takes the search back after the user's functions, or ends its goroutine if it is too late.
+func (s *search) relock() {
+	if s.mu.Lock(); s.abandoned {
+		runtime.Goexit()
+	}
+}
+
+// noteQuitting blames the function, if any, that ended the search's goroutine.
+func (s *search) noteQuitting() {
+	for _, w := range s.workers {
+		if w.Quit != nil && s.out.Fault == nil {
+			s.out.Stop, s.out.Fault = Faulty, w.Quit
+		}
+	}
 }
 
 func (s *search) halt(reason Stop) {
@@ -110,6 +135,13 @@ func (s *search) proceed() bool {
 
 func (s *search) memory() int64 {
 	return s.pool.Bytes() + s.gauges.vectors.Load() + mem.Program()
+}
+
+// sweep collects garbage, if there may be enough to matter.
+func (s *search) sweep() {
+	if s.MaxMemory > 0 && mem.Heap() > s.MaxMemory/8 {
+		debug.FreeOSMemory()
+	}
 }
 
 // checkMemory halts the search at the memory limit, unless garbage is to blame.

@@ -25,6 +25,8 @@ type worker struct {
 const (
 	// siftAt keeps a worker's buffer of successors in the first-level cache.
 	siftAt = 1024
+	// A chunk that is so many times the size it was meant to be leaves its other parents to the next round.
+	overgrown = 8
 	// Views are checked for changes after each of a worker's first states, and then now and again.
 	verifyFirst, verifyEvery = 512, 4096
 )
@@ -36,6 +38,7 @@ func (w *worker) expand(c *chunk) {
 			if _, c.narrow = r.(core.TooNarrow); !c.narrow {
 				panic(r)
 			}
+			w.verify()
 			w.expander = nil
 		}
 	}()
@@ -45,6 +48,15 @@ func (w *worker) expand(c *chunk) {
 		w.expander = nil
 	}
 	w.At = nil
+}
+
+func (w *worker) verify() {
+	if w.expander == nil {
+		return
+	}
+	if fault := w.Catch(func() { w.expander.Verify(true) }); fault != nil {
+		panic(fault)
+	}
 }
 
 func (w *worker) expandAll(c *chunk) {
@@ -64,7 +76,11 @@ func (w *worker) expandAll(c *chunk) {
 		w.expandOne(c, records[:s.words], records[s.words])
 		records = records[s.words+1:]
 		if len(w.out.Records) >= siftAt {
-			w.sift(c)
+			if w.sift(c); len(c.kept) > overgrown*s.chunkWords {
+				s.overgrown.Store(true)
+				c.parents = w.state + 1 - c.first
+				return
+			}
 		}
 	}
 	w.sift(c)

@@ -67,6 +67,9 @@ func (w *walker) try(walk, allowance int) (got result, fits bool) {
 			if _, narrow := r.(core.TooNarrow); !narrow {
 				panic(r)
 			}
+		} else if w.Quit != nil {
+			w.round.book(walk, result{found: &finding{property: -1, fault: w.Quit, path: w.pathWith()}})
+			w.Quit, w.At, w.expander = nil, nil, nil
 		}
 	}()
 	w.path = graph.Path{Initial: -1, Edges: w.path.Edges[:0], Loop: -1}
