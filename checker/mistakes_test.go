@@ -16,9 +16,9 @@ import (
 )
 
 // mistake returns the error of a model that is at fault.
-func mistake(t *testing.T, b build, o checker.Options, settings ...string) *checker.ModelError {
+func mistake(t *testing.T, b build, o checker.Options) *checker.ModelError {
 	t.Helper()
-	r, err := attempt(b, o, settings...)
+	r, err := attempt(b, o)
 	fault, ok := errors.AsType[*checker.ModelError](err)
 	if !ok {
 		t.Fatalf("got %+v and %v, want a mistake in the model", r, err)

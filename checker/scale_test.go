@@ -15,10 +15,10 @@ func findRing(t testing.TB, states int) {
 	sys.Action("next", checker.Obligatory, nil, func(s *int) { *s = (*s + 1) % states })
 	sys.Require(properties.Eventually("leaves", func(s *int) bool { return *s < 0 }))
 	r := check(t, just(sys), checker.Options{})
-	trace := r.Trace()
-	if trace == nil {
+	if r.Verdict() != checker.Violated {
 		t.Fatalf("no cycle is found: %+v", r.Properties)
 	}
+	trace := r.Trace()
 	want(t, r.States, states)
 	want(t, len(trace.Steps), states)
 	want(t, *trace.Loop, 0)

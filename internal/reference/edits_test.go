@@ -35,19 +35,21 @@ func (e *editor) edit(v reflect.Value) {
 	case reflect.Map:
 		e.editMap(v)
 	case reflect.Pointer:
-		if e.oneIn(5) || e.depth > 8 {
+		switch {
+		case e.oneIn(5) || e.depth > 8:
 			v.SetZero()
-		} else if e.oneIn(4) || v.IsNil() {
+		case e.oneIn(4) || v.IsNil():
 			v.Set(e.fresh(v.Type().Elem()).Addr())
-		} else {
+		default:
 			e.edit(v.Elem())
 		}
 	case reflect.Interface:
-		if e.oneIn(5) || e.depth > 8 {
+		switch {
+		case e.oneIn(5) || e.depth > 8:
 			v.SetZero()
-		} else if e.oneIn(2) || v.IsNil() {
+		case e.oneIn(2) || v.IsNil():
 			v.Set(e.fresh(oneOf(&e.dice, figures...)))
-		} else {
+		default:
 			held := settable(v.Elem())
 			e.edit(reflect.Indirect(held))
 			v.Set(held)

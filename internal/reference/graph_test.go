@@ -27,11 +27,11 @@ type move[S any] struct {
 
 // semantics is a model as the reference takes it.
 type semantics[S any] interface {
-	initial() []move[S]
-	moves(S) []move[S]
-	key(S) string   // equal just for equal states
-	shown(S) string // what show makes of the state in a trace
-	truth(S) truth
+	Initial() []move[S]
+	Moves(S) []move[S]
+	Key(S) string   // equal just for equal states
+	Shown(S) string // what show makes of the state in a trace
+	Truth(S) truth
 }
 
 // truth has a bit for each of a model's predicates.
@@ -68,10 +68,10 @@ func explore[S any](sem semantics[S], most int) *graph {
 	var states []S
 	link := func(moves []move[S]) (edges []edge) {
 		for _, m := range moves {
-			key := sem.key(m.to)
+			key := sem.Key(m.to)
 			if known[key] == nil {
 				state := m.to
-				known[key] = &node{number: len(states), truth: sem.truth(state), shown: func() string { return sem.shown(state) }}
+				known[key] = &node{number: len(states), truth: sem.Truth(state), shown: func() string { return sem.Shown(state) }}
 				g.nodes, states = append(g.nodes, known[key]), append(states, state)
 			}
 			if labels[m.label] == nil {
@@ -83,12 +83,12 @@ func explore[S any](sem semantics[S], most int) *graph {
 		}
 		return edges
 	}
-	g.initial = link(sem.initial())
-	for i := 0; i < len(states); i++ {
+	g.initial = link(sem.Initial())
+	for i := 0; i < len(states); i++ { //nolint:intrange // the list grows
 		if len(states) > most {
 			return nil
 		}
-		g.nodes[i].edges = link(sem.moves(states[i]))
+		g.nodes[i].edges = link(sem.Moves(states[i]))
 	}
 	return g
 }
@@ -111,7 +111,7 @@ func (g *graph) within(open func(n *node, depth int) bool) *region {
 		}
 	}
 	visit(g.initial, 0)
-	for i := 0; i < len(r.order); i++ {
+	for i := 0; i < len(r.order); i++ { //nolint:intrange // the list grows
 		if n := r.order[i]; r.open[n] {
 			visit(n.edges, r.depth[n]+1)
 		}

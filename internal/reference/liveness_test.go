@@ -167,7 +167,7 @@ func (r *region) product(b *tableau) (points []*point) {
 			p.join(class, at(to, guess, stopped))
 		}
 	}
-	for i := 0; i < len(points); i++ {
+	for i := 0; i < len(points); i++ { //nolint:intrange // the list grows
 		p := points[i]
 		if p.idle() {
 			follow(p, "", p.node, true)

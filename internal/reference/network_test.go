@@ -120,7 +120,7 @@ func (p *protocol) tidy(w *world, shift bool) {
 	})
 }
 
-func (p *protocol) initial() []move[world] {
+func (p *protocol) Initial() []move[world] {
 	blank := world{down: make([]bool, p.n())}
 	for id := range p.n() {
 		blank.locals, blank.down[id] = append(blank.locals, p.roleOf(id).initial), id == p.startsDown
@@ -143,8 +143,8 @@ func (p *protocol) initial() []move[world] {
 	return moves
 }
 
-func (p *protocol) moves(w world) (moves []move[world]) {
-	if p.stops && p.truth(w).has(beyond) {
+func (p *protocol) Moves(w world) (moves []move[world]) {
+	if p.stops && p.Truth(w).has(beyond) {
 		return nil
 	}
 	for id := range p.n() {
@@ -153,7 +153,7 @@ func (p *protocol) moves(w world) (moves []move[world]) {
 	for i := range w.transit {
 		moves = append(moves, p.deliveries(w, i)...)
 	}
-	if p.ticks && p.mayTick(p.truth(w)) {
+	if p.ticks && p.mayTick(p.Truth(w)) {
 		l := label{kind: traces.Action, action: "tick", class: "tick", fairness: p.tickFairness}
 		moves = append(moves, p.turns(w, -1, l, func(t *turn) {
 			ticked := t.Choose(2)
@@ -177,7 +177,7 @@ func (p *protocol) actions(w world, id int) (moves []move[world]) {
 		case w.down[id], !p.enabled(&turn{move: move[world]{to: w}, id: id}, w.locals[id], e):
 		case a.kind == traces.Timeout && len(w.transit) > 0 && (a.accurate || !p.premature):
 		case a.rationed && w.spent[rations] == p.budgets[rations]:
-		case a.needs != none && !p.truth(w).has(a.needs):
+		case a.needs != none && !p.Truth(w).has(a.needs):
 		default:
 			l.class = p.nameOf(id) + " " + cmp.Or(a.group, a.action)
 			moves = append(moves, p.turns(w, id, l, func(t *turn) {
@@ -246,7 +246,7 @@ func (p *protocol) faults(w world) (moves []move[world]) {
 	return moves
 }
 
-func (p *protocol) key(w world) string {
+func (p *protocol) Key(w world) string {
 	key := make([]byte, 0, 128)
 	for id, l := range w.locals {
 		key = append(key, l.Phase, l.Tokens, byte(l.Stamp), byte(count(w.down[id])))
@@ -261,7 +261,7 @@ func (p *protocol) key(w world) string {
 	return string(key)
 }
 
-func (p *protocol) truth(w world) truth {
+func (p *protocol) Truth(w world) truth {
 	var s survey
 	for id, l := range w.locals {
 		s.process(id, l, !w.down[id])
@@ -273,7 +273,7 @@ func (p *protocol) truth(w world) truth {
 	return p.judge(s)
 }
 
-func (p *protocol) shown(w world) string {
+func (p *protocol) Shown(w world) string {
 	var fields []string
 	for id, l := range w.locals {
 		fields = append(fields, p.roleOf(id).text(l))

@@ -197,7 +197,7 @@ func randomProtocol(d *dice, s size, f features, least, most int) *protocol {
 	if p.budgets[crashes] > 0 || p.startsDown != none {
 		p.budgets[recoveries] = d.below(3)
 	}
-	p.roles[0] = role{name: "p", count: d.between(1, n), text: func(l local) string { return textOf(l) }}
+	p.roles[0] = role{name: "p", count: d.between(1, n), text: textOf[local]}
 	p.roles[1] = role{name: "q", count: n - p.roles[0].count, text: func(l local) string { return textOf(pack(l)) }}
 	if n > 4 { // few tokens to begin with
 		p.roles[0].count, p.roles[1].count, p.phases = 2, n-2, d.between(1, 2)

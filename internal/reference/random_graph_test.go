@@ -100,14 +100,14 @@ func (w *drawing) build(x exam) checker.Checkable {
 	return sys
 }
 
-func (w *drawing) initial() (moves []move[int]) {
+func (w *drawing) Initial() (moves []move[int]) {
 	for _, s := range w.starts {
 		moves = append(moves, move[int]{to: s})
 	}
 	return moves
 }
 
-func (w *drawing) moves(from int) (moves []move[int]) {
+func (w *drawing) Moves(from int) (moves []move[int]) {
 	for _, a := range w.actions {
 		for choice, to := range a.targets[from] {
 			m := move[int]{a.label, to}
@@ -118,6 +118,6 @@ func (w *drawing) moves(from int) (moves []move[int]) {
 	return moves
 }
 
-func (w *drawing) key(s int) string   { return strconv.Itoa(s) }
-func (w *drawing) shown(s int) string { return strconv.Itoa(s) }
-func (w *drawing) truth(s int) truth  { return w.truths[s] }
+func (w *drawing) Key(s int) string   { return strconv.Itoa(s) }
+func (w *drawing) Shown(s int) string { return strconv.Itoa(s) }
+func (w *drawing) Truth(s int) truth  { return w.truths[s] }

@@ -68,6 +68,7 @@ type (
 		Many []any
 		Flag *bool
 	}
+	//nolint:unused // its fields are edited by reflection
 	hidden struct {
 		cell
 		*circle
@@ -213,12 +214,12 @@ func (p *program[S]) build(x exam) checker.Checkable {
 	return sys
 }
 
-func (p *program[S]) initial() (moves []move[*S]) {
+func (p *program[S]) Initial() (moves []move[*S]) {
 	everyWay(func(c *script) { moves = append(moves, move[*S]{to: p.renamed(new(p.start(c)))}) })
 	return moves
 }
 
-func (p *program[S]) moves(from *S) (moves []move[*S]) {
+func (p *program[S]) Moves(from *S) (moves []move[*S]) {
 	for _, a := range p.actions {
 		if a.when != nil && !a.when(from) {
 			continue
@@ -241,6 +242,6 @@ func (p *program[S]) renamed(s *S) *S {
 	return s
 }
 
-func (p *program[S]) key(s *S) string   { return text(reflect.ValueOf(s)) }
-func (p *program[S]) shown(s *S) string { return p.key(s) }
-func (p *program[S]) truth(s *S) truth  { return p.truthOf(s) }
+func (p *program[S]) Key(s *S) string   { return text(reflect.ValueOf(s)) }
+func (p *program[S]) Shown(s *S) string { return p.Key(s) }
+func (p *program[S]) Truth(s *S) truth  { return p.truthOf(s) }

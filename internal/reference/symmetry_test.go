@@ -123,8 +123,8 @@ type classifier struct {
 
 var _ semantics[*web] = classifier{}
 
-func (c classifier) key(w *web) string {
-	key := c.program.key(w)
+func (c classifier) Key(w *web) string {
+	key := c.program.Key(w)
 	c.least[key] = c.classOf(w)
 	return key
 }

@@ -11,7 +11,7 @@ import (
 func TestPhrases(t *testing.T) {
 	known := []string{"network", "losses", "mutual-exclusion", "n"}
 	for i, c := range [][2]string{
-		{Nearest("netwrok", known), "network"},
+		{Nearest("nettwork", known), "network"},
 		{Nearest("LOSS", known), "losses"},
 		{Nearest("exclusion", known), "mutual-exclusion"},
 		{Nearest("x", known), ""},
