@@ -183,7 +183,7 @@ func (c *check) diagnose() *ModelError {
 	}
 	var last core.State
 	path := c.tidy(c.found.FaultPath, replay.SameState)
-	c.play(func(p *replay.Player) {
+	_, _ = c.play(func(p *replay.Player) { // without a trace, the fault is still worth reporting
 		run := p.Follow(path)
 		last, err.Trace = run.Steps[run.Last()].To, c.sign(p.Trace(run))
 	})

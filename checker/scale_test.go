@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"mcheck/checker"
+	"mcheck/internal/machine"
 	"mcheck/properties"
 )
 
@@ -26,8 +27,8 @@ func findRing(t testing.TB, states int) {
 }
 
 func TestACycleOfFiveMillionStatesNeedsNoDeepStack(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it takes seconds and gigabytes")
+	if testing.Short() || machine.SpareMemory() < 6<<30 {
+		t.Skip("its trace takes seconds and 4 GB")
 	}
 	defer debug.SetMaxStack(debug.SetMaxStack(4 << 20))
 	findRing(t, 5_000_000)

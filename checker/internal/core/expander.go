@@ -40,7 +40,7 @@ type Edge struct {
 // Add appends a record with a copy of key, and returns that copy to be edited.
 func (o *Out) Add(key []uint64, sleep uint64) []uint64 {
 	at := len(o.Records)
-	for _, word := range key { // most keys are a word or two, too short for a call to copy
+	for _, word := range key { //nolint:staticcheck // most keys are a word or two, too short for a call to copy
 		o.Records = append(o.Records, word)
 	}
 	o.Records = append(o.Records, sleep)

@@ -3,6 +3,7 @@ package core
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	"mcheck/checker/internal/codec"
@@ -141,7 +142,7 @@ func isStandard(file string) bool {
 		return strings.HasPrefix(file, root)
 	}
 	first, _, _ := strings.Cut(file, "/")
-	return strings.Contains(" runtime internal reflect slices maps sort strings bytes strconv iter math fmt sync container testing ", " "+first+" ")
+	return slices.Contains(strings.Fields("runtime internal reflect slices maps sort strings bytes strconv iter math fmt sync container testing"), first)
 }
 
 // inLibrary recognises this library's code where it was inlined into the user's.

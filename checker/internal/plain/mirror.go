@@ -60,7 +60,7 @@ func (m *mirror) atHome(h *heapLeaf) bool { return h.home.Len > 0 && m.Fields[h.
 
 // load makes the value that of a key.
 func (m *mirror) load(key []uint64) {
-	m.Packer.Load(key)
+	m.Load(key)
 	for block, dirty := range m.Dirty {
 		for m.Dirty[block] = 0; dirty != 0; dirty &= dirty - 1 {
 			i := 64*block + bits.TrailingZeros64(dirty)
