@@ -308,3 +308,24 @@ func TestInterruptedAgainAndAgainOnDiskAndOff(t *testing.T) {
 		want(t, summary(t, r), summary(t, unbroken))
 	}
 }
+
+// The ballast stands for the tables of a model's values, which grow as the search goes on.
+func TestOnDiskTheSearchYieldsMemoryToTheModel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it fills some tens of megabytes")
+	}
+	const side = 2400
+	var ballast [side][]byte
+	sys := checker.New([2]int{})
+	sys.Action("right", checker.Optional, func(s *[2]int) bool { return s[0] < side-1 }, func(s *[2]int) { s[0]++ })
+	sys.Action("up", checker.Optional, func(s *[2]int) bool { return s[1] < side-1 }, func(s *[2]int) {
+		if s[1]++; s[0] == side-1 && s[1] > 500 && ballast[s[1]] == nil {
+			ballast[s[1]] = make([]byte, 6<<10)
+		}
+	})
+	sys.Require(properties.Invariant("true", always[[2]int]))
+	debug.FreeOSMemory()
+	r := check(t, just(sys), keptIn(t.TempDir(), checker.Options{MaxMemory: mem.Program() + 36<<20, Workers: 1}))
+	want(t, r.Cause, "")
+	want(t, r.States, side*side)
+}

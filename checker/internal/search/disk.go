@@ -32,6 +32,12 @@ func (s *search) crowded(more int64) bool {
 	return s.MaxMemory > 0 && float64(s.memory()+more) > roomy*float64(s.MaxMemory)
 }
 
+// squeezed reports whether the rest of the program has grown so far that the pool must give memory back.
+func (s *search) squeezed() bool {
+	last := s.disk.scout
+	return last != nil && s.crowded(filterBytes*int64(last.count)-s.MaxMemory/16)
+}
+
 // overCapacity stands in for crowded in tests; see package strain.
 func (s *search) overCapacity() bool { return s.capacity > 0 && s.count > s.capacity }
 
@@ -101,7 +107,11 @@ func (s *search) nextBatch() {
 		c.drop()
 	}
 	s.gauges.vectors.Store(0)
-	s.empty(s.set)
+	if s.empty(s.set); s.squeezed() {
+		s.pool.Close()
+		s.queue = newQueue(&s.pool, s.words+1, s.count)
+		s.parents = s.queue
+	}
 	scout := s.scoutAhead()
 	if s.out.Stop != Finished {
 		return
@@ -143,7 +153,8 @@ func (s *search) scoutAhead() *search {
 	d, scout := s.disk, s.resetScout()
 	// The filter is made while the scout's queue is still there.
 	full := func() bool {
-		return scout.overCapacity() || scout.count*scout.words > minBatch && s.crowded(filterBytes*int64(scout.count)-s.pool.Idle())
+		spare := min(s.pool.Idle(), s.MaxMemory/12) // idle pages still count against the limit
+		return scout.overCapacity() || scout.count*scout.words > minBatch && s.crowded(filterBytes*int64(scout.count)-spare)
 	}
 	for end := s.stored(); d.covered < end && (d.covered == s.waiting || !full()) && !s.halted.Load(); {
 		d.covered += scout.round(d.covered, scout.readParents(s.keeper, d.covered, end-d.covered))
