@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"mcheck/checker"
@@ -19,21 +18,17 @@ type user struct {
 	t *testing.T
 }
 
-// sees waits a while for the page to come to rest with these texts.
+// sees waits for the page to come to rest with these texts.
 func (u user) sees(selector string, want ...string) {
 	u.t.Helper()
 	var got []string
-	for range 500 {
-		resting := browser.Eval[bool](u.Tab, `new Promise(done => setTimeout(() => done(document.body.ariaBusy === "false"), 10))`)
-		if got = u.Texts(selector); resting && slices.Equal(got, want) {
-			return
-		}
+	if !browser.Eventually(func() bool {
+		resting := browser.Eval[bool](u.Tab, `document.body.ariaBusy === "false"`)
+		got = u.Texts(selector)
+		return resting && slices.Equal(got, want)
+	}) {
+		u.t.Fatalf("%s: got %q, want %q; the page's problem is %q", selector, got, want, u.Texts("#problem"))
 	}
-	u.t.Fatalf("%s: got %q, want %q; the page's problem is %q", selector, got, want, u.Texts("#problem"))
-}
-
-func (u user) opens(address string) {
-	u.Do(chromedp.Navigate("about:blank"), chromedp.Navigate(address))
 }
 
 func TestInChromium(t *testing.T) {
@@ -44,7 +39,7 @@ func TestInChromium(t *testing.T) {
 }
 
 func (u user) stepsAndShares(address string) {
-	u.opens(address)
+	u.Visit(address)
 	u.sees("#moves .label", "p0 request", "p1 request")
 	u.Click("#moves button:nth-child(2)")
 	u.sees("#moves .label", "p0 request", "p0 receives REQ from p1")
@@ -63,7 +58,7 @@ func (u user) stepsAndShares(address string) {
 	u.sees("#properties .bad b")
 	u.sees("#moves .taken .label", "p0 enter")
 
-	u.opens(browser.Eval[string](u.Tab, "location.href"))
+	u.Visit(browser.Eval[string](u.Tab, "location.href"))
 	u.sees(".counter", "step 7 of 8")
 	u.Click("#moves button:not(.taken)")
 	u.sees(".sentence", "p1: exit")
@@ -76,18 +71,18 @@ func (u user) stepsAndShares(address string) {
 	u.Click("#random")
 	u.sees(".counter", "step 1 of 1")
 
-	u.opens(address + "#run=0.0.x")
+	u.Visit(address + "#run=0.0.x")
 	u.sees("#problem:not([hidden])", "That link does not fit this model and its settings: it does not hold a run.")
 }
 
 func (u user) jumpsToACycle(address string) {
-	u.opens(address)
+	u.Visit(address)
 	u.sees("#properties b", "mutual-exclusion", "no-deadlock", "no-livelock", "no-starvation")
 	u.Click("#properties li:nth-child(1) button")
 	u.sees(".checked", "Checked: holds")
 	u.Click("#properties li:nth-child(3) button")
 	u.sees(".verdict b", "Violated by this cycle: no-livelock. ")
-	u.opens(browser.Eval[string](u.Tab, "location.href"))
+	u.Visit(browser.Eval[string](u.Tab, "location.href"))
 	u.sees("#properties .bad b", "no-livelock")
 	u.Press("u")
 	u.sees("#properties .bad b")
@@ -95,7 +90,7 @@ func (u user) jumpsToACycle(address string) {
 
 func (u user) meetsAwkwardTextAndAFault() {
 	const text = `</script><img src=x> a&b "50%" 进`
-	u.opens(serve(u.t, checker.Model{Name: text, Build: func(*checker.Settings) checker.Checkable {
+	u.Visit(serve(u.t, checker.Model{Name: text, Build: func(*checker.Settings) checker.Checkable {
 		sys := checker.New(0, 1)
 		sys.Action(text, checker.Obligatory, nil, func(n *int) { *n = 2 / (2 - *n) })
 		sys.Require(properties.Reachable(text, func(n *int) bool { return *n == 1 }))
@@ -107,9 +102,7 @@ func (u user) meetsAwkwardTextAndAFault() {
 	u.sees("#moves .label, #properties .good b", text, text)
 	u.Press("1")
 	u.sees("#moves .label, img")
-	if problem := u.Texts("#problem:not([hidden])"); len(problem) != 1 || !strings.Contains(problem[0], "divide by zero") {
-		u.t.Errorf("the page reports %q", problem)
-	}
+	u.Await(`document.querySelector("#problem:not([hidden])").textContent.includes("divide by zero")`)
 	u.Click("#undo")
 	u.sees("#moves .label, #problem:not([hidden])", text)
 }

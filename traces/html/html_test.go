@@ -25,8 +25,9 @@ type reader struct {
 
 func (r reader) sees(selector string, want ...string) {
 	r.t.Helper()
-	if got := r.Texts(selector); !slices.Equal(got, want) {
-		r.t.Errorf("%s: got %q, want %q", selector, got, want)
+	var got []string
+	if !browser.Eventually(func() bool { got = r.Texts(selector); return slices.Equal(got, want) }) {
+		r.t.Fatalf("%s: got %q, want %q", selector, got, want)
 	}
 }
 
@@ -70,12 +71,9 @@ func (r reader) stepsThroughACycle() {
 	  [box.x + 5, box.y + 5] }`)
 	r.Do(chromedp.MouseClickXY(at[0], at[1]))
 	r.sees(".sentence", "p0: abort")
-	browser.Eval[bool](r.Tab, `new Promise(done => setTimeout(done, 100, true))`) // the address follows after this delay
-	if hash := browser.Eval[string](r.Tab, "location.hash"); hash != "#step=7" {
-		r.t.Errorf("the address ends with %q", hash)
-	}
+	r.Await(`location.hash === "#step=7"`)
 
-	r.Do(chromedp.Navigate("about:blank"), chromedp.Navigate(address+"#step=9"))
+	r.Visit(address + "#step=9")
 	r.sees(".counter", "step 9 of 10")
 	r.Press(kb.Home)
 	r.sees(".sentence", "The initial state")
@@ -95,11 +93,10 @@ func (r reader) followsFaults() {
 func (r reader) reachesTheEndOfALongTrace() {
 	r.Show("trace.html", sample.Written(r.t, html.Write, sample.Random(1, 3, 400)))
 	r.Press(kb.End)
-	if !browser.Eval[bool](r.Tab, `{
+	r.sees(".counter", "step 400 of 400")
+	r.Await(`{ // the last step's number is in sight
 	  const box = [...document.querySelectorAll(".drawing text")].find(e => e.textContent === "400").getBoundingClientRect();
-	  box.width > 0 && box.top > 0 && box.bottom < innerHeight }`) {
-		r.t.Error("the last step's number is not in sight")
-	}
+	  box.width > 0 && box.top > 0 && box.bottom < innerHeight }`)
 }
 
 func (r reader) readsAwkwardText() {
@@ -119,10 +116,8 @@ func (r reader) switchesToDark() {
 		if _, err := chromedp.Call(r.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
 			r.t.Fatal(err)
 		}
-		got := browser.Eval[[]string](r.Tab, `[getComputedStyle(document.body).backgroundColor, getComputedStyle(document.querySelector(".fill-ink")).fill]`)
-		if !slices.Equal(got, want) {
-			r.t.Errorf("%s: paper and ink are %q, want %q", scheme, got, want)
-		}
+		r.Await(`getComputedStyle(document.body).backgroundColor === "` + want[0] + `"`)
+		r.Await(`getComputedStyle(document.querySelector(".fill-ink")).fill === "` + want[1] + `"`)
 	}
 }
 

@@ -33,7 +33,8 @@ func Open(t testing.TB) *Tab {
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(tooltest.Path(t, names...)),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1280, 900))
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WindowSize(1280, 900),
+		chromedp.WSURLReadTimeout(time.Minute))
 	ctx, stopClock := context.WithTimeout(context.Background(), 3*time.Minute)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
 	ctx, closeTab := chromedp.NewContext(ctx)
@@ -76,8 +77,41 @@ func (b *Tab) Show(name string, content []byte) string {
 		b.t.Fatal(err)
 	}
 	address := (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
-	b.Do(chromedp.Navigate(address))
+	b.Visit(address)
 	return address
+}
+
+// Visit loads an address afresh, even if only its fragment is new, and waits until the page's scripts have run.
+func (b *Tab) Visit(address string) {
+	b.t.Helper()
+	for _, next := range []string{"about:blank", address} {
+		// Navigate may return on a late load event of the page before, so that page is marked.
+		Eval[bool](b, "document.superseded = true")
+		b.Do(chromedp.Navigate(next))
+		b.Await(`!document.superseded && document.readyState === "complete"`)
+	}
+}
+
+// Await waits until a JavaScript expression is true. Until then it may throw.
+func (b *Tab) Await(condition string) {
+	b.t.Helper()
+	var err error
+	if !Eventually(func() (met bool) {
+		met, err = chromedp.Run(b.Context, chromedp.Evaluate[bool](condition))
+		return err == nil && met
+	}) {
+		b.t.Fatalf("never true: %s (last error: %v)", condition, err)
+	}
+}
+
+// Eventually reports whether a condition comes true, with patience enough for a very busy machine.
+func Eventually(condition func() bool) bool {
+	for deadline := time.Now().Add(time.Minute); !condition(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			return false
+		}
+	}
+	return true
 }
 
 // Click clicks the first element that a CSS selector finds.
