@@ -19,6 +19,14 @@ const (
 	textFirst  = `(?<event>.*)\n(?<host>\S*) (?<clock>{.*})`
 )
 
+// timestamped is GoVector's layout when it is told to use timestamps.
+const timestamped = `(?<timestamp>\d+) ` + clockFirst
+
+func isTimestamped(line string) bool {
+	stamp, rest, _ := strings.Cut(line, " ")
+	return stamp != "" && strings.Trim(stamp, "0123456789") == "" && !isClockLine(line) && isClockLine(rest)
+}
+
 // span is part of a log that starts where a line does.
 type span struct {
 	text string
@@ -74,6 +82,8 @@ func readHeader(text, override string) (form layout, body span, err error) {
 	form.blank = start.line > 1
 	if first, rest := start.cutLine(); isPattern(first) {
 		form.source, body, hasHeader = first, rest, true
+	} else if isTimestamped(first) {
+		form.source = timestamped
 	} else if start.line == 2 { // a blank first line stands for a pattern
 		body, hasHeader = start, true
 	}

@@ -60,6 +60,7 @@ func TestEveryLayoutGivesTheSameExecution(t *testing.T) {
 		"text first, no header":    {text: rewrite("$3\n$1 $2")},
 		"text first, noise":        {text: "\n\nbanner\n" + rewrite("$3\n$1 $2"), skipped: 1},
 		"text first, blank header": {text: "\n\n" + rewrite("$3\n$1 $2") + "bye\n", skipped: 1},
+		"timestamps, no header":    {text: rewrite("1700000000123456789 $1 $2\n$3")},
 		"own pattern":              {text: oneLine + "\n\nnoise\n" + rewrite("[$1] $3 @ $2") + "noise", skipped: 2},
 		"own pattern, one line":    {text: oneLine + "\n" + rewrite("[$1] $3 @ $2")},
 		"pattern with many lines":  {text: "noise\n" + rewrite("$1\n\n$2 $3"), options: Options{Pattern: `(?P<host>p\d)\s+(?P<clock>{[^}]*}) (?P<event>.*)`}, skipped: 1},
