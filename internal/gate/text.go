@@ -46,7 +46,11 @@ func (o *Outcome) Brief(p report.Printer, nameWidth int) {
 // gist says in a few words how the check went.
 func (o *Outcome) gist() string {
 	if len(o.Surprises) > 0 {
-		first, _, _ := strings.Cut(o.Surprises[0].Message, "\n")
+		first, rest, _ := strings.Cut(o.Surprises[0].Message, "\n")
+		if strings.HasSuffix(first, ":") { // it only introduces the next line
+			next, _, _ := strings.Cut(rest, "\n")
+			first += " " + strings.TrimSpace(next)
+		}
 		if more := len(o.Surprises) - 1; more > 0 {
 			first += fmt.Sprintf(", and %d more", more)
 		}
