@@ -152,7 +152,7 @@ func (p Printer) Evidence(r *runner.Report, chosen func(*checker.Judgement) bool
 		}
 		if k := slices.IndexFunc(shown, func(earlier *checker.Judgement) bool { return sameRun(earlier.Trace, j.Trace) }); k >= 0 {
 			body.Text(Plain, "The same run as for "+shown[k].Name+", above.")
-			body.Line(Cell{Text: j.Trace.Reason, Style: Bold})
+			body.Wrap(Bold, words.Safe(j.Trace.Reason))
 		} else {
 			body.Trace(j.Trace)
 			shown = append(shown, j)

@@ -50,10 +50,7 @@ type Printer struct {
 	Indent string
 }
 
-const (
-	proseWidth = 88
-	mostSteps  = 200 // of one trace; a file gets them all
-)
+const mostSteps = 200 // of one trace; a file gets them all
 
 // Indented returns a printer whose lines start further in.
 func (p Printer) Indented() Printer {
@@ -84,15 +81,9 @@ func (p Printer) Text(style Style, text string) {
 // Wrap is Text that also breaks long lines between words.
 func (p Printer) Wrap(style Style, text string) {
 	for rest := range strings.SplitSeq(text, "\n") {
-		line := ""
-		for _, word := range strings.SplitAfter(rest, " ") {
-			if strings.TrimSpace(line) != "" && len(p.Indent)+words.Width(line+word) > proseWidth {
-				p.Text(style, strings.TrimRight(line, " "))
-				line = rest[:len(rest)-len(strings.TrimLeft(rest, " "))]
-			}
-			line += word
+		for _, line := range words.Wrap(rest, words.ProseWidth-len(p.Indent)) {
+			p.Text(style, line)
 		}
-		p.Text(style, line)
 	}
 }
 

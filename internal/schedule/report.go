@@ -56,7 +56,7 @@ func (r *Report) Print(p report.Printer) {
 			words.Count(len(r.History), "operation"), words.Count(len(r.transactions), "transaction")))
 	}
 	if notes := r.notes(); len(notes) > 0 {
-		p.Text(report.Plain, "\n"+strings.Join(notes, "\n"))
+		p.Wrap(report.Plain, "\n"+strings.Join(notes, "\n"))
 	}
 	p.Line()
 	styles := map[serial.Verdict]report.Style{serial.Yes: report.Good, serial.No: report.Bad, serial.Unknown: report.Unsure}

@@ -120,6 +120,24 @@ func Width(text string) int {
 	return columns
 }
 
+// ProseWidth is the number of columns that sentences for a terminal are kept within.
+const ProseWidth = 88
+
+// Wrap breaks one line of text between words, into lines that keep its
+// indentation and take at most so many columns, unless a single word takes more.
+func Wrap(text string, columns int) []string {
+	indent := text[:len(text)-len(strings.TrimLeft(text, " "))]
+	var lines []string
+	line := ""
+	for _, word := range strings.SplitAfter(text, " ") {
+		if strings.TrimSpace(line) != "" && Width(line+word) > columns {
+			lines, line = append(lines, strings.TrimRight(line, " ")), indent
+		}
+		line += word
+	}
+	return append(lines, line)
+}
+
 // Caret shows the line of text around a byte offset, with a caret under it.
 func Caret(text string, offset int) string {
 	const context = 60

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -148,10 +149,13 @@ func (p *printer) step(k int) {
 		did += "; " + sends
 	}
 	p.row(strconv.Itoa(k), who+did)
+	room := lineWidth - p.numberWidth - len(margin) - 5
 	if note := p.Note(k); note != "" {
-		p.row("", margin+"  "+note)
+		for _, line := range words.Wrap(note, room) {
+			p.row("", margin+"  "+line)
+		}
 	}
-	for _, line := range fill(p.Changes(k), ";", lineWidth-p.numberWidth-len(margin)-5) {
+	for _, line := range fill(p.Changes(k), ";", room) {
 		p.row("", margin+"  "+p.paint(green, line))
 	}
 }
@@ -169,10 +173,22 @@ func fill(items []string, separator string, width int) []string {
 	return lines
 }
 
+// prose wraps a sentence that has nothing to its left.
+func (p *printer) prose(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return words.Wrap(text, words.ProseWidth-words.Width(p.Indent))
+}
+
 func (p *printer) summary() {
-	lines := []string{p.paint(bold, p.Why()), p.MarkedLine(), p.CutLine()}
+	var lines []string
+	for _, line := range p.prose(p.Why()) {
+		lines = append(lines, p.paint(bold, line))
+	}
+	lines = slices.Concat(lines, p.prose(p.MarkedLine()), p.prose(p.CutLine()))
 	if p.Stays() {
-		lines = append(lines, p.Ending())
+		lines = append(lines, p.prose(p.Ending())...)
 	}
 	if fair := p.Fair(); len(fair) > 0 && p.Cycles() {
 		lines = append(lines, "The cycle is fair, since it neglects no obligatory action:")
@@ -180,15 +196,10 @@ func (p *printer) summary() {
 			lines = append(lines, "  "+strings.Join(fill(strings.Split(reason, ", "), ",", lineWidth-4), ",\n"+p.Indent+"    "))
 		}
 	}
-	gap := true
+	if len(lines) > 0 {
+		p.line("")
+	}
 	for _, line := range lines {
-		if line == "" {
-			continue
-		}
-		if gap {
-			p.line("")
-			gap = false
-		}
 		p.line(line)
 	}
 }

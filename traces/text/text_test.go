@@ -95,3 +95,18 @@ func TestColorOnlyAddsColor(t *testing.T) {
 		}
 	}
 }
+
+func TestLongSentencesAreWrapped(t *testing.T) {
+	sentence := strings.Repeat("every word stays ", 20) + "in order."
+	trace := sample.Livelock()
+	trace.Reason, trace.Steps[0].Note = sentence, sentence
+	got := written(t, trace, text.Options{})
+	for line := range strings.Lines(got) {
+		if len([]rune(line)) > 101 {
+			t.Errorf("too long: %s", line)
+		}
+	}
+	if n := strings.Count(strings.Join(strings.Fields(got), " "), sentence); n != 2 {
+		t.Errorf("the sentence is there %d times, want 2:\n%s", n, got)
+	}
+}
