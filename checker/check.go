@@ -94,7 +94,6 @@ func (c *check) result() (*Result, error) {
 		r.NeverFired = c.neverFired()
 	} else {
 		r.Cause, _ = c.why(c.found.Stop)
-		r.Growing = c.growing()
 	}
 	for _, property := range c.cfg.Properties {
 		j, err := c.judge(property)
@@ -105,6 +104,9 @@ func (c *check) result() (*Result, error) {
 	}
 	for _, i := range c.cfg.Measures {
 		r.Measures = append(r.Measures, c.measurement(i))
+	}
+	if !r.Complete {
+		r.Growing = c.growing() // last, since traces have the first claim on the time that is left
 	}
 	return r, nil
 }
@@ -203,6 +205,8 @@ func (c *check) measurement(i int) Measurement {
 	switch extremes, ok := c.found.Ranges[i]; {
 	case ok:
 		m.Found, m.Least, m.Greatest, m.Unbounded = extremes.Found, extremes.Least, extremes.Greatest, extremes.Unbounded
+	case c.options.Search == Random:
+		m.Reason = noMeasures
 	case c.found.Complete && c.ctx.Err() != nil:
 		_, m.Reason = c.why(search.Cancelled)
 	case c.found.Complete:

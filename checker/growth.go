@@ -7,33 +7,41 @@ import (
 	"strconv"
 
 	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/search"
 	"mcheck/traces"
 )
 
 // sizes holds the greatest magnitude or length seen for each field and channel.
 type sizes map[string]float64
 
-// growing names what got larger in each third of the search's depth.
+// growing names what got larger in each third of the search's depth. Over a few
+// steps most bounded fields do that too, so a shallow search is followed by a probe.
 func (c *check) growing() (names []string) {
 	levels := c.found.Samples
 	if len(levels) < 4 {
 		return nil
 	}
 	thirds := [3]sizes{{}, {}, {}}
-	c.play(func(p *replay.Player) {
+	fault, stop := c.play(func(p *replay.Player) {
 		for i, level := range levels {
 			for _, s := range level {
 				thirds[3*i/len(levels)].state(p.Show(s), c.prog.Processes)
 			}
 		}
 	})
+	if fault != nil || stop != search.Finished {
+		return nil
+	}
 	for _, name := range slices.Sorted(maps.Keys(thirds[2])) {
 		// Up to 2, a flag that is set or a second message in a channel would count.
 		if early, middle, late := thirds[0][name], thirds[1][name], thirds[2][name]; early < middle && middle < late && late > 2 {
 			names = append(names, name)
 		}
 	}
-	return names
+	if len(names) == 0 || c.found.Depth > probeSteps/2 {
+		return names
+	}
+	return c.stillGrowing(names, thirds[0])
 }
 
 func (z sizes) note(name string, size float64) {

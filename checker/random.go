@@ -36,13 +36,15 @@ func (c *check) explore(cfg search.Config) (*search.Outcome, error) {
 	}})
 }
 
+const noMeasures = "random walks cannot compute a measure"
+
 // sampled explains the stop of a random search that has run its course, or returns "".
 func (c *check) sampled(stop search.Stop) string {
 	switch {
 	case c.options.Search != Random || c.found.Stuck != nil:
 		return ""
 	case stop == search.Decided && len(c.cfg.Measures) > 0:
-		return "random walks cannot compute a measure"
+		return noMeasures
 	case stop == search.MaxStates, stop == search.Cancelled && errors.Is(c.ctx.Err(), context.DeadlineExceeded):
 		return fmt.Sprintf("random walks through %s did not decide it", words.Count(c.found.States, "state"))
 	}

@@ -182,3 +182,13 @@ func BenchmarkRandomWalks(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.N*o.MaxStates)/b.Elapsed().Seconds(), "states/s")
 }
+
+func TestWalksSayThatTheyComputeNoMeasure(t *testing.T) {
+	sys := checker.New(0)
+	sys.Action("flip", checker.Obligatory, nil, func(n *int) { *n = 1 - *n })
+	sys.Require(properties.Invariant("small", func(n *int) bool { return *n < 2 }))
+	always := func(properties.Step[int]) bool { return true }
+	sys.Measure(properties.Measure[int]{Name: "flips", From: always, To: always, Count: func(properties.Step[int]) int { return 1 }})
+	r := check(t, just(sys), checker.Options{Search: checker.Random, MaxStates: 100, Measures: []string{"flips"}})
+	want(t, r.Measures[0].Reason, "random walks cannot compute a measure")
+}
