@@ -60,6 +60,11 @@ func (r *reader) attributes(owner ast.Kind, list ...*ast.Attr) (a attributes, er
 			r.harmless[owner][name] = true
 		}
 	}
+	for _, key := range []int{keyHolds, keyPredicates} {
+		if err := a[key].checkNames(keyNames[key]); err != nil {
+			return a, err
+		}
+	}
 	if v := a[keyPredicates]; v != nil {
 		r.predicates = append(r.predicates, v.names()...)
 	}
@@ -91,8 +96,29 @@ func (v *value) String() string {
 	return v.text
 }
 
+// names reads a list of predicates, which may be written as a set: {p, q}, [p, q] or ∅.
 func (v *value) names() []string {
-	return strings.FieldsFunc(v.String(), func(r rune) bool { return unicode.IsSpace(r) || r == ',' || r == ';' })
+	list := lineBreaks.Replace(v.String())
+	for _, pair := range []string{"{}", "[]", "()"} {
+		if strings.HasPrefix(list, pair[:1]) && strings.HasSuffix(list, pair[1:]) {
+			list = list[1 : len(list)-1]
+		}
+	}
+	return strings.FieldsFunc(list, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;∅", r) })
+}
+
+// lineBreaks are how a Graphviz label, from which a list is often copied, starts a new line.
+var lineBreaks = strings.NewReplacer(`\n`, " ", `\l`, " ", `\r`, " ")
+
+// checkNames refuses a formula in place of a list. Read as one odd name, p&&q
+// would quietly leave p and q false.
+func (v *value) checkNames(attribute string) error {
+	for _, name := range v.names() {
+		if strings.ContainsAny(name, `&|∧∨{}"`) || strings.IndexAny(name, "!¬~'") == 0 || slices.Contains([]string{"not", "and", "or"}, name) {
+			return errorAt(v.line, "%s is a list of names, such as \"p q\", so it cannot have %.60q; leave out a predicate that is false", attribute, name)
+		}
+	}
+	return nil
 }
 
 func (a attributes) flag(key int) (bool, error) {

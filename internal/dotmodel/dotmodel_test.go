@@ -51,6 +51,8 @@ func TestVerdicts(t *testing.T) {
 		{write(t, fmt.Sprintf(escape, "strong")), "F out", "holds"},
 		{write(t, fmt.Sprintf(escape, "weak")), "", "holds"},
 		{write(t, "\ufeffDigraph {\r\n a [Initial=TRUE]\r\n\r\n b [initial=yes holds=\"p,q; r\"]\r\n a\u00a0-> b } // end"), "X (p && q && r)", "holds"},
+		{write(t, `digraph { a [initial=true, holds="{p, q}"]; b [holds="[q]"]; c [holds="q\np"]; a -> b -> c }`), "p && G q && X X p", "holds"},
+		{write(t, `digraph { a [initial=true, holds="{}"]; b [holds="∅"]; c [holds=p]; a -> b -> c }`), "!p U p", "holds"},
 		{write(t, `digraph { a, "b c" [initial=true]; a [holds=p] }`), "p", "violated: b c"},
 	} {
 		j := check(t, c.path, c.formula).Properties[0]
@@ -122,6 +124,12 @@ func TestBadInput(t *testing.T) {
 		{start + "a -> b [label=x fair=none]\n\nb -> a [label=x fair=strong] }", `g.dot:6: action "x" has two kinds of fairness: strong here, and none on line 4`},
 		{start + "a -> b\n -> c; c -> a [fair=none] }", `g.dot:5: action "step" has two kinds of fairness: none here, and weak by default on line 4`},
 		{start + "{b [color=red]} -> a [label=x,\n fair=yes] }", `g.dot:5: fair must be none, weak or strong, not "yes"`},
+		{start + `b [holds="p&&q"] }`, `g.dot:4: holds is a list of names, such as "p q", so it cannot have "p&&q"`},
+		{start + `b [holds="p, !q"] }`, `cannot have "!q"; leave out`},
+		{start + `b [holds="not p"] }`, `cannot have "not"`},
+		{start + `b [holds="{p q"] }`, `cannot have "{p"`},
+		{start + `predicates="p | q" }`, "g.dot:4: predicates is a list of names"},
+		{start + "b [final] }", "g.dot:4: DOT syntax error at \"]\" (every attribute needs a value"},
 		{start + "b [final=maybe] }", `g.dot:4: final must be true or false`},
 		{start + "a -> b [fiar=none] }", `g.dot:4: unknown attribute "fiar"; did you mean "fair"?`},
 		{start + "a -> b [fairness=none] }", `did you mean "fair"?`},

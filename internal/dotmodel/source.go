@@ -85,6 +85,8 @@ func syntaxError(err error) error {
 	switch got := match[2]; got {
 	case "end-of-file":
 		return errorAt(line, "the file ends in the middle of the graph; is a } or ] missing?")
+	case `"]"`:
+		return errorAt(line, `DOT syntax error at "]" (every attribute needs a value, as in [initial=true])`)
 	case `"--"`:
 		return errorAt(line, `DOT syntax error at ","`)
 	default:
