@@ -38,6 +38,9 @@ func (a *app) start(ctx context.Context, args []string, from string) error {
 	if strings.TrimSpace(args[0]) == "" {
 		return a.misuse("PATH is empty")
 	}
+	if isDOT(args[0]) {
+		return a.misuse("new writes Go, so PATH cannot be a DOT file; write that yourself, as in: digraph { a [initial=true, holds=p]; a -> b -> a }")
+	}
 	var model checker.Model
 	if i := slices.IndexFunc(a.Models, func(m checker.Model) bool { return strings.EqualFold(m.Name, from) }); i >= 0 {
 		model = a.Models[i]

@@ -47,6 +47,8 @@ func (a *app) find(ctx context.Context, name string) (*target, error) {
 	}
 	info, err := os.Stat(name)
 	switch {
+	case err != nil && withEnding(name) != "":
+		return nil, fmt.Errorf("unknown model %q; did you mean the file %q?", name, withEnding(name))
 	case err != nil && isName(name):
 		return nil, a.unknownModel(name)
 	case err != nil:
@@ -83,6 +85,16 @@ func (a *app) modelNames() (names []string) {
 		names = append(names, m.Name)
 	}
 	return names
+}
+
+// withEnding returns the model file that a name lacks only the ending of, or "".
+func withEnding(name string) string {
+	for _, ending := range []string{".go", ".dot", ".gv"} {
+		if _, err := os.Stat(name + ending); err == nil {
+			return name + ending
+		}
+	}
+	return ""
 }
 
 // isName reports whether a TARGET looks like a model's name rather than a path.
@@ -129,6 +141,9 @@ func (a *app) build(ctx context.Context, path string) (*runner.Remote, error) {
 func (a *app) model(ctx context.Context, args []string) (*target, error) {
 	if len(args) == 0 && len(a.Models) == 1 {
 		args = []string{a.Models[0].Name}
+	}
+	if len(args) > 1 && strings.Contains(args[1], "=") {
+		return nil, a.misuse(fmt.Sprintf("unexpected argument %q; each setting needs its own --set", args[1]))
 	}
 	if err := a.expect(args, 1, 1, "TARGET"); err != nil {
 		return nil, err

@@ -116,7 +116,7 @@ func (t *Table) cells() [][]report.Cell {
 		for _, c := range columns {
 			row = append(row, c.cell(r.Result))
 		}
-		rows = append(rows, append(row, states(r.Result)))
+		rows = append(rows, append(row, states(r.Result, r.Request.Options.Search)))
 	}
 	return rows
 }
@@ -154,10 +154,12 @@ func cycles(j *checker.Judgement) bool {
 	return j.Trace != nil && j.Trace.Loop != nil && *j.Trace.Loop < len(j.Trace.Steps)
 }
 
-func states(r *checker.Result) report.Cell {
+func states(r *checker.Result, search checker.Search) report.Cell {
 	switch {
 	case r == nil:
 		return report.Cell{Text: "error", Style: report.Bad, Right: true}
+	case search == checker.Random: // walks count repeats, so this is no lower bound
+		return report.Cell{Text: words.Count(r.States, "visit"), Right: true}
 	case r.Complete:
 		return report.Cell{Text: words.Number(r.States), Right: true}
 	}

@@ -55,7 +55,10 @@ func Unknown(what, name string, known []string) error {
 	if near := Nearest(name, known); near != "" {
 		return fmt.Errorf("unknown %s %q; did you mean %q?", what, name, near)
 	}
-	if len(known) == 0 || len(known) > 16 {
+	if len(known) == 0 {
+		return fmt.Errorf("unknown %s %q; there is none to choose from", what, name)
+	}
+	if len(known) > 16 {
 		return fmt.Errorf("unknown %s %q", what, name)
 	}
 	return fmt.Errorf("unknown %s %q; choose from %s", what, name, strings.Join(known, ", "))

@@ -20,7 +20,7 @@ func TestPhrases(t *testing.T) {
 		{Nearest(strings.Repeat("n", 1<<20), known), ""},
 		{Unknown("setting", "loses", known).Error(), `unknown setting "loses"; did you mean "losses"?`},
 		{Unknown("search", "quick", []string{"bfs", "dfs"}).Error(), `unknown search "quick"; choose from bfs, dfs`},
-		{Unknown("measure", "a\n", nil).Error(), `unknown measure "a\n"`},
+		{Unknown("measure", "a\n", nil).Error(), `unknown measure "a\n"; there is none to choose from`},
 		{Number(0), "0"},
 		{Number(999), "999"},
 		{Number(-100), "-100"},
