@@ -14,6 +14,7 @@ const lookupOnly = 1 << 63
 // chunk is a run of consecutive states on their way through one round.
 type chunk struct {
 	first, parents int
+	owner          int // the worker that wrote it last
 
 	// What expanding them gave.
 	successors int

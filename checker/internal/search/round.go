@@ -54,9 +54,9 @@ func (s *search) round(first, n int) int {
 		s.collect(c)
 	} else {
 		s.crew.each(s.partitions, func(_, partition int) { s.visit(chunks, partition) })
-		s.crew.each(len(chunks), func(_, i int) { chunks[i].tally() })
+		s.eachChunk(chunks, (*chunk).tally)
 		s.place(chunks)
-		s.crew.each(len(chunks), func(_, i int) { s.collect(chunks[i]) })
+		s.eachChunk(chunks, s.collect)
 	}
 	return s.finishRound(chunks)
 }
@@ -126,7 +126,7 @@ func partitionsFor(workers int) int {
 	if workers == 1 {
 		return 1
 	}
-	return min(1<<bits.Len(uint(4*workers-1)), store.Shards)
+	return min(1<<bits.Len(uint(max(4*workers, 16)-1)), store.Shards)
 }
 
 // expandAll is the first phase. It reports false if keys turned out too narrow.
@@ -137,7 +137,7 @@ func (s *search) expandAll(chunks []*chunk) bool {
 	if len(chunks) == 1 {
 		s.expandChunk(0, 0)
 	} else {
-		s.crew.each(len(chunks), s.expandChunk)
+		s.expandInParallel(chunks)
 	}
 	return s.halted.Load() || s.space.Layout.Bits() <= 64*s.words && !slices.ContainsFunc(chunks, func(c *chunk) bool { return c.narrow })
 }

@@ -91,6 +91,7 @@ type shared struct {
 	halted    atomic.Bool
 	gauges    gauges
 	crew      crew
+	hands     hands
 	workers   []*worker
 }
 
@@ -165,7 +166,7 @@ func prepare(ctx context.Context, prog *core.Program, cfg Config) (*search, erro
 		chunkSize: 1, chunkWords: chunkWordsFor(cfg), partitions: partitionsFor(cfg.Workers), boundsReached: make([]atomic.Bool, len(prog.Bounds)),
 		out: Outcome{Paths: map[int]*graph.Path{}, Unjudged: map[int]Stop{}, Vacuous: map[int]bool{}, Ranges: map[int]measure.Range{}},
 	}
-	s.crew.size = cfg.Workers
+	s.crew.size, s.hands = cfg.Workers, make(hands, cfg.Workers)
 	if err := s.pose(); err != nil {
 		return nil, err
 	}
