@@ -15,10 +15,11 @@ import (
 type bucket = unsafe.Pointer
 
 const (
-	slots    = 8
-	lowBytes = 0x0101010101010101
-	topBits  = 0x8080808080808080
-	mask48   = 1<<48 - 1
+	slots          = 8
+	nurseryBuckets = 4
+	lowBytes       = 0x0101010101010101
+	topBits        = 0x8080808080808080
+	mask48         = 1<<48 - 1
 )
 
 // format is the shape of a set's buckets.
@@ -26,6 +27,9 @@ type format struct {
 	highBytes, slotSize, size uintptr
 	highMask, perPage         uint64
 	numbered                  bool
+	// nursery has a few buckets for each shard to begin with, so that a small
+	// search does not pay to clear a page for each.
+	nursery []uint64
 }
 
 func newFormat(highBytes int, numbered bool) format {
@@ -38,7 +42,27 @@ func newFormat(highBytes int, numbered bool) format {
 	}
 	f.size = max(slots+slots*f.slotSize, 64)
 	f.perPage = uint64(mem.PageSize / f.size)
+	f.nursery = make([]uint64, Shards*nurseryBuckets*f.size/8+mem.PageSize/8)
 	return f
+}
+
+// firstExtent returns a shard's place in the nursery, as if it were a short page.
+func (f *format) firstExtent(number int) extent {
+	return extent{[]*mem.Page{(*mem.Page)(f.nursery[uintptr(number)*nurseryBuckets*f.size/8:])}, nurseryBuckets}
+}
+
+// extent is the memory of one shard.
+type extent struct {
+	pages   []*mem.Page
+	perPage uint64 // how many buckets each has
+}
+
+func (e *extent) capacity() int { return int(float64(len(e.pages)*int(e.perPage)*slots) * maxLoad) }
+
+func (e *extent) release(pool *mem.Pool) {
+	if e.perPage != nurseryBuckets {
+		pool.Put(e.pages...)
+	}
 }
 
 func bytesAt(b bucket, offset uintptr) []byte { return (*[8]byte)(unsafe.Add(b, offset))[:] }
@@ -87,9 +111,9 @@ func (f *format) putID(b bucket, i uintptr, id uint32) {
 
 // place finds a key's first bucket. The order of places is that of the hashes,
 // so that growing a shard reads and writes in sequence.
-func (f *format) place(pages int, middle uint64) (page, index uint64) {
-	page, fraction := bits.Mul64(middle<<16, uint64(pages))
-	index, _ = bits.Mul64(fraction, f.perPage)
+func (e *extent) place(middle uint64) (page, index uint64) {
+	page, fraction := bits.Mul64(middle<<16, uint64(len(e.pages)))
+	index, _ = bits.Mul64(fraction, e.perPage)
 	return page, index
 }
 
@@ -98,11 +122,11 @@ func (f *format) bucket(page *mem.Page, index uint64) bucket {
 }
 
 // next is the place after one whose bucket is full.
-func (f *format) next(pages int, page, index uint64) (uint64, uint64) {
+func (e *extent) next(page, index uint64) (uint64, uint64) {
 	switch {
-	case index+1 < f.perPage:
+	case index+1 < e.perPage:
 		return page, index + 1
-	case page+1 < uint64(pages):
+	case page+1 < uint64(len(e.pages)):
 		return page + 1, 0
 	}
 	return 0, 0

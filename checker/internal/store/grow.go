@@ -17,21 +17,30 @@ const (
 // grow gives a shard its next size. The shards' sizes are staggered, so that
 // they take turns to grow and the set's memory rises smoothly.
 func (s *Set) grow(sh *shard, number int) {
+	if sh.pages == nil {
+		s.rebuild(sh, &s.format, &s.format, s.firstExtent(number), false)
+		return
+	}
 	pages := 1
-	for size := math.Pow(growth, float64(number*197%Shards)/Shards); pages <= len(sh.pages)+len(sh.pages)/4; size *= growth {
+	for size := math.Pow(growth, float64(number*197%Shards)/Shards); sh.perPage != nurseryBuckets && pages <= len(sh.pages)+len(sh.pages)/4; size *= growth {
 		pages = int(size)
 	}
-	s.rebuild(sh, &s.format, &s.format, pages, false)
+	s.rebuild(sh, &s.format, &s.format, s.extentOf(&s.format, pages), false)
 }
 
-// rebuild moves a shard's keys to so many new pages, from one format to another.
-func (s *Set) rebuild(sh *shard, from, to *format, count int, toLog bool) {
-	pages := make([]*mem.Page, count)
-	for i := range pages {
-		pages[i] = s.pool.Get()
+func (s *Set) extentOf(f *format, pages int) extent {
+	e := extent{make([]*mem.Page, pages), f.perPage}
+	for i := range e.pages {
+		e.pages[i] = s.pool.Get()
 	}
+	return e
+}
+
+// rebuild moves a shard's keys to a new extent, from one format to another.
+func (s *Set) rebuild(sh *shard, from, to *format, e extent, toLog bool) {
+	pages := e.pages
 	for _, old := range sh.pages {
-		for index := range from.perPage {
+		for index := range sh.perPage {
 			source := from.bucket(old, index)
 			sourceTags := tags(source)
 			for i := range used(sourceTags) {
@@ -40,10 +49,10 @@ func (s *Set) rebuild(sh *shard, from, to *format, count int, toLog bool) {
 				if toLog {
 					high = sh.log.add([]uint64{high})
 				}
-				page, index := to.place(count, middle)
+				page, index := e.place(middle)
 				b := to.bucket(pages[page], index)
 				for used(tags(b)) == slots {
-					page, index = to.next(count, page, index)
+					page, index = e.next(page, index)
 					b = to.bucket(pages[page], index)
 				}
 				at := used(tags(b))
@@ -54,8 +63,8 @@ func (s *Set) rebuild(sh *shard, from, to *format, count int, toLog bool) {
 			}
 		}
 	}
-	s.pool.Put(sh.pages...)
-	sh.pages, sh.limit = pages, int(float64(count)*float64(to.perPage*slots)*maxLoad)
+	sh.release(s.pool)
+	sh.extent, sh.limit = e, e.capacity()
 }
 
 // Widen makes room for keys of so many bits. each must call its argument once
@@ -70,11 +79,13 @@ func (s *Set) Widen(bits int, each func(func(shard int))) {
 	}
 	to := newFormat(highBytes, s.numbered)
 	each(func(number int) {
-		if sh := &s.shards[number]; sh.pages != nil {
+		if sh := &s.shards[number]; sh.perPage == nurseryBuckets {
+			s.rebuild(sh, &s.format, &to, to.firstExtent(number), toLog)
+		} else if sh.pages != nil {
 			// Aim at the middle of a shard's range of loads, but never shrink.
 			load := maxLoad / (1.1 + 0.3*float64(number%16)/16)
 			needed := int(float64(sh.count)/load/float64(to.perPage*slots)) + 1
-			s.rebuild(sh, &s.format, &to, max(len(sh.pages), needed), toLog)
+			s.rebuild(sh, &s.format, &to, s.extentOf(&to, max(len(sh.pages), needed)), toLog)
 		}
 	})
 	s.format, s.wide = to, toLog

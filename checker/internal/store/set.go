@@ -65,7 +65,7 @@ type Set struct {
 }
 
 type shard struct {
-	pages        []*mem.Page
+	extent
 	count, limit int
 	log          wordLog
 }
@@ -78,9 +78,10 @@ func New(pool *mem.Pool, numbered bool) *Set {
 // Clear empties the set, and gives its pages back.
 func (s *Set) Clear() {
 	for i := range s.shards {
-		s.pool.Put(s.shards[i].pages...)
+		s.shards[i].release(s.pool)
 		s.shards[i] = shard{}
 	}
+	clear(s.nursery)
 }
 
 // IDs returns a number above every ID.
@@ -116,7 +117,7 @@ func (s *Set) Prefetch(probes []Probe) {
 		if sh.pages == nil {
 			s.grow(sh, int(hash>>(64-ShardBits)))
 		}
-		page, index := s.place(len(sh.pages), hash>>7&mask48)
+		page, index := sh.place(hash >> 7 & mask48)
 		buckets[i] = s.bucket(sh.pages[page], index)
 	}
 	prefetch(buckets[:len(probes)], s.size)
@@ -130,7 +131,7 @@ probing:
 		number := p.Hash >> (64 - ShardBits)
 		sh := &s.shards[number]
 		tag, middle := p.Hash&0x7f|0x80, p.Hash>>7&mask48
-		page, index := f.place(len(sh.pages), middle)
+		page, index := sh.place(middle)
 		for {
 			b := f.bucket(sh.pages[page], index)
 			tags := tags(b)
@@ -162,7 +163,7 @@ probing:
 				}
 				continue probing
 			}
-			page, index = f.next(len(sh.pages), page, index)
+			page, index = sh.next(page, index)
 		}
 	}
 }
