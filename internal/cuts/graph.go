@@ -1,6 +1,7 @@
 package cuts
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
@@ -76,7 +77,7 @@ func (l *Log) Graph(marked causality.Cut) ([]byte, error) {
 		}
 	}
 	text, err := dot.Marshal(g, "cuts", "", "  ")
-	return append(text, '\n'), err
+	return append(bytes.TrimPrefix(text, []byte("strict ")), '\n'), err // strict would merge any edge that a user adds
 }
 
 func tuple(cut causality.Cut) string {

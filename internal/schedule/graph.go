@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -48,7 +49,7 @@ func (r *Report) Graph() ([]byte, error) {
 		edgeFor(e).onCycle = true
 	}
 	text, err := dot.Marshal(g, "precedence", "", "  ")
-	return append(text, '\n'), err
+	return append(bytes.TrimPrefix(text, []byte("strict ")), '\n'), err // strict would merge any edge that a user adds
 }
 
 type txnNode int
