@@ -17,8 +17,8 @@ import (
 // last, since a child's peak memory is never reported as less than this process's.
 func (b *bench) limit() {
 	t := &table{b, []string{"Limit", "One access a state", "mcheck", "Ratio"}}
-	t.row("ricart-agrawala n=4 rounds=2, memory limit", func() []string {
-		ours := b.mcheck(largeAgrawala).expect(largeStates)
+	t.row("ricart-agrawala n=4 rounds=2", func() []string {
+		ours := b.mcheck(largeAgrawala)().expect(largeStates)
 		least := sample{seconds: scatter(ours.states, int(ours.bytes))}
 		each := func(s sample) string { return fmt.Sprintf("%s, %.0f ns a state", s.time(), 1e9*s.seconds/largeStates) }
 		return []string{each(least), each(ours), times(ours.seconds / least.seconds)}

@@ -19,7 +19,6 @@ import (
 type bench struct {
 	only    *regexp.Regexp
 	scratch string
-	taken   map[string]sample // by command line, so that rows can share a measurement
 	bars    []bar
 }
 
@@ -40,7 +39,7 @@ func run(only, chart string) (err error) {
 			return fmt.Errorf("%s is not on PATH; on Debian: apt-get install rumur spin gcc", tool)
 		}
 	}
-	b := &bench{taken: map[string]sample{}}
+	b := &bench{}
 	if b.only, err = regexp.Compile(only); err != nil {
 		return err
 	}

@@ -66,51 +66,56 @@ func timed(dir string, args ...string) sample {
 	return sample{seconds: seconds, bytes: peak, output: out.String()}
 }
 
-// median measures a few times, fewer the longer it takes. It gives the median time and the highest peak.
-func median(measure func() sample) sample {
-	samples := []sample{measure()}
-	count := 1
-	switch seconds := samples[0].seconds; {
-	case seconds < 1:
-		count = 7
-	case seconds < 30:
-		count = 3
+// medians measures some things in turn, so that a slow spell of the machine
+// hits them alike: a few times, fewer the longer they take. It gives each one's
+// median time and highest peak.
+func medians(measures ...func() sample) []sample {
+	taken := make([][]sample, len(measures))
+	for round, rounds := 0, 1; round < rounds; round++ {
+		seconds := 0.0
+		for i, measure := range measures {
+			taken[i] = append(taken[i], measure())
+			seconds += taken[i][round].seconds
+		}
+		switch {
+		case round > 0:
+		case seconds < 4:
+			rounds = 7
+		case seconds < 45:
+			rounds = 3
+		}
 	}
-	for len(samples) < count {
-		samples = append(samples, measure())
+	middles := make([]sample, len(measures))
+	for i, samples := range taken {
+		slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.seconds, b.seconds) })
+		middles[i] = samples[len(samples)/2]
+		for _, s := range samples {
+			middles[i].bytes = max(middles[i].bytes, s.bytes)
+		}
 	}
-	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.seconds, b.seconds) })
-	middle := samples[len(samples)/2]
-	for _, s := range samples {
-		middle.bytes = max(middle.bytes, s.bytes)
-	}
-	return middle
+	return middles
 }
 
-// mcheck measures a check of a catalogue model.
-func (b *bench) mcheck(args string) sample { return b.check("bin/mcheck", args) }
+// mcheck returns the measuring of a check of a catalogue model.
+func (b *bench) mcheck(args string) func() sample { return b.check("bin/mcheck", args) }
 
-// own measures a check of one of the models in bench/models.
-func (b *bench) own(args string) sample { return b.check("bin/bench-models", args) }
+// own returns the measuring of a check of one of the models in bench/models.
+func (b *bench) own(args string) func() sample { return b.check("bin/bench-models", args) }
 
-func (b *bench) check(program, args string) sample {
-	if s, ok := b.taken[args]; ok {
-		return s
-	}
+func (b *bench) check(program, args string) func() sample {
 	checkpoint := filepath.Join(b.scratch, "checkpoint")
 	command := append([]string{program, "check", "--json"}, strings.Fields(args)...)
 	if i := slices.Index(command, "DIR"); i >= 0 {
 		command[i] = checkpoint
 	}
-	s := median(func() sample {
+	return func() sample {
 		defer os.RemoveAll(checkpoint)
-		return timed("", command...)
-	})
-	var report struct{ States int }
-	if err := json.Unmarshal([]byte(s.output), &report); err != nil {
-		failf("%s: %v", args, err)
+		s := timed("", command...)
+		var report struct{ States int }
+		if err := json.Unmarshal([]byte(s.output), &report); err != nil {
+			failf("%s: %v", args, err)
+		}
+		s.states = report.States
+		return s
 	}
-	s.states = report.States
-	b.taken[args] = s
-	return s
 }

@@ -44,13 +44,9 @@ func counted(s sample, states, clean string) sample {
 	return s
 }
 
-// rumur measures Rumur on all cores, with a table of so many bytes. Without the
+// rumur builds, and returns the measuring of, Rumur on all cores, with a table of so many bytes. Without the
 // inlining flags it would run at half the speed.
-func (b *bench) rumur(model string, n, rounds, capacity int) sample {
-	key := fmt.Sprint("rumur", model, n, rounds)
-	if s, ok := b.taken[key]; ok {
-		return s
-	}
+func (b *bench) rumur(model string, n, rounds, capacity int) func() sample {
 	b.copyPeer(model, "const N: 3;", fmt.Sprintf("const N: %d;", n), "const ROUNDS: 1;", fmt.Sprintf("const ROUNDS: %d;", rounds))
 	b.prepare(fmt.Sprintf("rumur -q --threads %d --deadlock-detection off --counterexample-trace off --symmetry-reduction off "+
 		"--pack-state on --set-capacity %d -o v.c %s", runtime.NumCPU(), capacity, model))
@@ -60,19 +56,20 @@ func (b *bench) rumur(model string, n, rounds, capacity int) sample {
 	}
 	b.prepare("cc -std=c11 -O3 " + native + " -fwhole-program --param max-inline-insns-auto=400 --param inline-unit-growth=1000 " +
 		"--param large-function-growth=1000 --param large-function-insns=100000 -o v v.c -lpthread")
-	b.taken[key] = counted(median(func() sample { return timed(b.scratch, "./v") }), `states, \d+ rules fired`, "No error found")
-	return b.taken[key]
+	return func() sample { return counted(timed(b.scratch, "./v"), `states, \d+ rules fired`, "No error found") }
 }
 
-// spinStarvation measures SPIN on one process's starvation in Attempt 3. That search
+// spinStarvation is the same for SPIN on one process's starvation in Attempt 3. That search
 // counts states of a product, so the model's own count comes from a run without the formula.
-func (b *bench) spinStarvation(n int) sample {
+func (b *bench) spinStarvation(n int) func() sample {
 	b.copyPeer("attempt3.pml")
 	b.prepare(fmt.Sprintf("spin -DN=%d -a attempt3.pml", n))
 	b.prepare("cc -O2 -DNOCLAIM -DSAFETY -DNOREDUCE -DNOBOUNDCHECK -DMEMLIM=14000 -o pan pan.c")
 	states := counted(timed(b.scratch, "./pan", "-m20000000", "-w24"), "states, stored", "errors: 0").states
 	b.prepare("cc -O2 -DNOREDUCE -DNFAIR=6 -DNOBOUNDCHECK -DMEMLIM=14000 -o pan pan.c")
-	s := counted(timed(b.scratch, "./pan", "-a", "-f", "-m20000000", "-w24"), "states, stored", "errors: 0")
-	s.states = states
-	return s
+	return func() sample {
+		s := counted(timed(b.scratch, "./pan", "-a", "-f", "-m20000000", "-w24"), "states, stored", "errors: 0")
+		s.states = states
+		return s
+	}
 }

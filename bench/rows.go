@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"slices"
+	"sync"
 
 	"mcheck/internal/words"
 )
@@ -17,7 +19,7 @@ const (
 	withMaps      = "maps --set rounds=2 --property "
 	starvation    = "attempt3 --set n=4 --property no-starvation"
 
-	largeStates, smallStates = 53_775_170, 1_470_924
+	largeStates = 53_775_170
 )
 
 func twoPhase(n int) string {
@@ -39,14 +41,13 @@ func against(figure, target string, met bool) []string {
 	return []string{figure, target, map[bool]string{true: "met", false: "**missed**"}[met]}
 }
 
-func (b *bench) largeRumur() sample { return b.rumur("ricart_agrawala.m", 4, 2, 1e9) }
-
 func (b *bench) peers() {
 	t := &table{b, []string{"Check", "States", "Peer", "mcheck", "Peak memory", "Speed", "Target", ""}}
-	compare := func(name, args, peer string, measure func() sample, speed, bytes float64) {
+	// A limit of under 1,000 bytes is for each state.
+	compare := func(name, args, peer string, build func() func() sample, speed, bytes float64) {
 		t.row(name, func() []string {
-			theirs := measure()
-			ours := b.mcheck(args).expect(theirs.states)
+			both := medians(build(), b.mcheck(args))
+			theirs, ours := both[0], both[1].expect(both[0].states)
 			memory, limit := ours.memory(), bytes
 			target := fmt.Sprintf("%g×, %g MB", speed, bytes/1e6)
 			if bytes < 1e3 {
@@ -58,58 +59,61 @@ func (b *bench) peers() {
 				against(times(ratio), target, ratio >= speed && float64(ours.bytes) <= limit)...)
 		})
 	}
-	compare("ricart-agrawala n=4 rounds=2", largeAgrawala, "Rumur", b.largeRumur, 8, 24)
-	compare("ricart-agrawala n=4", smallAgrawala, "Rumur", func() sample { return b.rumur("ricart_agrawala.m", 4, 1, 1e8) }, 4, 64e6)
-	compare("two-phase-commit n=9", twoPhase(9), "Rumur", func() sample { return b.rumur("two_phase.m", 9, 1, 4e8) }, 2.5, 20)
-	compare("attempt3 n=4, no-starvation", starvation, "SPIN", func() sample { return b.spinStarvation(4) }, 30, 300e6)
-	compare("ricart-agrawala n=4 rounds=2, on disk", largeAgrawala+" --max-memory 256MiB --checkpoint DIR", "Rumur", b.largeRumur, 1, 268e6)
+	rumur := func(model string, n, rounds, capacity int) func() func() sample {
+		return func() func() sample { return b.rumur(model, n, rounds, capacity) }
+	}
+	// Two rows share the longest run.
+	large := sync.OnceValue(func() func() sample { return sync.OnceValue(b.rumur("ricart_agrawala.m", 4, 2, 1e9)) })
+	compare("ricart-agrawala n=4 rounds=2", largeAgrawala, "Rumur", large, 8, 24)
+	compare("the same on disk, in 256 MiB", largeAgrawala+" --max-memory 256MiB --checkpoint DIR", "Rumur", large, 1, 268e6)
+	compare("ricart-agrawala n=4", smallAgrawala, "Rumur", rumur("ricart_agrawala.m", 4, 1, 1e8), 4, 64e6)
+	compare("two-phase-commit n=9", twoPhase(9), "Rumur", rumur("two_phase.m", 9, 1, 4e8), 2.5, 20)
+	compare("attempt3 n=4, no-starvation", starvation, "SPIN", func() func() sample { return b.spinStarvation(4) }, 30, 300e6)
+}
+
+// counting makes a measuring fail unless it counts so many states.
+func counting(states int, measure func() sample) func() sample {
+	return func() sample { return measure().expect(states) }
 }
 
 func (b *bench) ratios() {
-	t := &table{b, []string{"Ratio", "Measured", "Figure", "Target", ""}}
+	t := &table{b, []string{"Ratio", "Times", "Figure", "Target", ""}}
 	ratio := func(name string, over, under func() sample, scale, least, most float64) {
 		t.row(name, func() []string {
-			a, b := over(), under()
-			ratio, target := a.seconds/b.seconds*scale, "at most "+times(most)
+			both := medians(over, under)
+			ratio, target := both[0].seconds/both[1].seconds*scale, "at most "+times(most)
 			if least > 0 {
 				target = "at least " + times(least)
 			}
-			return append([]string{a.time() + " to " + b.time()}, against(times(ratio), target, ratio >= least && ratio <= most)...)
+			return append([]string{both[0].time() + " to " + both[1].time()}, against(times(ratio), target, ratio >= least && ratio <= most)...)
 		})
 	}
-	check := func(measure func(string) sample, args string, states int) func() sample {
-		return func() sample { return measure(args).expect(states) }
-	}
-	states9, _ := twoPhaseSize(9)
-	for _, c := range []struct {
-		name, args string
-		states     int
-	}{{"ricart-agrawala n=4 rounds=2", largeAgrawala, largeStates}, {"two-phase-commit n=9", twoPhase(9), states9}, {"attempt3 n=4", starvation, 1_816_410}} {
+	scaling := func(name, args string, states int) {
 		with := func(workers int) func() sample {
-			if workers == runtime.NumCPU() {
-				return check(b.mcheck, c.args, c.states)
-			}
-			return check(b.mcheck, fmt.Sprint(c.args, " --workers ", workers), c.states)
+			return counting(states, b.mcheck(fmt.Sprint(args, " --workers ", workers)))
 		}
-		ratio("1 worker to 2: "+c.name, with(1), with(2), 1, 1.7, math.Inf(1))
-		if cores := runtime.NumCPU(); cores > 2 {
-			ratio(fmt.Sprintf("1 worker to %d: %s", cores, c.name), with(1), with(cores), 1, 1.7, math.Inf(1))
+		for _, workers := range slices.Compact([]int{2, max(2, runtime.NumCPU())}) {
+			ratio(fmt.Sprintf("1 worker to %d: %s", workers, name), with(1), with(workers), 1, 1.7, math.Inf(1))
 		}
 	}
 	states8, transitions8 := twoPhaseSize(8)
+	states9, _ := twoPhaseSize(9)
 	states10, transitions10 := twoPhaseSize(10)
+	scaling("ricart-agrawala n=4 rounds=2", largeAgrawala, largeStates)
+	scaling("two-phase-commit n=9", twoPhase(9), states9)
+	scaling("attempt3 n=4, no-starvation", starvation, 1_816_410)
 	ratio("time a transition: two-phase-commit n=10 to n=8",
-		check(b.mcheck, twoPhase(10), states10), check(b.mcheck, twoPhase(8), states8), transitions8/transitions10, 0, 2)
-	maps := check(b.own, withMaps+"mutual-exclusion", largeStates)
-	ratio("maps and slices to bit sets: ricart-agrawala n=4 rounds=2", maps, check(b.mcheck, largeAgrawala, largeStates), 1, 0, 1.2)
-	ratio("violation at the last level, with its trace, to no violation", func() sample { return b.own(withMaps + "work-left") }, maps, 1, 0, 1.5)
+		counting(states10, b.mcheck(twoPhase(10))), counting(states8, b.mcheck(twoPhase(8))), transitions8/transitions10, 0, 2)
+	maps := counting(largeStates, b.own(withMaps+"mutual-exclusion"))
+	ratio("maps and slices to bit sets: ricart-agrawala n=4 rounds=2", maps, counting(largeStates, b.mcheck(largeAgrawala)), 1, 0, 1.2)
+	ratio("a violation at its last level, with the trace, to none", b.own(withMaps+"work-left"), maps, 1, 0, 1.5)
 }
 
 func (b *bench) hardCases() {
 	t := &table{b, []string{"Check", "States", "Time", "Peak memory"}}
-	row := func(name string, measure func(string) sample, args string, states int) {
+	row := func(name string, measuring func(string) func() sample, args string, states int) {
 		t.row(name, func() []string {
-			s := measure(args)
+			s := medians(measuring(args))[0]
 			if states > 0 {
 				s.expect(states)
 			}
@@ -126,25 +130,41 @@ func (b *bench) hardCases() {
 	b.smallModels(t)
 }
 
-// smallModels checks every catalogue model at its defaults, and shows the slowest.
+// smallModels checks every catalogue model at its defaults, and shows the slowest of each size.
 func (b *bench) smallModels(t *table) {
-	const small = 2_000
-	t.row("slowest catalogue model of up to 2,000 states", func() []string {
+	all := sync.OnceValue(func() map[string]sample {
 		var list struct{ Models []struct{ Name string } }
 		if err := json.Unmarshal([]byte(timed("", "bin/mcheck", "list", "--json").output), &list); err != nil {
 			failf("list: %v", err)
 		}
-		var slowest sample
-		var name string
-		var peak int64
+		samples := map[string]sample{}
 		for _, m := range list.Models {
-			if s := b.mcheck(m.Name); s.states <= small {
-				if peak = max(peak, s.bytes); s.seconds > slowest.seconds {
-					slowest, name = s, m.Name
+			samples[m.Name] = medians(b.mcheck(m.Name))[0]
+		}
+		return samples
+	})
+	for _, most := range []int{500, 2_000, 50_000} {
+		t.row(fmt.Sprintf("slowest catalogue model of up to %s states", words.Number(most)), func() []string {
+			var slowest sample
+			var name string
+			var peak int64
+			var count, quick int
+			for model, s := range all() {
+				if s.states > most {
+					continue
+				}
+				if peak, count = max(peak, s.bytes), count+1; s.seconds < 0.02 {
+					quick++
+				}
+				if s.seconds > slowest.seconds {
+					slowest, name = s, model
 				}
 			}
-		}
-		slowest.bytes = peak
-		return []string{fmt.Sprintf("%s (%s)", words.Number(slowest.states), name), slowest.time(), slowest.memory()}
-	})
+			slowest.bytes = peak
+			return []string{
+				fmt.Sprintf("%s (%s)", words.Number(slowest.states), name),
+				fmt.Sprintf("%s; %d of %d under 20 ms", slowest.time(), quick, count), slowest.memory(),
+			}
+		})
+	}
 }
