@@ -18,7 +18,8 @@ const Nobody ID = -1
 type PerID[T any] []T
 
 // Time is a logical time, such as a Lamport stamp. Zero means no time at all.
-// A system that calls ShiftTimes or RankTimes keeps all the others small.
+// A system that calls ShiftTimes or RankTimes keeps all the others small, and
+// must start its clocks at 1.
 type Time int
 
 // Set is a set of the IDs 0 to 63; adding any other is a fault in the model.

@@ -30,27 +30,29 @@ type Section[L, M any] struct {
 // the role's phases.
 func Require[L, M any](role *process.Role[L, M], wants, holds func(*L) bool) *Section[L, M] {
 	s, sys := &Section[L, M]{role: role, wants: wants, holds: holds}, role.System()
+	waiting, inside := role.Local(wants), role.Local(holds)
 	var served []ltl.Formula
 	var entered []func(*process.World) bool
 	for i := range role.Len() {
 		id := role.ID(i)
 		name := fmt.Sprint("wants", int(id))
-		sys.Predicate(name, s.at(id, wants))
-		sys.Predicate(fmt.Sprint("critical", int(id)), s.at(id, holds))
-		served, entered = append(served, ltl.LeadsTo(ltl.Atom(name), ltl.Not(ltl.Atom(name)))), append(entered, s.at(id, holds))
+		isInside := func(w *process.World) bool { return inside.At(w, id) }
+		sys.Predicate(name, func(w *process.World) bool { return waiting.At(w, id) })
+		sys.Predicate(fmt.Sprint("critical", int(id)), isInside)
+		served, entered = append(served, ltl.LeadsTo(ltl.Atom(name), ltl.Not(ltl.Atom(name)))), append(entered, isInside)
 	}
 	sys.Require(
-		properties.Invariant("mutual-exclusion", func(w *process.World) bool { return role.Count(w, holds) <= 1 }).
+		properties.Invariant("mutual-exclusion", func(w *process.World) bool { return inside.Count(w) <= 1 }).
 			Meaning("At most one process is in the critical section.").
 			Explain(func(w *process.World) string {
 				return words.List(s.names(holds, w)) + " are in the critical section at the same time."
 			}),
-		properties.NoDeadlock("no-deadlock", func(w *process.World) bool { return role.Count(w, wants) == 0 }).
+		properties.NoDeadlock("no-deadlock", func(w *process.World) bool { return waiting.Count(w) == 0 }).
 			Meaning("Whenever a process wants the section, some step has to happen.").
 			Explain(func(w *process.World) string {
 				return "Nothing more has to happen, which leaves " + words.List(s.names(wants, w)) + " waiting for the section."
 			}),
-		properties.NoLivelock("no-livelock", func(w *process.World) bool { return role.Count(w, wants) > 0 }, entered...).
+		properties.NoLivelock("no-livelock", func(w *process.World) bool { return waiting.Count(w) > 0 }, entered...).
 			Meaning("No fair run goes on for ever while a process wants the section and none enters.").
 			Annotate(func(run []*process.World, t *traces.Trace) {
 				left := cmp.Or(words.List(s.names(wants, run[*t.Loop:]...)), "one process or another")

@@ -90,6 +90,26 @@ func (r *Role[L, M]) Count(w *World, meets func(*L) bool) (n int) {
 	return n
 }
 
+// Local is a condition on the local states of a role.
+type Local struct {
+	test       *network.Test
+	first, end ID
+}
+
+// Local returns a condition for properties to use. Its answer for each distinct
+// state is remembered, which makes it quicker than Count in a large search.
+func (r *Role[L, M]) Local(meets func(*L) bool) Local {
+	return Local{r.sys.def.NewTest(func(state any) bool { return meets(state.(*L)) }), r.first, r.end}
+}
+
+// Count returns how many of the role's processes are up and meet the condition.
+func (l Local) Count(w *World) int { return w.inner().Count(l.test, int(l.first), int(l.end)) }
+
+// At reports whether a process of the role is up and meets the condition.
+func (l Local) At(w *World, id ID) bool {
+	return id >= l.first && id < l.end && w.inner().Count(l.test, int(id), int(id)+1) == 1
+}
+
 func (r *Role[L, M]) handler(what string, when func(*Self[L, M]) bool, do func(*Self[L, M])) network.Handler {
 	h := network.Handler{Site: core.Here(fmt.Sprintf("%s of role %q", what, r.def.Name))}
 	if when != nil {

@@ -12,9 +12,8 @@ func enlarge(block []byte, size int) []byte {
 	if block == nil {
 		return reserve(size)
 	}
-	const hugePage = 2 << 20
-	if size > 2*hugePage {
-		size = (size + hugePage - 1) &^ (hugePage - 1) // so that the kernel aligns it for huge pages
+	if size > 2*HugePage {
+		size = (size + HugePage - 1) &^ (HugePage - 1) // so that the kernel aligns it for huge pages
 	}
 	return checked(unix.Mremap(block, size, unix.MREMAP_MAYMOVE))
 }

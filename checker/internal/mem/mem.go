@@ -47,14 +47,40 @@ func (p *Pool) take() (page *Page, used bool) {
 		page, p.free = p.free[n-1], p.free[:n-1]
 		return page, true
 	}
+	return (*Page)(unsafe.Pointer(&p.carve(PageSize)[0])), false
+}
+
+// carve takes up to size bytes that were never touched.
+func (p *Pool) carve(size int) []byte {
 	if len(p.fresh) == 0 {
 		// The first block is too small for huge pages, which a small model would pay to clear.
 		p.fresh = reserve(1 << min(20+3*len(p.blocks), 26))
 		p.blocks = append(p.blocks, p.fresh)
 	}
-	page, p.fresh = (*Page)(unsafe.Pointer(&p.fresh[0])), p.fresh[PageSize:]
-	p.taken.Add(PageSize)
-	return page, false
+	if over := len(p.fresh) % size; over != 0 {
+		size = over
+	}
+	piece := p.fresh[:size]
+	p.fresh = p.fresh[size:]
+	p.taken.Add(int64(size))
+	return piece
+}
+
+// HugePage is the unit in which the system provides a large pool's memory.
+const HugePage = 2 << 20
+
+// Stock has the system provide one more huge page now. That takes longer than a
+// phase of the search, so workers do it all at once instead of waiting for each other.
+func (p *Pool) Stock() {
+	p.mu.Lock()
+	piece := p.carve(HugePage)
+	p.mu.Unlock()
+	var pages []*Page
+	for ; len(piece) > 0; piece = piece[PageSize:] {
+		page := (*Page)(unsafe.Pointer(&piece[0]))
+		page[0], pages = 0, append(pages, page)
+	}
+	p.Put(pages...)
 }
 
 // Put takes pages back.

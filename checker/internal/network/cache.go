@@ -10,6 +10,7 @@ import (
 type cache struct {
 	byBytes map[cacheKey]any
 	byID    [][]numbered // by part, and by number modulo cachedValues
+	passes  [][][]uint8  // by test, process and number: 1 + whether it passes, or 0 if not known
 	tables  []*core.Table
 }
 

@@ -33,6 +33,8 @@ type Definition struct {
 	// Wrap turns a world into the type that the user's predicates take.
 	Wrap func(*World) any
 
+	tests int // how many there are
+
 	// The rest is set by Fill.
 	prog      *core.Program
 	observers []*Record

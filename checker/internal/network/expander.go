@@ -95,6 +95,9 @@ func (d *Definition) newExpander(space *core.Space, cursor *core.Cursor, words i
 		e.global = map[uint64]bool{}
 	}
 	m.cache.tables = e.Tables
+	for range d.tests {
+		m.cache.passes = append(m.cache.passes, make([][]uint8, len(d.Processes)))
+	}
 	e.reactions.resize(1 << 6)
 	e.pushes.reset(1 << 6)
 	e.world = &World{machine: m, ids: e.Fields}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"mcheck/checker/internal/mem"
 	"mcheck/checker/internal/store"
 )
 
@@ -53,6 +54,7 @@ func (s *search) round(first, n int) int {
 		s.place(chunks)
 		s.collect(c)
 	} else {
+		s.stock()
 		s.crew.each(s.partitions, func(_, partition int) { s.visit(chunks, partition) })
 		s.eachChunk(chunks, (*chunk).tally)
 		s.place(chunks)
@@ -70,6 +72,14 @@ func (s *search) unbroken(chunks []*chunk) []*chunk {
 		}
 	}
 	return chunks
+}
+
+// stock has a large search's pool ready for the round, if that is a small part of its memory.
+func (s *search) stock() {
+	wanted := int64(2 * s.crew.size * mem.HugePage)
+	if s.crew.size > 1 && s.disk == nil && !s.scouting && s.pool.Bytes() > 8*wanted && s.pool.Idle() < wanted/2 {
+		s.crew.each(2*s.crew.size, func(_, _ int) { s.pool.Stock() })
+	}
 }
 
 // visit is the second phase, for one partition.
