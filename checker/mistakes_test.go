@@ -145,6 +145,17 @@ func TestMapOrderIsCaughtWhenItFirstMatters(t *testing.T) {
 	}
 }
 
+func TestACoinTossedInOneStateOfATinyModelIsCaught(t *testing.T) {
+	toss := func(s *tally) {
+		if clear(s.Votes); s.N == 2 {
+			s.Picked = rand.IntN(2)
+		}
+	}
+	subject{step: toss}.layers(t, func(t *testing.T, b build) {
+		wantText(t, errOf(attempt(b, checker.Options{})), `action "count"`, "not a function")
+	})
+}
+
 func errOf(_ *checker.Result, err error) error { return err }
 
 // A guard that is wrongly false just once hides all that lies behind it.

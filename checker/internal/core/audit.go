@@ -57,7 +57,7 @@ func (a *Auditor) Runs(step *Site, hasMaps bool) int {
 	switch {
 	case n == 1:
 		return firstRuns
-	case n&(n-1) == 0:
+	case n&(n-1) == 0, a.Scrutiny == Strict && a.total <= earlyInputs/2:
 		return thoroughRuns
 	case !due:
 		return 1

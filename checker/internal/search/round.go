@@ -227,7 +227,8 @@ func (s *search) finishRound(chunks []*chunk) (expanded int) {
 	}
 	// A state may have thousands of successors, so chunks grow only as far as has proved safe.
 	fits := s.chunkWords * expanded / ((successors + 1) * (s.words + 1))
-	s.chunkSize = max(1, min(fits, maxChunk, 2*s.chunkSize))
+	modest := max(maxChunk/4, s.count>>12) // so that buffers are a small part of the memory
+	s.chunkSize = max(1, min(fits, maxChunk, modest, 2*s.chunkSize))
 	s.expanded += expanded
 	return expanded
 }
