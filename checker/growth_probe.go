@@ -35,7 +35,7 @@ func (c *check) stillGrowing(suspects []string, early sizes) (names []string) {
 	starts := c.found.Samples[len(c.found.Samples)-1]
 	var tried atomic.Bool // atomic, since play may leave a stuck step behind
 	grows := make([]atomic.Bool, len(suspects))
-	brief.play(func(player *replay.Player) {
+	_, _ = brief.play(func(player *replay.Player) { // it is only for advice
 		p := &probe{Player: player, dice: rand.New(rand.NewPCG(1, 1))}
 		open := slices.Clone(suspects)
 		for walk := 0; len(open) > 0 && walk < probeWalks && p.steps < probeBudget; walk++ {
