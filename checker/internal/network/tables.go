@@ -83,7 +83,7 @@ func (t *reactions) find(input, slot uint64) *reaction {
 func (e *expander) learnReaction(input, slot uint64, out *core.Out) *reaction {
 	t := &e.reactions
 	switch t.count++; {
-	case 2*t.count <= len(t.table):
+	case 2*t.count <= len(t.table), len(t.table) <= 1<<14 && 4*t.count <= 3*len(t.table): // a small table stays in cache
 	case len(t.table) < maxReactions:
 		t.resize(2 * len(t.table))
 	default:

@@ -25,6 +25,9 @@ func (s *Set) grow(sh *shard, number int) {
 	for size := math.Pow(growth, float64(number*197%Shards)/Shards); sh.perPage != nurseryBuckets && pages <= len(sh.pages)+len(sh.pages)/4; size *= growth {
 		pages = int(size)
 	}
+	if len(sh.pages) == 2 {
+		pages = 3 // rounding would double some, which is too much of a small set
+	}
 	s.rebuild(sh, &s.format, &s.format, s.extentOf(&s.format, pages), false)
 }
 
