@@ -1,6 +1,7 @@
 package checker_test
 
 import (
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -18,6 +19,7 @@ func TestATraceThatDoesNotFitIsUnknown(t *testing.T) {
 	sys := checker.New(state{})
 	sys.Action("count", checker.Obligatory, nil, func(s *state) { s.Count++ })
 	sys.Require(properties.Invariant("small", func(s *state) bool { return s.Count < 10_000 }))
+	debug.FreeOSMemory() // or the garbage of earlier tests would raise the limit
 	j := check(t, just(sys), checker.Options{MaxMemory: mem.Program() + 64<<20}).Property("small")
 	want(t, j.Verdict, checker.Unknown)
 	want(t, j.Cause, checker.MemoryLimit)
