@@ -15,11 +15,12 @@ test:
 race:
 	$(GO) test -race -short ./checker ./checker/process ./models
 
+# The linter's cache keeps absolute paths, so one shared between checkouts gives false findings.
 lint:
 	@unformatted="$$(gofmt -l .)"; test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
 	$(GO) build ./...
 	$(GO) vet ./...
-	golangci-lint run
+	GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' golangci-lint run
 
 # ONLY=regexp picks rows. It needs rumur, spin and cc, and installs nothing.
 bench: build
