@@ -54,13 +54,13 @@ func (s *search) makeRoom(n int) int {
 	if d == nil || s.out.Stop != Finished {
 		return n
 	}
-	if s.waiting == d.covered && d.generations > 0 {
+	if s.expanded == d.covered && d.generations > 0 {
 		d.covered, d.generations = s.count, d.generations-1
-	} else if s.waiting == d.covered {
+	} else if s.expanded == d.covered {
 		s.nextBatch()
 	}
 	s.queue.forget(s.count)
-	return s.readParents(s.keeper, s.waiting, min(n, d.covered-s.waiting))
+	return s.readParents(s.keeper, s.expanded, min(n, d.covered-s.expanded))
 }
 
 // readParents has up to n states from first on ready to be expanded, and returns how many.
@@ -84,7 +84,7 @@ func (s *search) spill() {
 	}
 	s.pool.Close()
 	s.set, s.queue = store.New(&s.pool, false), newQueue(&s.pool, s.words+1, s.count)
-	s.parents, s.disk = s.queue, &disk{covered: s.waiting}
+	s.parents, s.disk = s.queue, &disk{covered: s.expanded}
 	debug.FreeOSMemory()
 }
 
@@ -156,7 +156,7 @@ func (s *search) scoutAhead() *search {
 		spare := min(s.pool.Idle(), s.MaxMemory/12) // idle pages still count against the limit
 		return scout.overCapacity() || scout.count*scout.words > minBatch && s.crowded(filterBytes*int64(scout.count)-spare)
 	}
-	for end := s.stored(); d.covered < end && (d.covered == s.waiting || !full()) && !s.halted.Load(); {
+	for end := s.stored(); d.covered < end && (d.covered == s.expanded || !full()) && !s.halted.Load(); {
 		d.covered += scout.round(d.covered, scout.readParents(s.keeper, d.covered, end-d.covered))
 		if scout.out.Stop == Faulty {
 			end = s.scoutFault(scout)
@@ -197,12 +197,12 @@ func (s *search) scoutFault(scout *search) (end int) {
 	if s.heal(f) {
 		return s.stored()
 	}
-	if f.state > s.waiting {
+	if f.state > s.expanded {
 		return f.state
 	}
 	// A property may end the search in that state before the fault does.
 	s.widenTo(max(s.words, scout.words))
-	if s.round(s.waiting, s.readParents(s.keeper, s.waiting, 1)) > 0 { // the fault did not recur, and the set is not fit to go on
+	if s.round(s.expanded, s.readParents(s.keeper, s.expanded, 1)) > 0 { // the fault did not recur, and the set is not fit to go on
 		s.out.Stop, s.out.Fault, s.found = Faulty, f.fault, append(s.found, f)
 	}
 	return f.state

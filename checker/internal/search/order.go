@@ -2,23 +2,23 @@ package search
 
 // breadthFirst expands states in the order of their numbers, level by level.
 func (s *search) breadthFirst() {
-	for s.waiting < s.stored() && s.proceed() {
-		if s.waiting == s.levelEnd && !s.nextLevel() {
+	for s.expanded < s.stored() && s.proceed() {
+		if s.expanded == s.levelEnd && !s.nextLevel() {
 			return
 		}
 		s.close(s.depth)
-		n := min(s.levelEnd, s.stored()) - s.waiting
+		n := min(s.levelEnd, s.stored()) - s.expanded
 		if s.keeper != nil {
 			s.keep()
 			if n = s.makeRoom(n); s.out.Stop != Finished || s.halted.Load() {
 				return
 			}
 		}
-		if s.waiting == s.samples.next {
-			s.sample(s.waiting, s.waiting+n)
+		if s.expanded == s.samples.next {
+			s.sample(s.expanded, s.expanded+n)
 		}
-		s.waiting += s.round(s.waiting, n)
-		s.parents.forget(s.waiting)
+		s.round(s.expanded, n)
+		s.parents.forget(s.expanded)
 	}
 }
 
@@ -30,7 +30,7 @@ func (s *search) nextLevel() bool {
 	if s.levelEnd > 0 {
 		s.depth++
 	}
-	s.levelEnd, s.samples.next = s.count, s.waiting
+	s.levelEnd, s.samples.next = s.count, s.expanded
 	return true
 }
 

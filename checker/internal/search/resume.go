@@ -134,7 +134,7 @@ func (s *search) state() *saved {
 func (s *search) resume(state *saved) {
 	k := s.keeper
 	k.sealed, k.loading = true, true
-	s.count, s.expanded, s.waiting, s.levelEnd, s.depth = state.Count, state.Expanded, state.Expanded, state.LevelEnd, state.Depth
+	s.count, s.expanded, s.levelEnd, s.depth = state.Count, state.Expanded, state.LevelEnd, state.Depth
 	s.missed, s.cycles.early, k.count, k.segments = state.Missed, state.Early, state.Count, state.Segments
 	copy(s.workers[0].out.Fired, state.Fired)
 	for i, reached := range state.Bounds {
@@ -145,7 +145,7 @@ func (s *search) resume(state *saved) {
 	if s.edges != nil {
 		s.resumeGraph(state)
 	}
-	if s.out.Stop == Finished && (s.waiting < s.count || s.edges != nil) {
+	if s.out.Stop == Finished && (s.expanded < s.count || s.edges != nil) {
 		s.resumeStates()
 	}
 	k.loading = s.halted.Load() || s.out.Stop != Finished
@@ -155,7 +155,7 @@ func (s *search) resume(state *saved) {
 func (s *search) resumeSpace(layout []int32) {
 	s.space.Layout.Restore(layout)
 	s.words = max(1, (len(layout)+63)/64)
-	s.queue = newQueue(&s.pool, s.words+1, s.waiting)
+	s.queue = newQueue(&s.pool, s.words+1, s.expanded)
 	s.parents = s.queue
 	file := s.keeper.dir.File("values")
 	data := make([]byte, file.Len())
@@ -213,7 +213,7 @@ func (s *search) resumeStates() {
 			return
 		}
 		r.recall(first, end)
-		s.keeper.fill(s.queue, max(first, s.waiting), max(end, s.waiting))
+		s.keeper.fill(s.queue, max(first, s.expanded), max(end, s.expanded))
 	}
 }
 

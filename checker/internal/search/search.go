@@ -116,8 +116,7 @@ type search struct {
 	disk       *disk   // nil while states fit in memory
 
 	count    int // states found; they are numbered from 0 in that order
-	expanded int
-	waiting  int // the first state that the queue must keep
+	expanded int // in breadth-first order, also the first state that waits
 	levelEnd int
 	depth    int
 
