@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"mcheck/checker"
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
 	"mcheck/internal/scaffold"
-	"mcheck/internal/words"
 )
 
 // T is the part of *testing.T and *testing.B that Test needs.

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // sample is one whole process, from start to exit.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/replay"
 	"mcheck/checker/internal/search"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/traces"
 )

@@ -11,8 +11,8 @@ import (
 
 	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/search"
-	"mcheck/internal/machine"
-	"mcheck/internal/words"
+	"mcheck/internal/base/machine"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/properties/ltl"
 	"mcheck/traces"

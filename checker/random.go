@@ -10,7 +10,7 @@ import (
 	"mcheck/checker/internal/replay"
 	"mcheck/checker/internal/search"
 	"mcheck/checker/internal/walk"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // randomTime is how long a random search goes on if no limit would end it.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"mcheck/checker"
-	"mcheck/internal/machine"
+	"mcheck/internal/base/machine"
 	"mcheck/properties"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"mcheck/checker/internal/core"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // Settings hands a model the values of its settings. Asking for one declares

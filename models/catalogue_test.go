@@ -13,7 +13,7 @@ import (
 
 	"mcheck/checker"
 	"mcheck/checker/process"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/models"
 	"mcheck/models/internal/modeltest"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // Change is one difference between two values.

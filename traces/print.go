@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // Equal reports whether two values are the same. The names of the fields that

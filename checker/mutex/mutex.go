@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"mcheck/checker/process"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/properties/ltl"
 	"mcheck/traces"

@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
 	"mcheck/internal/scaffold"

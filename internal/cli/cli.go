@@ -16,11 +16,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"mcheck/checker"
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
 	"mcheck/internal/usermodel"
-	"mcheck/internal/words"
 )
 
 // Program is what one mcheck binary holds.

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/compare"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
-	"mcheck/internal/words"
 )
 
 func compareCommand() command {

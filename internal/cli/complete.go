@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"mcheck/checker"
+	"mcheck/internal/base/words"
 	"mcheck/internal/runner"
-	"mcheck/internal/words"
 )
 
 // completeCommand is the hidden command behind the shells' scripts. It takes

@@ -4,7 +4,7 @@ import (
 	"context"
 	"embed"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 //go:embed shells

@@ -7,12 +7,12 @@ import (
 	"io"
 	"time"
 
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/machine"
+	"mcheck/internal/base/units"
+	"mcheck/internal/base/words"
 	"mcheck/internal/cuts"
-	"mcheck/internal/files"
-	"mcheck/internal/machine"
 	"mcheck/internal/report"
-	"mcheck/internal/units"
-	"mcheck/internal/words"
 	"mcheck/properties/causality"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // flags are a command's flags. Declare one that takes a value with option or

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 	"mcheck/internal/gate"
 	"mcheck/internal/runner"
 )

@@ -7,11 +7,11 @@ import (
 	"path/filepath"
 
 	"mcheck/checker"
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
 	"mcheck/internal/stategraph"
-	"mcheck/internal/words"
 	"mcheck/traces"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"mcheck/checker"
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
 	"mcheck/internal/scaffold"
-	"mcheck/internal/words"
 )
 
 func newCommand() command {

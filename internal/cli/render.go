@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
-	"mcheck/internal/words"
 	"mcheck/traces"
 	"mcheck/traces/format"
 	"mcheck/traces/saved"

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 	"mcheck/internal/report"
 	"mcheck/internal/schedule"
 	"mcheck/properties/serial"

@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 
 	"mcheck/checker"
+	"mcheck/internal/base/units"
 	"mcheck/internal/runner"
-	"mcheck/internal/units"
 )
 
 // drawnSeeds keeps a drawn seed short enough to type, and exact as a JSON number.

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"syscall"
 
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/words"
 	"mcheck/internal/dotmodel"
-	"mcheck/internal/files"
 	"mcheck/internal/runner"
 	"mcheck/internal/usermodel"
-	"mcheck/internal/words"
 )
 
 // target is a TARGET once it has been found: a model in this process, or a program that holds one.

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/term"
 
 	"mcheck/checker"
+	"mcheck/internal/base/units"
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
-	"mcheck/internal/units"
-	"mcheck/internal/words"
 )
 
 // output is standard output. After its first error it writes nothing more.

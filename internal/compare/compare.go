@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"mcheck/checker"
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
-	"mcheck/internal/words"
 )
 
 // Table has a row for each check.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/graph/encoding/dot"
 	"gonum.org/v1/gonum/graph/simple"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties/causality"
 )
 

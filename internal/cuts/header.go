@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // The two usual layouts, as ShiViz writes them.

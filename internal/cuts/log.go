@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties/causality"
 )
 

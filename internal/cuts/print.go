@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
-	"mcheck/internal/words"
 )
 
 // listed is the most hosts or messages that the text names.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties/causality"
 )
 

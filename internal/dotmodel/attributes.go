@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // The attributes that mean something to a model.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"mcheck/checker"
-	"mcheck/internal/files"
-	"mcheck/internal/words"
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 )
 

@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/graph/formats/dot"
 	"gonum.org/v1/gonum/graph/formats/dot/ast"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 const (

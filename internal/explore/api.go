@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"mcheck/checker"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/traces"
 	"mcheck/traces/format"

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"mcheck/checker"
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/units"
+	"mcheck/internal/base/words"
 	"mcheck/internal/runner"
-	"mcheck/internal/units"
-	"mcheck/internal/words"
 )
 
 // The limits of a gate file, and the newest version of its format.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
-	"mcheck/internal/words"
 )
 
 // PauseCommands keeps GitHub Actions from taking a model's words in the log for

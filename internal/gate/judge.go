@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"mcheck/checker"
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
-	"mcheck/internal/words"
 )
 
 // Status is how a check or a whole gate ended. A greater one outweighs a lesser.

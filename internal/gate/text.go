@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"mcheck/checker"
+	"mcheck/internal/base/units"
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
-	"mcheck/internal/units"
-	"mcheck/internal/words"
 )
 
 // widestName is the most room that the column of names takes.

@@ -13,7 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // node is a value in a TOML file that knows where it stands.

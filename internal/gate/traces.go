@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"mcheck/checker"
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 	"mcheck/traces"
 	"mcheck/traces/html"
 	"mcheck/traces/saved"

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"mcheck/checker"
+	"mcheck/internal/base/units"
+	"mcheck/internal/base/words"
 	"mcheck/internal/runner"
-	"mcheck/internal/units"
-	"mcheck/internal/words"
 	"mcheck/traces"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // Markdown escapes text so that it shows as it is, on one line of Markdown or in a table's cell.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"mcheck/checker"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/traces"
 	"mcheck/traces/text"
 )

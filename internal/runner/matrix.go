@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // MaxCombinations is the most checks that one matrix may stand for.

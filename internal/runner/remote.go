@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"mcheck/checker"
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 )
 
 // ServeCommand is the hidden command by which a model's program calls Serve.

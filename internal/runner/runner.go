@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"mcheck/checker"
-	"mcheck/internal/units"
-	"mcheck/internal/words"
+	"mcheck/internal/base/units"
+	"mcheck/internal/base/words"
 )
 
 // Runner runs checks of one model.

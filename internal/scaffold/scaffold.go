@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"mcheck/checker"
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 	"mcheck/internal/usermodel"
 )
 

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/graph/encoding/dot"
 	"gonum.org/v1/gonum/graph/simple"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties/serial"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties/serial"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/report"
-	"mcheck/internal/words"
 	"mcheck/properties/serial"
 )
 

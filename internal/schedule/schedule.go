@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties/serial"
 )
 

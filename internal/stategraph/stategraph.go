@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/gonum/graph/multi"
 
 	"mcheck/checker"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/traces"
 	tracedot "mcheck/traces/dot"
 	"mcheck/traces/story"

@@ -19,7 +19,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 )
 
 const libraryPath = "mcheck"

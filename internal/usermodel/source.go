@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 )
 
 const maxSourceSize = 16 << 20

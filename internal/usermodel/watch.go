@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"sync"
 
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 )
 
 // A watched program's standard output and error are a pipe to its parent, so

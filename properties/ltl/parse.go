@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/tooltest"
-	"mcheck/internal/words"
 	"mcheck/traces"
 	"mcheck/traces/dot"
 	"mcheck/traces/internal/sample"

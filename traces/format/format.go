@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/traces"
 	"mcheck/traces/dot"
 	"mcheck/traces/html"

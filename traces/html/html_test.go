@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/tooltest/browser"
-	"mcheck/internal/words"
 	"mcheck/traces/html"
 	"mcheck/traces/internal/picture"
 	"mcheck/traces/internal/sample"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/traces"
 	"mcheck/traces/story"
 	"mcheck/traces/svg"

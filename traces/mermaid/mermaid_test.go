@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/tooltest"
 	"mcheck/internal/tooltest/browser"
-	"mcheck/internal/words"
 	"mcheck/traces/internal/sample"
 	"mcheck/traces/mermaid"
 )

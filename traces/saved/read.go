@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcheck/internal/files"
-	"mcheck/internal/words"
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/words"
 	"mcheck/traces"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/traces"
 )
 

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/traces"
 )
 

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"mcheck/internal/base/words"
 	"mcheck/internal/tooltest/browser"
-	"mcheck/internal/words"
 	"mcheck/traces/internal/sample"
 	"mcheck/traces/svg"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/scc"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties/ltl"
 )
 

@@ -16,8 +16,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"mcheck/internal/files"
-	"mcheck/internal/words"
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/words"
 )
 
 // Version is that of the format, which includes how states are encoded, packed,

@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"mcheck/internal/files"
+	"mcheck/internal/base/files"
 )
 
 // extent is the part of a file that counts.

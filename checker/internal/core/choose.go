@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 )
 

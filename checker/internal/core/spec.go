@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/graph"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/traces"
 )

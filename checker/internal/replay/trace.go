@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"mcheck/checker/internal/core"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/traces"
 )

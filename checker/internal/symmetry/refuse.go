@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"mcheck/checker/internal/core"
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 const advice = "Interchangeable IDs may be compared only for equality, and kept only in an ID, a Set, a PerID or a map's keys; " +

@@ -3,7 +3,7 @@ package picture
 import (
 	"slices"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 	"mcheck/traces"
 )
 

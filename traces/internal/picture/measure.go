@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"mcheck/internal/words"
+	"mcheck/internal/base/words"
 )
 
 // helvetica holds the widths of printable ASCII, in thousandths of an em, in
