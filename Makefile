@@ -34,10 +34,10 @@ soak:
 
 # LTL verdicts against SPIN's, 40 cases a round. It needs spin and cc.
 spin:
-	MCHECK_SPIN_ROUNDS=$(SPIN_ROUNDS) MCHECK_REQUIRE_TOOLS=1 $(GO) test ./internal/spincheck -count 1 -timeout 0 -v
+	MCHECK_SPIN_ROUNDS=$(SPIN_ROUNDS) MCHECK_REQUIRE_TOOLS=1 $(GO) test ./cmd/mcheck/internal/spincheck -count 1 -timeout 0 -v
 
 fuzz:
-	for parser in properties/ltl internal/schedule internal/cuts internal/dotmodel; do \
+	for parser in properties/ltl cmd/mcheck/internal/schedule cmd/mcheck/internal/cuts cmd/mcheck/internal/dotmodel; do \
 		$(GO) test ./$$parser -run '^$$' -fuzz . -fuzztime $(FUZZ) || exit 1; \
 	done
 

@@ -14,5 +14,5 @@ import (
 // What a model prints to os.Stdout goes to standard error, so that it cannot
 // spoil a report.
 func Main(models ...checker.Model) {
-	cli.Main(cli.Program{Models: models, Source: source})
+	cli.Main(cli.Program{Models: models})
 }

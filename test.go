@@ -16,7 +16,6 @@ import (
 	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
-	"mcheck/internal/scaffold"
 )
 
 // T is the part of *testing.T and *testing.B that Test needs.
@@ -112,7 +111,7 @@ func beforeDeadline(t T) (context.Context, context.CancelFunc) {
 
 // targetOf returns the TARGET by which "mcheck check" finds a model, or "" if there is none.
 func targetOf(model checker.Model) string {
-	path, inCatalogue := scaffold.Origin(model)
+	path, inCatalogue := runner.Origin(model)
 	if inCatalogue {
 		return model.Name
 	}

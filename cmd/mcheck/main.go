@@ -2,8 +2,8 @@
 package main
 
 import (
-	"mcheck"
-	"mcheck/models"
+	"mcheck/cmd/mcheck/internal/commands"
+	"mcheck/internal/cli"
 )
 
-func main() { mcheck.Main(models.All()...) }
+func main() { cli.Main(commands.Program()) }

@@ -10,37 +10,36 @@ import (
 	"mcheck/internal/base/files"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
-	"mcheck/internal/scaffold"
 	"mcheck/traces"
 	"mcheck/traces/format"
 )
 
-func checkCommand() command {
-	return command{
-		name:    "check",
-		usage:   "TARGET [flags]",
-		summary: "explore a model and judge its properties",
-		about: aboutTargets + "\n\n" +
+func checkCommand() Command {
+	return Command{
+		Name:    "check",
+		Usage:   "TARGET [flags]",
+		Summary: "explore a model and judge its properties",
+		About: aboutTargets + "\n\n" +
 			"The ending of a trace's FILE picks its format: .txt .json .itf.json .svg .html .tex .mmd .dot .shiviz\n\n" +
 			"It exits 0 if everything holds, 1 if something is violated, 3 if nothing is violated but something is " +
 			"unknown, 2 for bad input or a fault in the model, and 130 if it is interrupted.",
-		example: "mcheck check attempt3 --trace run.svg\n" +
+		Example: "mcheck check attempt3 --trace run.svg\n" +
 			"mcheck check ricart-agrawala --set n=3 --property mutual-exclusion\n" +
 			"mcheck check ricart-agrawala --ltl 'G (wants0 -> F critical0)'",
-		graceful: true,
-		setup: func(a *app, f *flags) action {
-			c := &checkRun{app: a, request: searchFlags(f)}
-			option(f, &c.checkpoint, "checkpoint", "keep progress in `DIR` and resume from it; past --max-memory, keep states there", asText)
+		Graceful: true,
+		Setup: func(a *App, f *Flags) Action {
+			c := &checkRun{App: a, request: searchFlags(f)}
+			Option(f, &c.checkpoint, "checkpoint", "keep progress in `DIR` and resume from it; past --max-memory, keep states there", AsText)
 			options(f, &c.traceFiles, "trace", "write the first counterexample, or else the first witness, to `FILE`", readTraceFile)
-			option(f, &c.graphFile, "graph", graphHelp(), readGraphFile)
-			f.json()
+			Option(f, &c.graphFile, "graph", graphHelp(), ReadGraphFile)
+			f.JSON()
 			return c.check
 		},
 	}
 }
 
 type checkRun struct {
-	*app
+	*App
 	request    func() (runner.Request, error)
 	checkpoint string
 	graphFile  string
@@ -62,8 +61,8 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 		}
 	}
 	request.Target, request.Options.Checkpoint = t.name, c.checkpoint
-	if c.checkpoint != "" && t.Fingerprint == "" {
-		t.Fingerprint = scaffold.Fingerprint(c.Source, t.Model)
+	if c.checkpoint != "" && t.Fingerprint == "" && c.Loader != nil {
+		t.Fingerprint = c.Loader.Fingerprint(t.Model)
 	}
 	saveGraph, err := c.prepareGraph(ctx, t, request)
 	if err != nil {
@@ -76,8 +75,8 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	if r.Err != nil {
 		return r.Err
 	}
-	if c.json {
-		err = report.WriteJSON(c.stdout, report.JSON(r))
+	if c.JSON {
+		err = report.WriteJSON(c.Stdout, report.JSON(r))
 	} else {
 		c.print(func(p report.Printer) { p.Check(r) })
 	}
@@ -87,14 +86,14 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	return exitFor(r.Result.Verdict())
 }
 
-func (a *app) saveTrace(to []traceFile, t *traces.Trace) (err error) {
+func (a *App) saveTrace(to []traceFile, t *traces.Trace) (err error) {
 	for _, file := range to {
 		if t == nil {
-			a.warn("there is no counterexample or witness, so " + file.path + " was not written")
+			a.Warn("there is no counterexample or witness, so " + file.path + " was not written")
 		} else if failure := file.write(t); failure != nil {
 			err = errors.Join(err, failure)
 		} else {
-			a.errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
+			a.Errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
 		}
 	}
 	return err
@@ -113,7 +112,7 @@ func readTraceFile(path string) (traceFile, error) {
 
 // writable reports why write would fail, or would replace the file that the trace comes from.
 func (f traceFile) writable(source string) error {
-	if err := distinct(f.path, source); err != nil {
+	if err := Distinct(f.path, source); err != nil {
 		return err
 	}
 	return files.Writable(f.path)
@@ -123,8 +122,8 @@ func (f traceFile) write(t *traces.Trace) error {
 	return files.Write(f.path, func(w io.Writer) error { return f.format.Write(w, t) })
 }
 
-// distinct refuses to let an output replace an input.
-func distinct(output, input string) error {
+// Distinct refuses to let an output replace an input.
+func Distinct(output, input string) error {
 	out, errOut := os.Stat(output)
 	in, errIn := os.Stat(input)
 	if errOut == nil && errIn == nil && os.SameFile(out, in) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/signal"
 	"slices"
@@ -20,7 +19,6 @@ import (
 	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
-	"mcheck/internal/usermodel"
 )
 
 // Program is what one mcheck binary holds.
@@ -30,8 +28,10 @@ type Program struct {
 	// Fingerprint identifies the models' code for checkpoints, such as by a hash
 	// of their source. If it is empty, the running program's file stands for it.
 	Fingerprint string
-	// Source is the mcheck module, for starting and compiling users' models.
-	Source fs.FS
+	// Commands are those that this program has besides the ones that work on its models.
+	Commands []Command
+	// Loader is nil in a program that checks only the models that it holds.
+	Loader Loader
 }
 
 // Env is the world outside the command line.
@@ -44,12 +44,13 @@ type Env struct {
 // exit is an error that ends the program with this status and no message.
 type exit int
 
+// The exit statuses.
 const (
-	exitOK          exit = 0
-	exitViolated    exit = 1
-	exitError       exit = 2
-	exitUnknown     exit = 3
-	exitInterrupted exit = 130
+	ExitOK          exit = 0
+	ExitViolated    exit = 1
+	ExitError       exit = 2
+	ExitUnknown     exit = 3
+	ExitInterrupted exit = 130
 )
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
@@ -58,30 +59,30 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 func exitFor(v checker.Verdict) exit {
 	switch v {
 	case checker.Holds:
-		return exitOK
+		return ExitOK
 	case checker.Violated:
-		return exitViolated
+		return ExitViolated
 	}
-	return exitUnknown
+	return ExitUnknown
 }
 
-// app is one run of the command line.
-type app struct {
+// App is one run of the command line.
+type App struct {
 	Program
-	env  Env
+	Env  Env
 	args []string // all of them, from the command's name on
-	// stdout remembers its first error, which then fails the run: commands need not check.
-	stdout *output
-	// out and errs write text for people to standard output and standard error.
-	out, errs report.Printer
-	json      bool // --json, for the commands that call flags.json
+	// Stdout remembers its first error, which then fails the run: commands need not check.
+	Stdout *output
+	// Out and Errs write text for people to standard output and standard error.
+	Out, Errs report.Printer
+	JSON      bool // --json, for the commands that call Flags.JSON
 }
 
 // Main runs the command line of this process, and exits.
 func Main(p Program) {
 	env := Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
 	ctx, leave := interruptible(), os.Exit
-	if parent := usermodel.Attach(); parent != nil {
+	if parent := runner.Attach(); parent != nil {
 		env.Stdout, env.Stderr, os.Stderr = parent.Stdout, parent.Stderr, parent.Stderr
 		p.Fingerprint, leave = parent.Fingerprint, parent.Exit
 		if len(p.Models) != 1 {
@@ -103,37 +104,37 @@ func interruptible() context.Context {
 }
 
 // Run runs one command line, given without the program's name, and returns its
-// exit status. Cancelling the context interrupts it.
+// Exit status. Cancelling the context interrupts it.
 func Run(ctx context.Context, p Program, env Env, args []string) int {
 	work, stop := context.WithCancel(ctx)
 	defer stop()
-	a := &app{Program: p, env: env, args: args, stdout: &output{w: env.Stdout, broken: stop}}
-	a.out = report.Printer{W: a.stdout, Color: a.colors(env.Stdout)}
-	a.errs = report.Printer{W: env.Stderr, Color: a.colors(env.Stderr)}
+	a := &App{Program: p, Env: env, args: args, Stdout: &output{w: env.Stdout, broken: stop}}
+	a.Out = report.Printer{W: a.Stdout, Color: a.colors(env.Stdout)}
+	a.Errs = report.Printer{W: env.Stderr, Color: a.colors(env.Stderr)}
 
 	err := a.dispatch(work)
 	status, silent := errors.AsType[exit](err)
 	if err != nil && !silent {
-		if status = exitError; work.Err() == nil || !errors.Is(err, context.Canceled) {
+		if status = ExitError; work.Err() == nil || !errors.Is(err, context.Canceled) {
 			a.fail(err)
 		}
 	}
-	if err := a.stdout.failure(); err != nil {
+	if err := a.Stdout.failure(); err != nil {
 		// A reader that stops early, such as head, needs no message.
-		if status = exitError; !errors.Is(err, syscall.EPIPE) {
-			a.warn("cannot write to standard output: " + files.Cause(err).Error())
+		if status = ExitError; !errors.Is(err, syscall.EPIPE) {
+			a.Warn("cannot write to standard output: " + files.Cause(err).Error())
 		}
 	}
 	if ctx.Err() != nil {
-		status = exitInterrupted
+		status = ExitInterrupted
 	}
 	return int(status)
 }
 
-func (a *app) dispatch(ctx context.Context) error {
+func (a *App) dispatch(ctx context.Context) error {
 	if len(a.args) == 0 {
-		a.overview(a.errs)
-		return exitError
+		a.overview(a.Errs)
+		return ExitError
 	}
 	switch a.args[0] {
 	case runner.ServeCommand:
@@ -145,22 +146,22 @@ func (a *app) dispatch(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f := newFlags(a, c.name)
-	run := c.setup(a, f)
+	f := newFlags(a, c.Name)
+	run := c.Setup(a, f)
 	switch err := f.parse(a.args[1:]); {
 	case errors.Is(err, pflag.ErrHelp):
 		a.help(c)
 		return nil
 	case err != nil:
 		return err
-	case c.graceful:
+	case c.Graceful:
 		return run(ctx, f.Args())
 	}
-	return abandonable(ctx, func() error { return run(ctx, f.Args()) })
+	return Abandonable(ctx, func() error { return run(ctx, f.Args()) })
 }
 
-// abandonable does work that cannot watch a context, and stops waiting for it when that is cancelled.
-func abandonable(ctx context.Context, work func() error) error {
+// Abandonable does work that cannot watch a context, and stops waiting for it when that is cancelled.
+func Abandonable(ctx context.Context, work func() error) error {
 	done := make(chan error, 1)
 	go func() { done <- work() }()
 	select {
@@ -171,7 +172,7 @@ func abandonable(ctx context.Context, work func() error) error {
 	}
 }
 
-func (a *app) command(name string) (command, error) {
+func (a *App) command(name string) (Command, error) {
 	switch name {
 	case "-h", "-help", "--help":
 		name = "help"
@@ -179,44 +180,44 @@ func (a *app) command(name string) (command, error) {
 		name = "version"
 	}
 	var names []string
-	for _, c := range commands() {
-		if c.name == name {
+	for _, c := range a.commands() {
+		if c.Name == name {
 			return c, nil
 		}
-		names = append(names, c.name)
+		names = append(names, c.Name)
 	}
-	if slices.Contains(a.modelNames(), name) || isDOT(name) || isGoFile(name) {
-		return command{}, fmt.Errorf("a command comes first, as in: %s", words.Command("mcheck", "check", name))
+	if slices.Contains(a.ModelNames(), name) || IsDOT(name) || IsGoFile(name) {
+		return Command{}, fmt.Errorf("a command comes first, as in: %s", words.Command("mcheck", "check", name))
 	}
-	return command{}, words.Unknown("command", name, names)
+	return Command{}, words.Unknown("command", name, names)
 }
 
 // fail reports the error that ends a command.
-func (a *app) fail(err error) {
-	if a.json && !a.stdout.used() {
-		_ = report.WriteJSON(a.stdout, report.Failure(err))
+func (a *App) fail(err error) {
+	if a.JSON && !a.Stdout.used() {
+		_ = report.WriteJSON(a.Stdout, report.Failure(err))
 	}
-	a.warn(err.Error())
+	a.Warn(err.Error())
 	fault, _ := errors.AsType[*checker.ModelError](err)
-	a.errs.Fault(fault)
+	a.Errs.Fault(fault)
 }
 
-// warn writes a message to standard error.
-func (a *app) warn(message string) { a.errs.Text(report.Plain, "mcheck: "+message) }
+// Warn writes a message to standard error.
+func (a *App) Warn(message string) { a.Errs.Text(report.Plain, "mcheck: "+message) }
 
-// misuse is the error for a command line of the wrong shape.
-func (a *app) misuse(problem string) error {
+// Misuse is the error for a command line of the wrong shape.
+func (a *App) Misuse(problem string) error {
 	c, _ := a.command(a.args[0])
-	return fmt.Errorf("%s\nusage: mcheck %s %s", problem, c.name, c.usage)
+	return fmt.Errorf("%s\nusage: mcheck %s %s", problem, c.Name, c.Usage)
 }
 
-// expect checks that there are from least to most arguments. what names the first that may be missing.
-func (a *app) expect(args []string, least, most int, what string) error {
+// Expect checks that there are from least to most arguments. what names the first that may be missing.
+func (a *App) Expect(args []string, least, most int, what string) error {
 	switch {
 	case len(args) < least:
-		return a.misuse(what + " is missing")
+		return a.Misuse(what + " is missing")
 	case len(args) > most:
-		return a.misuse(fmt.Sprintf("unexpected argument %q", args[most]))
+		return a.Misuse(fmt.Sprintf("unexpected argument %q", args[most]))
 	}
 	return nil
 }

@@ -14,23 +14,23 @@ import (
 	"mcheck/internal/runner"
 )
 
-func compareCommand() command {
-	return command{
-		name:    "compare",
-		usage:   "TARGET... [--vary KEY=A,B] [flags]",
-		summary: "show the verdicts of several models or settings in one table",
-		about: aboutTargets + "\n\n" +
+func compareCommand() Command {
+	return Command{
+		Name:    "compare",
+		Usage:   "TARGET... [--vary KEY=A,B] [flags]",
+		Summary: "show the verdicts of several models or settings in one table",
+		About: aboutTargets + "\n\n" +
 			"The table has a row for each TARGET and each combination of the varied settings. Limits apply to each row. " +
 			"It exits 0 once the table is complete, whatever the verdicts.",
-		example: "mcheck compare ricart-agrawala --vary network=fifo,unordered --vary n=2,3\n" +
+		Example: "mcheck compare ricart-agrawala --vary network=fifo,unordered --vary n=2,3\n" +
 			"mcheck compare attempt3 ricart-agrawala --markdown",
-		graceful: true,
-		setup: func(a *app, f *flags) action {
-			c := &compareRun{app: a}
+		Graceful: true,
+		Setup: func(a *App, f *Flags) Action {
+			c := &compareRun{App: a}
 			options(f, &c.table.Axes, "vary", "try each value of a setting: `KEY=A,B` or KEY=2..4", readAxis)
 			c.request = searchFlags(f)
 			f.BoolVar(&c.markdown, "markdown", false, "print the table as Markdown")
-			f.json()
+			f.JSON()
 			return c.compare
 		},
 	}
@@ -64,7 +64,7 @@ func readAxis(text string) (runner.Axis, error) {
 }
 
 type compareRun struct {
-	*app
+	*App
 	request  func() (runner.Request, error)
 	markdown bool
 	table    compare.Table
@@ -77,7 +77,7 @@ type job struct {
 }
 
 func (c *compareRun) compare(ctx context.Context, targets []string) error {
-	if c.markdown && c.json {
+	if c.markdown && c.JSON {
 		return errors.New("give either --markdown or --json")
 	}
 	jobs, err := c.plan(ctx, targets)
@@ -86,15 +86,15 @@ func (c *compareRun) compare(ctx context.Context, targets []string) error {
 	}
 	for i, j := range jobs {
 		if ctx.Err() != nil {
-			c.warn(fmt.Sprintf("interrupted; the table lacks %s", words.Count(len(jobs)-i, "row")))
+			c.Warn(fmt.Sprintf("interrupted; the table lacks %s", words.Count(len(jobs)-i, "row")))
 			break
 		}
 		label := fmt.Sprintf("[%d/%d] %s", i+1, len(jobs), c.table.Label(j.request))
 		c.table.Rows = append(c.table.Rows, c.run(ctx, j.runner, j.request, label))
 	}
 	switch {
-	case c.json:
-		err = c.table.JSON(c.stdout)
+	case c.JSON:
+		err = c.table.JSON(c.Stdout)
 	case c.markdown:
 		c.print(func(p report.Printer) { c.table.Markdown(p.W) })
 	default:
@@ -102,9 +102,9 @@ func (c *compareRun) compare(ctx context.Context, targets []string) error {
 	}
 	for _, r := range c.table.Rows {
 		if r.Err != nil {
-			c.warn(c.table.Label(r.Request) + ": " + r.Err.Error())
-			c.errs.Indented().Repeat(r.Request.Command())
-			err = errors.Join(err, exitError)
+			c.Warn(c.table.Label(r.Request) + ": " + r.Err.Error())
+			c.Errs.Indented().Repeat(r.Request.Command())
+			err = errors.Join(err, ExitError)
 		}
 	}
 	return err
@@ -121,10 +121,10 @@ func (c *compareRun) plan(ctx context.Context, targets []string) (jobs []job, er
 		return nil, err
 	}
 	if len(targets) == 0 && len(c.Models) == 1 {
-		targets = c.modelNames()
+		targets = c.ModelNames()
 	}
 	if len(targets) == 0 {
-		return nil, c.misuse("TARGET is missing")
+		return nil, c.Misuse("TARGET is missing")
 	}
 	find := c.find
 	if len(targets) == 1 {

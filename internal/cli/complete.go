@@ -27,9 +27,9 @@ type candidate struct{ word, help string }
 // fileNames stands for the shell's own completion of paths.
 func fileNames() []candidate { return []candidate{{word: ":files"}} }
 
-func (a *app) complete(ctx context.Context, args []string) error {
+func (a *App) complete(ctx context.Context, args []string) error {
 	if len(args) == 0 {
-		return exitError
+		return ExitError
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second) // a Go model may have to be built
 	defer cancel()
@@ -40,17 +40,17 @@ func (a *app) complete(ctx context.Context, args []string) error {
 	typed := line[len(line)-1]
 	candidates := a.candidates(ctx, line[1:len(line)-1], typed)
 	if slices.Equal(candidates, fileNames()) {
-		fmt.Fprintln(a.stdout, candidates[0].word)
+		fmt.Fprintln(a.Stdout, candidates[0].word)
 		return nil
 	}
 	for _, c := range candidates {
 		switch {
 		case !strings.HasPrefix(c.word, typed) || words.Safe(c.word) != c.word:
 		case len(args) == 1:
-			fmt.Fprintf(a.stdout, "%s\t%s\n", c.word, words.Safe(c.help))
+			fmt.Fprintf(a.Stdout, "%s\t%s\n", c.word, words.Safe(c.help))
 		default:
 			kept := strings.TrimSuffix(typed, splitLine(args[1])[0])
-			fmt.Fprintln(a.stdout, words.Command(c.word[len(kept):]))
+			fmt.Fprintln(a.Stdout, words.Command(c.word[len(kept):]))
 		}
 	}
 	return nil
@@ -85,10 +85,10 @@ func splitLine(line string) (split []string) {
 }
 
 // candidates returns what may follow the earlier words. Some may not start with what is typed.
-func (a *app) candidates(ctx context.Context, earlier []string, typed string) (all []candidate) {
+func (a *App) candidates(ctx context.Context, earlier []string, typed string) (all []candidate) {
 	if len(earlier) == 0 || (len(earlier) == 1 && earlier[0] == "help") {
-		for _, c := range commands() {
-			all = append(all, candidate{c.name, c.summary})
+		for _, c := range a.commands() {
+			all = append(all, candidate{c.Name, c.Summary})
 		}
 		return all
 	}
@@ -96,8 +96,8 @@ func (a *app) candidates(ctx context.Context, earlier []string, typed string) (a
 	if err != nil {
 		return nil
 	}
-	f := newFlags(a, c.name)
-	c.setup(a, f)
+	f := newFlags(a, c.Name)
+	c.Setup(a, f)
 	args, pending := f.skim(earlier[1:])
 	switch name, value, joined := strings.Cut(typed, "="); {
 	case pending != nil:
@@ -106,18 +106,18 @@ func (a *app) candidates(ctx context.Context, earlier []string, typed string) (a
 		return prefixed(name+"=", a.values(ctx, f.valued(name), args, value))
 	case strings.HasPrefix(typed, "-"):
 		return f.candidates()
-	case c.name == "completion":
+	case c.Name == "completion":
 		return bare(shells())
-	case strings.HasPrefix(c.usage, "TARGET...") || (strings.HasPrefix(c.usage, "TARGET") && len(args) == 0):
+	case strings.HasPrefix(c.Usage, "TARGET...") || (strings.HasPrefix(c.Usage, "TARGET") && len(args) == 0):
 		return a.targets(typed)
-	case strings.HasPrefix(c.usage, "TARGET") || strings.HasPrefix(c.usage, "[--"):
+	case strings.HasPrefix(c.Usage, "TARGET") || strings.HasPrefix(c.Usage, "[--"):
 		return f.candidates()
 	}
 	return fileNames()
 }
 
 // skim returns the arguments among some words, and the flag that still waits for its value.
-func (f *flags) skim(line []string) (args []string, pending *pflag.Flag) {
+func (f *Flags) skim(line []string) (args []string, pending *pflag.Flag) {
 	for _, word := range line {
 		if pending == nil && !strings.HasPrefix(word, "-") {
 			args = append(args, word)
@@ -128,7 +128,7 @@ func (f *flags) skim(line []string) (args []string, pending *pflag.Flag) {
 }
 
 // valued returns the flag that a word names, if it takes a value.
-func (f *flags) valued(word string) (flag *pflag.Flag) {
+func (f *Flags) valued(word string) (flag *pflag.Flag) {
 	if name, long := strings.CutPrefix(word, "--"); long {
 		flag = f.Lookup(name)
 	} else if len(word) == 2 && word[0] == '-' {
@@ -140,7 +140,7 @@ func (f *flags) valued(word string) (flag *pflag.Flag) {
 	return flag
 }
 
-func (f *flags) candidates() (all []candidate) {
+func (f *Flags) candidates() (all []candidate) {
 	f.VisitAll(func(flag *pflag.Flag) {
 		_, help := pflag.UnquoteUsage(flag)
 		all = append(all, candidate{"--" + flag.Name, help})
@@ -148,14 +148,14 @@ func (f *flags) candidates() (all []candidate) {
 	return all
 }
 
-func (a *app) models() (all []candidate) {
+func (a *App) models() (all []candidate) {
 	for _, m := range a.Models {
 		all = append(all, candidate{m.Name, m.Summary})
 	}
 	return all
 }
 
-func (a *app) targets(typed string) []candidate {
+func (a *App) targets(typed string) []candidate {
 	if strings.ContainsAny(typed, `/\`) || strings.HasPrefix(typed, ".") || strings.HasPrefix(typed, "~") {
 		return fileNames()
 	}
@@ -166,14 +166,14 @@ func (a *app) targets(typed string) []candidate {
 		case strings.HasPrefix(name, "."):
 		case e.IsDir():
 			all = append(all, candidate{word: name + "/"})
-		case isGoFile(name) || isDOT(name):
+		case IsGoFile(name) || IsDOT(name):
 			all = append(all, candidate{word: name})
 		}
 	}
 	return all
 }
 
-func (a *app) values(ctx context.Context, flag *pflag.Flag, args []string, typed string) (all []candidate) {
+func (a *App) values(ctx context.Context, flag *pflag.Flag, args []string, typed string) (all []candidate) {
 	switch flag.Name {
 	case "search":
 		return bare(runner.Searches())
@@ -197,7 +197,7 @@ func (a *app) values(ctx context.Context, flag *pflag.Flag, args []string, typed
 }
 
 // description describes the first TARGET of a line. It is empty if that cannot be done.
-func (a *app) description(ctx context.Context, args []string) *runner.Description {
+func (a *App) description(ctx context.Context, args []string) *runner.Description {
 	if t, err := a.resolve(ctx, append(args, "")[0]); err == nil {
 		if r := t.runner().Run(ctx, runner.Request{Stage: runner.Describe}); r.Err == nil {
 			return r.Model

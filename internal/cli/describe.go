@@ -7,23 +7,23 @@ import (
 	"mcheck/internal/runner"
 )
 
-func describeCommand() command {
-	return command{
-		name:     "describe",
-		usage:    "TARGET [flags]",
-		summary:  "show a model's purpose, settings, actions and properties",
-		about:    aboutTargets,
-		example:  "mcheck describe ricart-agrawala --set n=3",
-		graceful: true,
-		setup: func(a *app, f *flags) action {
+func describeCommand() Command {
+	return Command{
+		Name:     "describe",
+		Usage:    "TARGET [flags]",
+		Summary:  "show a model's purpose, settings, actions and properties",
+		About:    aboutTargets,
+		Example:  "mcheck describe ricart-agrawala --set n=3",
+		Graceful: true,
+		Setup: func(a *App, f *Flags) Action {
 			settings := f.settings()
-			f.json()
+			f.JSON()
 			return func(ctx context.Context, args []string) error { return a.describe(ctx, args, settings) }
 		},
 	}
 }
 
-func (a *app) describe(ctx context.Context, args []string, settings map[string]string) error {
+func (a *App) describe(ctx context.Context, args []string, settings map[string]string) error {
 	t, err := a.model(ctx, args)
 	if err != nil {
 		return err
@@ -32,8 +32,8 @@ func (a *app) describe(ctx context.Context, args []string, settings map[string]s
 	switch {
 	case r.Err != nil:
 		return r.Err
-	case a.json:
-		return report.WriteJSON(a.stdout, report.Description(r.Model))
+	case a.JSON:
+		return report.WriteJSON(a.Stdout, report.Description(r.Model))
 	}
 	a.print(func(p report.Printer) { p.Describe(r.Model) })
 	return nil

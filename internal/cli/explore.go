@@ -9,18 +9,18 @@ import (
 	"mcheck/internal/report"
 )
 
-func exploreCommand() command {
-	return command{
-		name:    "explore",
-		usage:   "TARGET [flags]",
-		summary: "step through a model in a browser",
-		about: aboutTargets + "\n\n" +
+func exploreCommand() Command {
+	return Command{
+		Name:    "explore",
+		Usage:   "TARGET [flags]",
+		Summary: "step through a model in a browser",
+		About: aboutTargets + "\n\n" +
 			"It prints the address of a page that only this machine can reach, and serves it until it is interrupted.",
-		example:  "mcheck explore attempt3\nmcheck explore lamport --set n=3 --set network=unordered --port 8080",
-		graceful: true,
-		setup: func(a *app, f *flags) action {
+		Example:  "mcheck explore attempt3\nmcheck explore lamport --set n=3 --set network=unordered --port 8080",
+		Graceful: true,
+		Setup: func(a *App, f *Flags) Action {
 			settings, port := f.settings(), 0
-			option(f, &port, "port", "listen on port `N` (default: any that is free)", readPort)
+			Option(f, &port, "port", "listen on port `N` (default: any that is free)", readPort)
 			return func(ctx context.Context, args []string) error { return a.explore(ctx, args, settings, port) }
 		},
 	}
@@ -34,7 +34,7 @@ func readPort(text string) (int, error) {
 	return int(port), nil
 }
 
-func (a *app) explore(ctx context.Context, args []string, settings map[string]string, port int) error {
+func (a *App) explore(ctx context.Context, args []string, settings map[string]string, port int) error {
 	t, err := a.model(ctx, args)
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (a *app) explore(ctx context.Context, args []string, settings map[string]st
 		return err
 	}
 	return explore.Serve(ctx, in, port, func(address string) {
-		a.out.Line(report.Cell{Text: address})
-		a.errs.Line(report.Cell{Text: "Open that address to explore " + in.Model.Name + ". Ctrl-C stops the server.", Style: report.Dim})
+		a.Out.Line(report.Cell{Text: address})
+		a.Errs.Line(report.Cell{Text: "Open that address to explore " + in.Model.Name + ". Ctrl-C stops the server.", Style: report.Dim})
 	})
 }

@@ -12,28 +12,28 @@ import (
 	"mcheck/internal/base/words"
 )
 
-// flags are a command's flags. Declare one that takes a value with option or
+// Flags are a command's flags. Declare one that takes a value with option or
 // options, which read numbers in decimal and never split at commas. In a help
 // text, `BACKQUOTES` name the value.
-type flags struct {
+type Flags struct {
 	*pflag.FlagSet
-	app *app
+	App *App
 }
 
-func newFlags(a *app, name string) *flags {
-	f := &flags{FlagSet: pflag.NewFlagSet(name, pflag.ContinueOnError), app: a}
+func newFlags(a *App, name string) *Flags {
+	f := &Flags{FlagSet: pflag.NewFlagSet(name, pflag.ContinueOnError), App: a}
 	f.SortFlags, f.Usage = false, func() {}
 	f.SetOutput(io.Discard)
 	return f
 }
 
-// json declares --json, which sets app.json.
-func (f *flags) json() {
-	f.BoolVar(&f.app.json, "json", false, "print one JSON object instead of text")
+// JSON declares --json, which sets App.JSON.
+func (f *Flags) JSON() {
+	f.BoolVar(&f.App.JSON, "json", false, "print one JSON object instead of text")
 }
 
-// option declares a flag that may be given once. A name such as "output,o" has a short form.
-func option[T any](f *flags, into *T, name, help string, read func(string) (T, error)) {
+// Option declares a flag that may be given once. A name such as "output,o" has a short form.
+func Option[T any](f *Flags, into *T, name, help string, read func(string) (T, error)) {
 	given := false
 	f.declare(name, help, func(text string) (err error) {
 		if given {
@@ -46,7 +46,7 @@ func option[T any](f *flags, into *T, name, help string, read func(string) (T, e
 }
 
 // options declares a flag that repeats.
-func options[T any](f *flags, into *[]T, name, help string, read func(string) (T, error)) {
+func options[T any](f *Flags, into *[]T, name, help string, read func(string) (T, error)) {
 	f.declare(name, help+"; repeats", func(text string) error {
 		item, err := read(text)
 		*into = append(*into, item)
@@ -54,11 +54,11 @@ func options[T any](f *flags, into *[]T, name, help string, read func(string) (T
 	})
 }
 
-// asText reads a flag's value as it is.
-func asText(text string) (string, error) { return text, nil }
+// AsText reads a flag's value as it is.
+func AsText(text string) (string, error) { return text, nil }
 
 // settings declares --set, and returns the map that it fills.
-func (f *flags) settings() map[string]string {
+func (f *Flags) settings() map[string]string {
 	settings := map[string]string{}
 	f.declare("set", "change a setting: `KEY=VALUE`; repeats", func(text string) error {
 		key, value, err := assignment(text)
@@ -82,7 +82,7 @@ func assignment(text string) (key, value string, err error) {
 	return key, value, nil
 }
 
-func (f *flags) declare(name, help string, set setter) {
+func (f *Flags) declare(name, help string, set setter) {
 	long, short, _ := strings.Cut(name, ",")
 	f.VarP(set, long, short, help)
 }
@@ -103,7 +103,7 @@ func (s setter) Set(text string) error {
 	return s(text)
 }
 
-func (f *flags) parse(args []string) error {
+func (f *Flags) parse(args []string) error {
 	if err := f.screen(args); err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (f *flags) parse(args []string) error {
 }
 
 // screen refuses "--switch false", which pflag would take as true and an argument.
-func (f *flags) screen(args []string) error {
+func (f *Flags) screen(args []string) error {
 	for i := 0; i+1 < len(args) && args[i] != "--"; i++ {
 		name, long := strings.CutPrefix(args[i], "--")
 		flag := f.Lookup(name)
@@ -142,7 +142,7 @@ func (f *flags) screen(args []string) error {
 	return nil
 }
 
-func (f *flags) names() (names []string) {
+func (f *Flags) names() (names []string) {
 	f.VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
 	return append(names, "--help")
 }

@@ -18,30 +18,30 @@ import (
 
 const gateFile = "mcheck.toml"
 
-func gateCommand() command {
-	return command{
-		name:    "gate",
-		usage:   "[FILE] [flags]",
-		summary: "run the checks in mcheck.toml, for CI",
-		about: "Each [[check]] of the file names a model, and may give settings, limits and expected verdicts:\n\n" +
+func gateCommand() Command {
+	return Command{
+		Name:    "gate",
+		Usage:   "[FILE] [flags]",
+		Summary: "run the checks in mcheck.toml, for CI",
+		About: "Each [[check]] of the file names a model, and may give settings, limits and expected verdicts:\n\n" +
 			"  [[check]]\n  model = \"attempt3\"\n  set = { n = [2, 3] }\n  expect = { mutual-exclusion = \"violated\" }\n\n" +
 			"It exits 0 if every verdict is as expected, 1 if one is not, 3 if one is unknown, and 2 if a check or a model is at fault. " +
 			"Under GitHub Actions it also annotates each surprise and writes a job summary.",
-		example:  "mcheck gate --junit report.xml --traces traces --shard 1/4",
-		graceful: true,
-		setup: func(a *app, f *flags) action {
-			g := &gateRun{app: a, runners: map[string]runner.Runner{}}
-			option(f, &g.junit, "junit", "write a JUnit report to `FILE`", asText)
-			option(f, &g.traces, "traces", "write each violation to `DIR`, as HTML and JSON", asText)
-			option(f, &g.result.Shard, "shard", "run share I of N: `I/N`, with I from 1", gate.ReadShard)
-			f.json()
+		Example:  "mcheck gate --junit report.xml --traces traces --shard 1/4",
+		Graceful: true,
+		Setup: func(a *App, f *Flags) Action {
+			g := &gateRun{App: a, runners: map[string]runner.Runner{}}
+			Option(f, &g.junit, "junit", "write a JUnit report to `FILE`", AsText)
+			Option(f, &g.traces, "traces", "write each violation to `DIR`, as HTML and JSON", AsText)
+			Option(f, &g.result.Shard, "shard", "run share I of N: `I/N`, with I from 1", gate.ReadShard)
+			f.JSON()
 			return g.gate
 		},
 	}
 }
 
 type gateRun struct {
-	*app
+	*App
 	junit, traces string
 	checks        []gate.Check
 	runners       map[string]runner.Runner // by model, so that each is built once
@@ -49,7 +49,7 @@ type gateRun struct {
 }
 
 func (g *gateRun) gate(ctx context.Context, args []string) error {
-	if err := g.expect(args, 0, 1, ""); err != nil {
+	if err := g.Expect(args, 0, 1, ""); err != nil {
 		return err
 	}
 	g.result.File = append(args, gateFile)[0]
@@ -59,17 +59,17 @@ func (g *gateRun) gate(ctx context.Context, args []string) error {
 	if err := g.prepare(); err != nil {
 		return err
 	}
-	if g.env.Getenv("GITHUB_ACTIONS") != "true" {
+	if g.Env.Getenv("GITHUB_ACTIONS") != "true" {
 		return g.runAndReport(ctx)
 	}
-	var log io.Writer = g.stdout
-	if g.json {
-		log = g.env.Stderr
+	var log io.Writer = g.Stdout
+	if g.JSON {
+		log = g.Env.Stderr
 	}
 	resume := gate.PauseCommands(log)
 	err := g.runAndReport(ctx)
 	resume()
-	g.result.Annotate(log, g.env.Getenv("GITHUB_WORKSPACE"))
+	g.result.Annotate(log, g.Env.Getenv("GITHUB_WORKSPACE"))
 	return err
 }
 
@@ -86,7 +86,7 @@ func (g *gateRun) prepare() error {
 	if strings.EqualFold(filepath.Ext(g.junit), ".toml") {
 		return fmt.Errorf("--junit %s: the report is XML, and would replace a gate file", g.junit)
 	}
-	if err := distinct(g.junit, g.result.File); err != nil {
+	if err := Distinct(g.junit, g.result.File); err != nil {
 		return err
 	}
 	return writableIn(filepath.Dir(g.junit), g.junit)
@@ -106,7 +106,7 @@ func (g *gateRun) runAndReport(ctx context.Context) error {
 		g.runChecks(ctx)
 	}
 	r.Elapsed = time.Since(began)
-	if path := g.env.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
+	if path := g.Env.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
 		if err := r.AppendSummary(path); err != nil {
 			r.Err = errors.Join(r.Err, fmt.Errorf("cannot write the job summary %s: %w", path, files.Cause(err)))
 		}
@@ -114,15 +114,15 @@ func (g *gateRun) runAndReport(ctx context.Context) error {
 	if g.junit != "" {
 		r.Err = errors.Join(r.Err, files.Write(g.junit, r.JUnit))
 	}
-	if g.json {
-		r.Err = errors.Join(r.Err, r.JSON(g.stdout))
+	if g.JSON {
+		r.Err = errors.Join(r.Err, r.JSON(g.Stdout))
 	} else if r.Total > 0 {
 		g.print(r.Text)
 	}
 	if r.Err != nil {
-		g.warn(r.Err.Error())
+		g.Warn(r.Err.Error())
 	}
-	return [...]exit{gate.Passed: exitOK, gate.Failed: exitViolated, gate.Broken: exitError, gate.Unknown: exitUnknown}[r.Status()]
+	return [...]exit{gate.Passed: ExitOK, gate.Failed: ExitViolated, gate.Broken: ExitError, gate.Unknown: ExitUnknown}[r.Status()]
 }
 
 func (g *gateRun) runChecks(ctx context.Context) {
@@ -138,8 +138,8 @@ func (g *gateRun) runChecks(ctx context.Context) {
 		m := g.meter(fmt.Sprintf("[%d/%d] %s", i+1, len(mine), c.Name))
 		o := c.Run(ctx, g.runners[target], target, m.show)
 		m.end()
-		if r.Outcomes = append(r.Outcomes, o); !g.json && !o.Skipped() {
-			o.Brief(g.out, width)
+		if r.Outcomes = append(r.Outcomes, o); !g.JSON && !o.Skipped() {
+			o.Brief(g.Out, width)
 		}
 		if g.traces != "" && r.Err == nil {
 			r.Err = o.SaveTraces(g.traces)
@@ -170,7 +170,7 @@ func (g *gateRun) runner(ctx context.Context, model string) runner.Runner {
 	path := g.beside(model)
 	_, err := os.Stat(path)
 	if err != nil && isName(model) && g.builtIn(model) == nil {
-		return runner.Broken{Err: g.unknownModel(model)}
+		return runner.Broken{Err: g.UnknownModel(model)}
 	}
 	// A user's copy of a catalogue model must not go unchecked because the original was checked instead.
 	if g.builtIn(model) != nil && isProgram(path) && !slices.ContainsFunc(g.checks, func(c gate.Check) bool { return g.target(c.Model) == path }) {

@@ -18,6 +18,14 @@ import (
 // The largest graph that --graph writes.
 const graphStates, graphEdges = 10_000, 100_000
 
+// ReadGraphFile reads the value of --graph.
+func ReadGraphFile(path string) (string, error) {
+	if filepath.Ext(path) != "" && !IsDOT(path) {
+		return "", errors.New("the graph is written as DOT, so name a .dot file; Graphviz turns that into a picture")
+	}
+	return path, nil
+}
+
 func graphHelp() string {
 	return "write the whole state graph, of up to " + words.Number(graphStates) + " states, to `FILE.dot`"
 }
@@ -33,7 +41,7 @@ func (c *checkRun) prepareGraph(ctx context.Context, t *target, request runner.R
 			return nil, fmt.Errorf("--graph and --trace both name %s", c.graphFile)
 		}
 	}
-	if err := errors.Join(distinct(c.graphFile, t.name), files.Writable(c.graphFile)); err != nil {
+	if err := errors.Join(Distinct(c.graphFile, t.name), files.Writable(c.graphFile)); err != nil {
 		return nil, err
 	}
 	in, err := t.Model.Configure(request.Settings)
@@ -80,6 +88,6 @@ func (c *checkRun) saveGraph(ctx context.Context, in *checker.Instance, g *check
 	if err := files.Write(c.graphFile, picture.Write); err != nil {
 		return err
 	}
-	c.errs.Line(report.Cell{Text: "Wrote " + c.graphFile + "."})
+	c.Errs.Line(report.Cell{Text: "Wrote " + c.graphFile + "."})
 	return nil
 }

@@ -10,13 +10,13 @@ import (
 
 const aboutTargets = `TARGET is a name from "mcheck list", a .go file, a Go package's directory or a .dot file.`
 
-func helpCommand() command {
-	return command{
-		name:    "help",
-		usage:   "[COMMAND]",
-		summary: "explain a command",
-		example: "mcheck help check",
-		setup: func(a *app, _ *flags) action {
+func helpCommand() Command {
+	return Command{
+		Name:    "help",
+		Usage:   "[COMMAND]",
+		Summary: "explain a command",
+		Example: "mcheck help check",
+		Setup: func(a *App, _ *Flags) Action {
 			return func(_ context.Context, args []string) error {
 				if len(args) == 0 {
 					a.print(a.overview)
@@ -32,12 +32,12 @@ func helpCommand() command {
 	}
 }
 
-func (a *app) overview(p report.Printer) {
+func (a *App) overview(p report.Printer) {
 	p.Text(report.Plain, "mcheck explores every run of a distributed algorithm, and shows one that goes wrong.\n")
 	p.Text(report.Bold, "Commands")
 	var rows [][]report.Cell
-	for _, c := range commands() {
-		rows = append(rows, []report.Cell{{Text: c.name}, {Text: c.summary}})
+	for _, c := range a.commands() {
+		rows = append(rows, []report.Cell{{Text: c.Name}, {Text: c.Summary}})
 	}
 	p.Indented().Table(rows)
 	p.Line()
@@ -45,16 +45,16 @@ func (a *app) overview(p report.Printer) {
 	p.Indented().Text(report.Plain, "mcheck list\nmcheck check attempt3\nmcheck new mine.go\nmcheck help check")
 }
 
-func (a *app) help(c command) { a.print(func(p report.Printer) { a.explain(p, c) }) }
+func (a *App) help(c Command) { a.print(func(p report.Printer) { a.explain(p, c) }) }
 
-func (a *app) explain(p report.Printer, c command) {
-	p.Line(report.Cell{Text: "mcheck " + c.name, Style: report.Bold}, report.Cell{Text: ": " + c.summary})
-	p.Text(report.Plain, "\nusage: mcheck "+c.name+" "+c.usage)
-	if c.about != "" {
-		p.Wrap(report.Plain, "\n"+c.about)
+func (a *App) explain(p report.Printer, c Command) {
+	p.Line(report.Cell{Text: "mcheck " + c.Name, Style: report.Bold}, report.Cell{Text: ": " + c.Summary})
+	p.Text(report.Plain, "\nusage: mcheck "+c.Name+" "+c.Usage)
+	if c.About != "" {
+		p.Wrap(report.Plain, "\n"+c.About)
 	}
-	f := newFlags(a, c.name)
-	c.setup(a, f)
+	f := newFlags(a, c.Name)
+	c.Setup(a, f)
 	var rows [][]report.Cell
 	f.VisitAll(func(flag *pflag.Flag) {
 		value, help := pflag.UnquoteUsage(flag)
@@ -69,5 +69,5 @@ func (a *app) explain(p report.Printer, c command) {
 		p.Indented().Table(rows)
 	}
 	p.Text(report.Bold, "\nExample")
-	p.Indented().Text(report.Plain, c.example)
+	p.Indented().Text(report.Plain, c.Example)
 }

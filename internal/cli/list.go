@@ -6,21 +6,21 @@ import (
 	"mcheck/internal/report"
 )
 
-func listCommand() command {
-	return command{
-		name:    "list",
-		usage:   "[--json]",
-		summary: "show the models of the catalogue",
-		example: "mcheck list",
-		setup: func(a *app, f *flags) action {
-			f.json()
+func listCommand() Command {
+	return Command{
+		Name:    "list",
+		Usage:   "[--json]",
+		Summary: "show the models of the catalogue",
+		Example: "mcheck list",
+		Setup: func(a *App, f *Flags) Action {
+			f.JSON()
 			return a.list
 		},
 	}
 }
 
-func (a *app) list(_ context.Context, args []string) error {
-	if err := a.expect(args, 0, 0, ""); err != nil {
+func (a *App) list(_ context.Context, args []string) error {
+	if err := a.Expect(args, 0, 0, ""); err != nil {
 		return err
 	}
 	type entry struct {
@@ -32,8 +32,8 @@ func (a *app) list(_ context.Context, args []string) error {
 		entries = append(entries, entry{m.Name, m.Summary})
 		rows = append(rows, []report.Cell{{Text: m.Name, Style: report.Bold}, {Text: m.Summary}})
 	}
-	if a.json {
-		return report.WriteJSON(a.stdout, map[string][]entry{"models": entries})
+	if a.JSON {
+		return report.WriteJSON(a.Stdout, map[string][]entry{"models": entries})
 	}
 	a.print(func(p report.Printer) { p.Table(rows) })
 	return nil

@@ -12,36 +12,36 @@ import (
 	"mcheck/traces/text"
 )
 
-func renderCommand() command {
-	return command{
-		name:    "render",
-		usage:   "TRACE.json [-o FILE]",
-		summary: "draw a saved trace in another format",
-		about: "TRACE.json is a file that check --trace wrote, or - for standard input. The model is not needed. " +
+func renderCommand() Command {
+	return Command{
+		Name:    "render",
+		Usage:   "TRACE.json [-o FILE]",
+		Summary: "draw a saved trace in another format",
+		About: "TRACE.json is a file that check --trace wrote, or - for standard input. The model is not needed. " +
 			"Without -o the trace goes to standard output, as text unless --format says otherwise.\n\n" +
 			"The ending of FILE picks its format: .txt .json .itf.json .svg .html .tex .mmd .dot .shiviz",
-		example: "mcheck render run.json -o run.svg -o run.html\nmcheck render run.json --format mermaid",
-		setup: func(a *app, f *flags) action {
-			r := &renderRun{app: a}
+		Example: "mcheck render run.json -o run.svg -o run.html\nmcheck render run.json --format mermaid",
+		Setup: func(a *App, f *Flags) Action {
+			r := &renderRun{App: a}
 			options(f, &r.outputs, "output,o", "write the trace to `FILE`", readTraceFile)
-			option(f, &r.printed, "format", "print the trace in the format `NAME`: "+strings.Join(formatNames(), ", "), readFormat)
+			Option(f, &r.printed, "format", "print the trace in the format `NAME`: "+strings.Join(formatNames(), ", "), readFormat)
 			return r.render
 		},
 	}
 }
 
 type renderRun struct {
-	*app
+	*App
 	outputs []traceFile
 	printed format.Format
 }
 
 func (r *renderRun) render(_ context.Context, args []string) error {
-	if err := r.expect(args, 1, 1, "the saved trace"); err != nil {
+	if err := r.Expect(args, 1, 1, "the saved trace"); err != nil {
 		return err
 	}
 	if r.printed.Write != nil && len(r.outputs) > 0 {
-		return r.misuse("--format is for standard output; with -o, the file's ending picks the format")
+		return r.Misuse("--format is for standard output; with -o, the file's ending picks the format")
 	}
 	for _, file := range r.outputs {
 		if err := file.writable(args[0]); err != nil {
@@ -53,23 +53,23 @@ func (r *renderRun) render(_ context.Context, args []string) error {
 	case err != nil:
 		return err
 	case r.printed.Write != nil:
-		return r.printed.Write(r.stdout, t)
+		return r.printed.Write(r.Stdout, t)
 	case len(r.outputs) == 0:
-		return text.Write(r.stdout, t, text.Options{Heading: true, Color: r.out.Color})
+		return text.Write(r.Stdout, t, text.Options{Heading: true, Color: r.Out.Color})
 	}
 	for _, file := range r.outputs {
 		if err := file.write(t); err != nil {
 			return err
 		}
-		r.errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
+		r.Errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
 	}
 	return nil
 }
 
 // savedTrace reads a saved trace from a file, or from standard input if the path is "-".
-func (a *app) savedTrace(path string) (*traces.Trace, error) {
+func (a *App) savedTrace(path string) (*traces.Trace, error) {
 	if path == "-" {
-		return saved.Read(a.env.Stdin)
+		return saved.Read(a.Env.Stdin)
 	}
 	return saved.ReadFile(path)
 }

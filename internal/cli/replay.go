@@ -13,34 +13,34 @@ import (
 	"mcheck/traces"
 )
 
-func replayCommand() command {
-	return command{
-		name:    "replay",
-		usage:   "TRACE.json [TARGET] [flags]",
-		summary: "run a saved trace against the model as it is now",
-		about: "TRACE.json is a file that check --trace wrote, or - for standard input. TARGET may be left out for a " +
+func replayCommand() Command {
+	return Command{
+		Name:    "replay",
+		Usage:   "TRACE.json [TARGET] [flags]",
+		Summary: "run a saved trace against the model as it is now",
+		About: "TRACE.json is a file that check --trace wrote, or - for standard input. TARGET may be left out for a " +
 			"model of the catalogue. The model gets the trace's settings, but for those that --set changes.\n\n" +
 			"It exits 1 if the run still breaks the property, 0 if it does not, 3 if that cannot be told, and 2 for " +
 			"a damaged trace, another model's trace or a fault in the model.",
-		example:  "mcheck replay run.json\nmcheck replay run.json ./lock\nmcheck replay run.json --set network=fifo",
-		graceful: true,
-		setup: func(a *app, f *flags) action {
-			r := &replayRun{app: a, settings: f.settings()}
+		Example:  "mcheck replay run.json\nmcheck replay run.json ./lock\nmcheck replay run.json --set network=fifo",
+		Graceful: true,
+		Setup: func(a *App, f *Flags) Action {
+			r := &replayRun{App: a, settings: f.settings()}
 			options(f, &r.traceFiles, "trace", "write the run as it goes now to `FILE`", readTraceFile)
-			f.json()
+			f.JSON()
 			return r.replay
 		},
 	}
 }
 
 type replayRun struct {
-	*app
+	*App
 	settings   map[string]string
 	traceFiles []traceFile
 }
 
 func (r *replayRun) replay(ctx context.Context, args []string) error {
-	if err := r.expect(args, 1, 2, "the saved trace"); err != nil {
+	if err := r.Expect(args, 1, 2, "the saved trace"); err != nil {
 		return err
 	}
 	saved, t, err := r.load(ctx, args)
@@ -48,7 +48,7 @@ func (r *replayRun) replay(ctx context.Context, args []string) error {
 		return err
 	}
 	for _, file := range r.traceFiles {
-		if err := errors.Join(file.writable(args[0]), distinct(file.path, t.name)); err != nil {
+		if err := errors.Join(file.writable(args[0]), Distinct(file.path, t.name)); err != nil {
 			return err
 		}
 	}
@@ -60,8 +60,8 @@ func (r *replayRun) replay(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if r.json {
-		err = report.WriteJSON(r.stdout, report.ReplayJSON(in, saved, now))
+	if r.JSON {
+		err = report.WriteJSON(r.Stdout, report.ReplayJSON(in, saved, now))
 	} else {
 		r.print(func(p report.Printer) { p.Replay(in, saved, now) })
 	}
@@ -70,9 +70,9 @@ func (r *replayRun) replay(ctx context.Context, args []string) error {
 	}
 	switch {
 	case now.Stands && saved.Outcome == traces.Counterexample:
-		return exitViolated
+		return ExitViolated
 	case now.Unsure:
-		return exitUnknown
+		return ExitUnknown
 	}
 	return nil
 }
@@ -90,7 +90,7 @@ func (r *replayRun) load(ctx context.Context, args []string) (saved *traces.Trac
 	if t == nil {
 		local := r.builtIn(saved.Model)
 		if local == nil {
-			return nil, nil, r.misuse(fmt.Sprintf("the trace is of the model %q, which is not in the catalogue, so give its TARGET", saved.Model))
+			return nil, nil, r.Misuse(fmt.Sprintf("the trace is of the model %q, which is not in the catalogue, so give its TARGET", saved.Model))
 		}
 		t = &target{name: saved.Model, Local: *local}
 	}
@@ -140,7 +140,7 @@ func (r *replayRun) configure(m checker.Model, saved *traces.Trace) (*checker.In
 		}
 	}
 	if in, err = m.Configure(values); err == nil {
-		r.warn("the model no longer has these settings of the trace: " + strings.Join(gone, " "))
+		r.Warn("the model no longer has these settings of the trace: " + strings.Join(gone, " "))
 	}
 	return in, err
 }

@@ -14,20 +14,20 @@ const drawnSeeds = 1_000_000_000_000
 
 // searchFlags declares the flags that say what to check and how. The function
 // that it returns gives the request, once they have been read.
-func searchFlags(f *flags) func() (runner.Request, error) {
+func searchFlags(f *Flags) func() (runner.Request, error) {
 	settings, o := f.settings(), checker.Options{Seed: rand.Uint64N(drawnSeeds)}
-	options(f, &o.Properties, "property", "judge only the property `NAME`", asText)
-	option(f, &o.LTL, "ltl", "judge this `FORMULA` over the model's predicates, instead of its properties", asText)
-	options(f, &o.Measures, "measure", "also compute the measure `NAME`", asText)
-	option(f, &o.Search, "search", "the `ORDER` of the search: bfs (default), dfs or random", runner.ReadSearch)
-	option(f, &o.Seed, "seed", "seed `N` for a random search (default: a new one each time)", runner.ReadSeed)
-	option(f, &o.Workers, "workers", "search on `N` cores (default all)", units.Count)
+	options(f, &o.Properties, "property", "judge only the property `NAME`", AsText)
+	Option(f, &o.LTL, "ltl", "judge this `FORMULA` over the model's predicates, instead of its properties", AsText)
+	options(f, &o.Measures, "measure", "also compute the measure `NAME`", AsText)
+	Option(f, &o.Search, "search", "the `ORDER` of the search: bfs (default), dfs or random", runner.ReadSearch)
+	Option(f, &o.Seed, "seed", "seed `N` for a random search (default: a new one each time)", runner.ReadSeed)
+	Option(f, &o.Workers, "workers", "search on `N` cores (default all)", units.Count)
 	f.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first violation")
 	f.BoolVar(&o.Symmetry, "symmetry", false, "store one of the states that differ only by the names of processes")
-	option(f, &o.MaxStates, "max-states", "stop at `N` states", units.Count)
-	option(f, &o.MaxDepth, "max-depth", "look no further than `N` steps from the start", units.Count)
-	option(f, &o.MaxMemory, "max-memory", "use at most `SIZE`, such as 2GiB (default: what the machine can spare)", units.Size)
-	option(f, &o.Timeout, "timeout", "stop after `TIME`, such as 90s or 5m", units.Duration)
+	Option(f, &o.MaxStates, "max-states", "stop at `N` states", units.Count)
+	Option(f, &o.MaxDepth, "max-depth", "look no further than `N` steps from the start", units.Count)
+	Option(f, &o.MaxMemory, "max-memory", "use at most `SIZE`, such as 2GiB (default: what the machine can spare)", units.Size)
+	Option(f, &o.Timeout, "timeout", "stop after `TIME`, such as 90s or 5m", units.Duration)
 	return func() (runner.Request, error) {
 		if f.Changed("seed") && o.Search != checker.Random {
 			return runner.Request{}, errors.New("--seed has no effect without --search random")

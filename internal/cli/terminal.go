@@ -52,17 +52,17 @@ func (o *output) failure() error {
 
 // print writes a whole report in one piece. A reader that stops early, such as
 // head, then cannot turn the exit status of a short report into an error.
-func (a *app) print(write func(report.Printer)) {
-	p, buffer := a.out, bufio.NewWriterSize(a.stdout, 1<<16)
+func (a *App) print(write func(report.Printer)) {
+	p, buffer := a.Out, bufio.NewWriterSize(a.Stdout, 1<<16)
 	p.W = buffer
 	write(p)
 	_ = buffer.Flush() // stdout keeps the error
 }
 
-// columns returns the width of the terminal that w leads to, or 0 if it is not one that can be drawn on.
-func (a *app) columns(w io.Writer) int {
+// Columns returns the width of the terminal that w leads to, or 0 if it is not one that can be drawn on.
+func (a *App) Columns(w io.Writer) int {
 	f, ok := w.(*os.File)
-	if !ok || a.env.Getenv("TERM") == "dumb" {
+	if !ok || a.Env.Getenv("TERM") == "dumb" {
 		return 0
 	}
 	width, _, err := term.GetSize(int(f.Fd()))
@@ -75,8 +75,8 @@ func (a *app) columns(w io.Writer) int {
 	return width
 }
 
-func (a *app) colors(w io.Writer) bool {
-	return a.env.Getenv("NO_COLOR") == "" && a.columns(w) > 0
+func (a *App) colors(w io.Writer) bool {
+	return a.Env.Getenv("NO_COLOR") == "" && a.Columns(w) > 0
 }
 
 // Without a terminal, the first line of progress comes after firstLine, and the
@@ -99,8 +99,8 @@ type meter struct {
 }
 
 // meter starts a meter. Give its show to checker.Options.Progress, and call its end afterwards.
-func (a *app) meter(label string) *meter {
-	return &meter{w: a.env.Stderr, label: words.Safe(label), columns: a.columns(a.env.Stderr), began: time.Now(), next: firstLine}
+func (a *App) meter(label string) *meter {
+	return &meter{w: a.Env.Stderr, label: words.Safe(label), columns: a.Columns(a.Env.Stderr), began: time.Now(), next: firstLine}
 }
 
 func (m *meter) show(p checker.Progress) {

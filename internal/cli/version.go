@@ -9,21 +9,21 @@ import (
 	"mcheck/internal/report"
 )
 
-func versionCommand() command {
-	return command{
-		name:    "version",
-		usage:   "[--json]",
-		summary: "show which mcheck this is",
-		example: "mcheck version",
-		setup: func(a *app, f *flags) action {
-			f.json()
+func versionCommand() Command {
+	return Command{
+		Name:    "version",
+		Usage:   "[--json]",
+		Summary: "show which mcheck this is",
+		Example: "mcheck version",
+		Setup: func(a *App, f *Flags) Action {
+			f.JSON()
 			return a.version
 		},
 	}
 }
 
-func (a *app) version(_ context.Context, args []string) error {
-	if err := a.expect(args, 0, 0, ""); err != nil {
+func (a *App) version(_ context.Context, args []string) error {
+	if err := a.Expect(args, 0, 0, ""); err != nil {
 		return err
 	}
 	// The go command stamps a build with its tag or commit, if it can find one.
@@ -31,9 +31,9 @@ func (a *app) version(_ context.Context, args []string) error {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Path == "mcheck" && info.Main.Version != "" {
 		version = info.Main.Version
 	}
-	if a.json {
-		return report.WriteJSON(a.stdout, map[string]string{"version": version, "go": runtime.Version(), "platform": platform})
+	if a.JSON {
+		return report.WriteJSON(a.Stdout, map[string]string{"version": version, "go": runtime.Version(), "platform": platform})
 	}
-	fmt.Fprintln(a.stdout, "mcheck", version, runtime.Version(), platform)
+	fmt.Fprintln(a.Stdout, "mcheck", version, runtime.Version(), platform)
 	return nil
 }

@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"context"
@@ -9,51 +9,45 @@ import (
 	"path/filepath"
 	"strings"
 
+	"mcheck/cmd/mcheck/internal/schedule"
 	"mcheck/internal/base/files"
+	"mcheck/internal/cli"
 	"mcheck/internal/report"
-	"mcheck/internal/schedule"
 	"mcheck/properties/serial"
 )
 
-func scheduleCommand() command {
-	return command{
-		name:    "schedule",
-		usage:   "TEXT-OR-FILE [flags]",
-		summary: "judge a schedule of transactions, with reasons",
-		about: "Says whether a schedule is conflict-serializable, view-serializable, recoverable, cascadeless and strict. " +
+func scheduleCommand() cli.Command {
+	return cli.Command{
+		Name:    "schedule",
+		Usage:   "TEXT-OR-FILE [flags]",
+		Summary: "judge a schedule of transactions, with reasons",
+		About: "Says whether a schedule is conflict-serializable, view-serializable, recoverable, cascadeless and strict. " +
 			"Give it in quotes, in a file, or as - for standard input.\n\n" +
 			"r1(x) reads, w1(x) writes, c1 commits and a1 aborts; R1(X), r1[x], r_1(x) and commit1 work too. " +
 			"If nothing commits or aborts, each transaction is taken to commit after its last operation.\n\n" +
 			"It exits 0 if the schedule is conflict-serializable, 1 if it is not, and 2 for bad input.",
-		example: "mcheck schedule 'r1(x) w2(x) c1 c2'\n" +
+		Example: "mcheck schedule 'r1(x) w2(x) c1 c2'\n" +
 			"mcheck schedule homework.txt --graph precedence.dot",
-		setup: func(a *app, f *flags) action {
-			r := &scheduleRun{app: a}
-			option(f, &r.graph, "graph", "write the precedence graph to `FILE.dot`", readGraphFile)
-			f.json()
+		Setup: func(a *cli.App, f *cli.Flags) cli.Action {
+			r := &scheduleRun{App: a}
+			cli.Option(f, &r.graph, "graph", "write the precedence graph to `FILE.dot`", cli.ReadGraphFile)
+			f.JSON()
 			return r.judge
 		},
 	}
 }
 
-func readGraphFile(path string) (string, error) {
-	if filepath.Ext(path) != "" && !isDOT(path) {
-		return "", errors.New("the graph is written as DOT, so name a .dot file; Graphviz turns that into a picture")
-	}
-	return path, nil
-}
-
 type scheduleRun struct {
-	*app
+	*cli.App
 	graph string
 }
 
 func (r *scheduleRun) judge(_ context.Context, args []string) error {
-	if err := r.expect(args, 1, len(args), "the schedule"); err != nil {
+	if err := r.Expect(args, 1, len(args), "the schedule"); err != nil {
 		return err
 	}
 	if r.graph != "" {
-		if err := errors.Join(distinct(r.graph, args[0]), files.Writable(r.graph)); err != nil {
+		if err := errors.Join(cli.Distinct(r.graph, args[0]), files.Writable(r.graph)); err != nil {
 			return err
 		}
 	}
@@ -62,16 +56,16 @@ func (r *scheduleRun) judge(_ context.Context, args []string) error {
 		return err
 	}
 	judged := schedule.Judge(s)
-	if r.json {
-		err = report.WriteJSON(r.stdout, judged)
+	if r.JSON {
+		err = report.WriteJSON(r.Stdout, judged)
 	} else {
-		judged.Print(r.out)
+		judged.Print(r.Out)
 	}
 	if err = errors.Join(err, r.writeGraph(judged)); err != nil {
 		return err
 	}
 	if judged.Answers[serial.ConflictSerializable].Verdict != serial.Yes {
-		return exitViolated
+		return cli.ExitViolated
 	}
 	return nil
 }
@@ -84,12 +78,12 @@ func (r *scheduleRun) read(args []string) (s schedule.Schedule, err error) {
 			return s, err
 		}
 	}
-	if err := r.expect(args, 1, 1, ""); err != nil {
+	if err := r.Expect(args, 1, 1, ""); err != nil {
 		return s, err
 	}
 	if source != "-" {
 		text, err = files.ReadText(source, schedule.MaxBytes)
-	} else if text, err = files.Text(r.env.Stdin, schedule.MaxBytes); err != nil {
+	} else if text, err = files.Text(r.Env.Stdin, schedule.MaxBytes); err != nil {
 		err = fmt.Errorf("cannot read standard input: %w", err)
 	} else {
 		source = "standard input"
@@ -118,6 +112,6 @@ func (r *scheduleRun) writeGraph(judged *schedule.Report) error {
 	if err := files.Write(r.graph, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
 		return err
 	}
-	r.errs.Line(report.Cell{Text: "Wrote " + r.graph + "."})
+	r.Errs.Line(report.Cell{Text: "Wrote " + r.graph + "."})
 	return nil
 }

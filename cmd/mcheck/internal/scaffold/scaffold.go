@@ -4,35 +4,25 @@ package scaffold
 
 import (
 	"cmp"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
 	"mcheck/checker"
+	"mcheck/cmd/mcheck/internal/usermodel"
 	"mcheck/internal/base/files"
-	"mcheck/internal/usermodel"
+	"mcheck/internal/runner"
 )
-
-// Origin returns the file that holds a model's Build function, and whether that is in the catalogue.
-func Origin(m checker.Model) (file string, inCatalogue bool) {
-	f := runtime.FuncForPC(reflect.ValueOf(m.Build).Pointer())
-	if f == nil {
-		return "", false
-	}
-	file, _ = f.FileLine(f.Entry())
-	return file, strings.HasPrefix(f.Name(), "mcheck/models/") && !strings.HasSuffix(file, "_test.go")
-}
 
 // Fingerprint identifies the code of a model of the catalogue. It is "" for any other.
 func Fingerprint(source fs.FS, m checker.Model) string {
-	if _, inCatalogue := Origin(m); !inCatalogue {
+	if _, inCatalogue := runner.Origin(m); !inCatalogue {
 		return ""
 	}
 	library, err := usermodel.Library(source)
@@ -45,6 +35,9 @@ func Fingerprint(source fs.FS, m checker.Model) string {
 	}
 	return usermodel.Fingerprint(e.code()...)
 }
+
+//go:embed starter/starter.go
+var starter []byte
 
 // Start is a model to start from.
 type Start struct {
@@ -61,7 +54,7 @@ func From(source fs.FS, model string) (*Start, error) {
 	}
 	s := &Start{library: library, from: model}
 	if model == "" {
-		s.extraction, err = extract(library, "internal/scaffold", "starter")
+		s.extraction, err = extract([]usermodel.File{{Path: "models/starter/starter.go", Data: starter}}, "models", "starter")
 	} else {
 		s.extraction, err = extract(library, "models", model)
 	}

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"mcheck/cmd/mcheck/internal/usermodel"
 	"mcheck/internal/tooltest"
-	"mcheck/internal/usermodel"
 )
 
 func TestSingleFile(t *testing.T) {

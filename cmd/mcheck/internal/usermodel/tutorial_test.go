@@ -14,17 +14,17 @@ var update = flag.Bool("update", false, "rewrite the output shown in the documen
 // TestTutorial follows the page as a reader would. It runs the commands of each
 // console block, applies each diff block to mine.go, and looks there for each go block.
 func TestTutorial(t *testing.T) {
-	followPage(compiling(t), "../../docs/tutorial.md")
+	followPage(compiling(t), "../../../../docs/tutorial.md")
 }
 
 func TestReadme(t *testing.T) {
-	page, err := os.ReadFile("../../README.md")
+	page, err := os.ReadFile("../../../../README.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	p := compiling(t)
 	p.write("mine.go", regexp.MustCompile("(?ms)^```go\n(.*?)^```").FindStringSubmatch(string(page))[1])
-	followPage(p, "../../README.md")
+	followPage(p, "../../../../README.md")
 }
 
 func followPage(p place, path string) {

@@ -1,4 +1,4 @@
-package cli_test
+package main
 
 import (
 	"os"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"mcheck/cmd/mcheck/internal/commands"
 	"mcheck/internal/cli"
 	"mcheck/internal/gate"
 	"mcheck/internal/tooltest"
@@ -50,7 +51,7 @@ func TestAJUnitReaderReadsTheReport(t *testing.T) {
 	}
 	var out strings.Builder
 	env := cli.Env{Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" }}
-	if status := cli.Run(t.Context(), cli.Program{Models: models.All()}, env, []string{"gate", dir, "--junit", filepath.Join(dir, "r.xml")}); status != 2 {
+	if status := cli.Run(t.Context(), commands.Program(), env, []string{"gate", dir, "--junit", filepath.Join(dir, "r.xml")}); status != 2 {
 		t.Fatalf("status %d:\n%s", status, &out)
 	}
 	got := readJUnit(t, dir, "r.xml")

@@ -1,4 +1,4 @@
-package usermodel
+package runner
 
 import (
 	"os"
@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// inherit passes files on to a command, and returns their handles there.
-func inherit(cmd *exec.Cmd, files []*os.File) (handles []uintptr, err error) {
+// Inherit passes files on to a command, and returns their handles there.
+func Inherit(cmd *exec.Cmd, files []*os.File) (handles []uintptr, err error) {
 	attr := &syscall.SysProcAttr{}
 	for _, f := range files {
 		h := syscall.Handle(f.Fd())
@@ -23,5 +23,5 @@ func inherit(cmd *exec.Cmd, files []*os.File) (handles []uintptr, err error) {
 	return handles, nil
 }
 
-// inherited opens a file that inherit passed on.
+// inherited opens a file that Inherit passed on.
 func inherited(handle uintptr, name string) *os.File { return os.NewFile(handle, name) }

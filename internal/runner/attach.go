@@ -1,4 +1,4 @@
-package usermodel
+package runner
 
 import (
 	"fmt"
@@ -6,6 +6,15 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+)
+
+// A watched program's standard output and error are a pipe to its parent, so
+// that whatever the model or the runtime prints can be told from a report. The
+// real streams come as further files, which ParentVariable lists.
+const (
+	ParentVariable = "MCHECK_PARENT"
+	// Down the pipe, Main sends the marker and one of these words, or its exit status.
+	Marker, began, NotOne = "\x00mcheck ", "began", "not one model"
 )
 
 // Parent is the mcheck that runs this program.
@@ -22,33 +31,33 @@ var firstStdout, firstStderr = os.Stdout, os.Stderr
 // recursion on every core is caught before it fills the machine.
 const maxStack = 64 << 20
 
-// Attach is the other end of Program.Run. It returns nil if this program was not started by that.
+// Attach is the other end of a watched run. It returns nil if this program was not started by that.
 func Attach() *Parent {
 	var stdout, stderr, lifeline uintptr
 	p := &Parent{}
-	if _, err := fmt.Sscan(os.Getenv(parentVariable), &stdout, &stderr, &lifeline, &p.Fingerprint); err != nil {
+	if _, err := fmt.Sscan(os.Getenv(ParentVariable), &stdout, &stderr, &lifeline, &p.Fingerprint); err != nil {
 		return nil
 	}
-	_ = os.Unsetenv(parentVariable)
+	_ = os.Unsetenv(ParentVariable)
 	p.Stdout, p.Stderr = inherited(stdout, "stdout"), inherited(stderr, "stderr")
 	debug.SetMaxStack(maxStack)
 	go func(lifeline *os.File) {
 		_, _ = io.Copy(io.Discard, lifeline)
 		os.Exit(2)
 	}(inherited(lifeline, "lifeline"))
-	fmt.Fprintln(firstStdout, marker+began)
+	fmt.Fprintln(firstStdout, Marker+began)
 	return p
 }
 
 // Refuse tells the parent that Main was given other than one model, and exits.
 func (*Parent) Refuse() {
-	fmt.Fprintln(firstStdout, marker+notOne)
+	fmt.Fprintln(firstStdout, Marker+NotOne)
 	os.Exit(2)
 }
 
 // Exit tells the parent that the command has run to its end, and exits.
 func (*Parent) Exit(status int) {
-	fmt.Fprintf(firstStdout, "%s%d\n", marker, status)
+	fmt.Fprintf(firstStdout, "%s%d\n", Marker, status)
 	runtime.KeepAlive(firstStderr)
 	os.Exit(status)
 }

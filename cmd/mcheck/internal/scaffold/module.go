@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"mcheck/checker"
+	"mcheck/cmd/mcheck/internal/usermodel"
 	"mcheck/internal/base/files"
-	"mcheck/internal/usermodel"
 )
 
 // LibraryDir is where a module keeps its copy of mcheck, which is published nowhere.

@@ -11,15 +11,15 @@ import (
 	"sync"
 	"testing"
 
-	"mcheck"
-	"mcheck/models"
+	"mcheck/cmd/mcheck/internal/commands"
+	"mcheck/internal/cli"
 )
 
 // TestMain lets the test binary stand in for an installed mcheck. Like that, it
 // knows the library only from what it embeds.
 func TestMain(m *testing.M) {
 	if os.Getenv("MCHECK_TEST_MAIN") != "" {
-		mcheck.Main(models.All()...)
+		cli.Main(commands.Program())
 	}
 	os.Exit(m.Run())
 }

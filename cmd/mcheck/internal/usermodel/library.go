@@ -21,7 +21,7 @@ type File struct {
 
 // Library returns what it takes to compile against the module in source: its
 // files without tests, test data, the packages named like "tooltest" that help
-// tests, or the requirements that only tests have.
+// tests, the file that embeds it, or the requirements that only tests have.
 func Library(source fs.FS) (library []File, err error) {
 	if source == nil {
 		return nil, errors.New("this program does not carry mcheck's source")
@@ -32,7 +32,7 @@ func Library(source fs.FS) (library []File, err error) {
 			return err
 		case d.IsDir() && (d.Name() == "testdata" || strings.HasSuffix(path, "test")):
 			return fs.SkipDir
-		case d.IsDir() || strings.HasSuffix(path, "_test.go"):
+		case d.IsDir() || strings.HasSuffix(path, "_test.go") || path == "source.go":
 			return nil
 		}
 		data, err := fs.ReadFile(source, path)

@@ -1,6 +1,6 @@
 //go:build !windows
 
-package usermodel
+package runner
 
 import (
 	"os"
@@ -8,8 +8,8 @@ import (
 	"syscall"
 )
 
-// inherit passes files on to a command, and returns their descriptors there.
-func inherit(cmd *exec.Cmd, files []*os.File) (handles []uintptr, err error) {
+// Inherit passes files on to a command, and returns their descriptors there.
+func Inherit(cmd *exec.Cmd, files []*os.File) (handles []uintptr, err error) {
 	cmd.ExtraFiles = files
 	for i := range files {
 		handles = append(handles, uintptr(3+i))
@@ -17,7 +17,7 @@ func inherit(cmd *exec.Cmd, files []*os.File) (handles []uintptr, err error) {
 	return handles, nil
 }
 
-// inherited opens a file that inherit passed on, and keeps it from this process's children.
+// inherited opens a file that Inherit passed on, and keeps it from this process's children.
 func inherited(handle uintptr, name string) *os.File {
 	syscall.CloseOnExec(int(handle))
 	return os.NewFile(handle, name)

@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcheck/internal/usermodel"
+	"mcheck/cmd/mcheck/internal/usermodel"
 )
 
 // declaration is one top-level declaration of a package.

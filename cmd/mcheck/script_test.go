@@ -1,4 +1,4 @@
-package cli_test
+package main
 
 import (
 	"errors"
@@ -14,7 +14,6 @@ import (
 
 	"mcheck"
 	"mcheck/internal/tooltest"
-	"mcheck/models"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata/*.txtar")
@@ -22,7 +21,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 // TestMain lets the test binary stand in for mcheck, and for a user's program.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"mcheck":  func() { mcheck.Main(models.All()...) },
+		"mcheck":  main,
 		"counter": func() { mcheck.Main(counter) },
 	})
 }

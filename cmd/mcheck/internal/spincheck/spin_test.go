@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"mcheck/checker"
-	"mcheck/internal/dotmodel"
+	"mcheck/cmd/mcheck/internal/dotmodel"
 	"mcheck/internal/tooltest"
 )
 

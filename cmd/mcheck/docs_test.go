@@ -1,4 +1,4 @@
-package cli_test
+package main
 
 import (
 	"os"
@@ -6,15 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"mcheck/cmd/mcheck/internal/commands"
 	"mcheck/internal/cli"
-	"mcheck/models"
 )
 
 func output(t *testing.T, args ...string) string {
 	t.Helper()
 	var out strings.Builder
 	env := cli.Env{Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" }}
-	if status := cli.Run(t.Context(), cli.Program{Models: models.All()}, env, args); status != 0 {
+	if status := cli.Run(t.Context(), commands.Program(), env, args); status != 0 {
 		t.Fatalf("%q: status %d:\n%s", args, status, &out)
 	}
 	return out.String()

@@ -1,4 +1,4 @@
-package cli
+package commands
 
 import (
 	"context"
@@ -7,11 +7,12 @@ import (
 	"io"
 	"time"
 
+	"mcheck/cmd/mcheck/internal/cuts"
 	"mcheck/internal/base/files"
 	"mcheck/internal/base/machine"
 	"mcheck/internal/base/units"
 	"mcheck/internal/base/words"
-	"mcheck/internal/cuts"
+	"mcheck/internal/cli"
 	"mcheck/internal/report"
 	"mcheck/properties/causality"
 )
@@ -23,39 +24,39 @@ const (
 	defaultCutTimeout = 30 * time.Second
 )
 
-func cutsCommand() command {
-	return command{
-		name:    "cuts",
-		usage:   "FILE [flags]",
-		summary: "count and judge the cuts of a recorded execution",
-		about: "Reads a log with vector clocks in ShiViz's format, as GoVector writes it, and counts its consistent cuts " +
+func cutsCommand() cli.Command {
+	return cli.Command{
+		Name:    "cuts",
+		Usage:   "FILE [flags]",
+		Summary: "count and judge the cuts of a recorded execution",
+		About: "Reads a log with vector clocks in ShiViz's format, as GoVector writes it, and counts its consistent cuts " +
 			"and its linearizations. FILE may be - for standard input.\n\n" +
 			`An event is usually a line such as p0 {"p0":2, "p1":1} and then a line of text. For another layout, ` +
 			"give a regular expression with the groups host, clock and event, on the log's first line or with --regex.\n\n" +
 			fmt.Sprintf("Unless --max-states or --timeout is given, counting stops at %s or after %v.\n\n",
 				words.Count(defaultCutLimit, "cut"), defaultCutTimeout) +
 			"It exits 1 if the cut given with --cut is not consistent, else 3 if a limit stopped the counting, and 2 for bad input.",
-		example: "mcheck cuts run.log --cut p0=2,p1=1 --graph lattice.dot\n" +
+		Example: "mcheck cuts run.log --cut p0=2,p1=1 --graph lattice.dot\n" +
 			`mcheck cuts run.log --regex '(?<host>\w+): (?<event>.*) (?<clock>{.*})'`,
-		graceful: true,
-		setup: func(a *app, f *flags) action {
-			r := &cutsRun{app: a}
-			option(f, &r.cut, "cut", "judge the cut `HOST=N,...` of each host's first N events; a host left out has none", asText)
-			option(f, &r.options.Pattern, "regex", "the `PATTERN` of an event, in place of the log's own", asText)
-			option(f, &r.options.Execution, "execution", "the `LABEL` or number of the execution to read, in a log of several", asText)
-			option(f, &r.graph, "graph", "write the lattice of consistent cuts to `FILE.dot`", readGraphFile)
-			option(f, &r.maxCuts, "max-states", "stop counting at `N` consistent cuts", units.Count)
-			option(f, &r.maxDepth, "max-depth", "count only if the log has at most `N` events", units.Count)
-			option(f, &r.maxMemory, "max-memory", "count in at most `SIZE`, such as 2GiB (default: what the machine can spare)", units.Size)
-			option(f, &r.timeout, "timeout", "stop counting after `TIME`, such as 90s or 5m", units.Duration)
-			f.json()
+		Graceful: true,
+		Setup: func(a *cli.App, f *cli.Flags) cli.Action {
+			r := &cutsRun{App: a}
+			cli.Option(f, &r.cut, "cut", "judge the cut `HOST=N,...` of each host's first N events; a host left out has none", cli.AsText)
+			cli.Option(f, &r.options.Pattern, "regex", "the `PATTERN` of an event, in place of the log's own", cli.AsText)
+			cli.Option(f, &r.options.Execution, "execution", "the `LABEL` or number of the execution to read, in a log of several", cli.AsText)
+			cli.Option(f, &r.graph, "graph", "write the lattice of consistent cuts to `FILE.dot`", cli.ReadGraphFile)
+			cli.Option(f, &r.maxCuts, "max-states", "stop counting at `N` consistent cuts", units.Count)
+			cli.Option(f, &r.maxDepth, "max-depth", "count only if the log has at most `N` events", units.Count)
+			cli.Option(f, &r.maxMemory, "max-memory", "count in at most `SIZE`, such as 2GiB (default: what the machine can spare)", units.Size)
+			cli.Option(f, &r.timeout, "timeout", "stop counting after `TIME`, such as 90s or 5m", units.Duration)
+			f.JSON()
 			return r.analyse
 		},
 	}
 }
 
 type cutsRun struct {
-	*app
+	*cli.App
 	options           cuts.Options
 	cut, graph        string
 	maxCuts, maxDepth int
@@ -64,16 +65,16 @@ type cutsRun struct {
 }
 
 func (r *cutsRun) analyse(ctx context.Context, args []string) error {
-	if err := r.expect(args, 1, 1, "the log"); err != nil {
+	if err := r.Expect(args, 1, 1, "the log"); err != nil {
 		return err
 	}
 	if r.graph != "" {
-		if err := errors.Join(distinct(r.graph, args[0]), files.Writable(r.graph)); err != nil {
+		if err := errors.Join(cli.Distinct(r.graph, args[0]), files.Writable(r.graph)); err != nil {
 			return err
 		}
 	}
 	var log *cuts.Log
-	err := abandonable(ctx, func() (err error) { log, err = r.read(args[0]); return err })
+	err := cli.Abandonable(ctx, func() (err error) { log, err = r.read(args[0]); return err })
 	if err != nil {
 		return err
 	}
@@ -84,22 +85,22 @@ func (r *cutsRun) analyse(ctx context.Context, args []string) error {
 		}
 	}
 	found := log.Report(cut)
-	if !r.json {
-		found.PrintSummary(r.out) // before the counting, which may be long
+	if !r.JSON {
+		found.PrintSummary(r.Out) // before the counting, which may be long
 	}
-	if r.count(ctx, log, found); r.json {
-		err = report.WriteJSON(r.stdout, found)
+	if r.count(ctx, log, found); r.JSON {
+		err = report.WriteJSON(r.Stdout, found)
 	} else {
-		found.PrintCounts(r.out)
+		found.PrintCounts(r.Out)
 	}
 	drawn, failure := r.writeGraph(log, found, cut)
 	switch err = errors.Join(err, failure); {
 	case err != nil:
 		return err
 	case cut != nil && !found.Cut.Consistent:
-		return exitViolated
+		return cli.ExitViolated
 	case !found.Complete || r.graph != "" && !drawn:
-		return exitUnknown
+		return cli.ExitUnknown
 	}
 	return nil
 }
@@ -109,7 +110,7 @@ func (r *cutsRun) read(source string) (*cuts.Log, error) {
 	var err error
 	if source != "-" {
 		text, err = files.ReadText(source, cuts.MaxLogSize)
-	} else if text, err = files.Text(r.env.Stdin, cuts.MaxLogSize); err != nil {
+	} else if text, err = files.Text(r.Env.Stdin, cuts.MaxLogSize); err != nil {
 		err = fmt.Errorf("cannot read standard input: %w", err)
 	} else {
 		source = "standard input"
@@ -160,7 +161,7 @@ func (r *cutsRun) writeGraph(log *cuts.Log, found *cuts.Report, marked causality
 		return false, nil
 	}
 	if why := found.Undrawable(); why != "" {
-		r.warn(why + ", so " + r.graph + " was not written")
+		r.Warn(why + ", so " + r.graph + " was not written")
 		return false, nil
 	}
 	text, err := log.Graph(marked)
@@ -170,6 +171,6 @@ func (r *cutsRun) writeGraph(log *cuts.Log, found *cuts.Report, marked causality
 	if err := files.Write(r.graph, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
 		return false, err
 	}
-	r.errs.Line(report.Cell{Text: "Wrote " + r.graph + "."})
+	r.Errs.Line(report.Cell{Text: "Wrote " + r.graph + "."})
 	return true, nil
 }

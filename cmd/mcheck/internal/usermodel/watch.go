@@ -12,15 +12,7 @@ import (
 	"sync"
 
 	"mcheck/internal/base/files"
-)
-
-// A watched program's standard output and error are a pipe to its parent, so
-// that whatever the model or the runtime prints can be told from a report. The
-// real streams come as further files, which parentVariable lists.
-const (
-	parentVariable = "MCHECK_PARENT"
-	// Down the pipe, Main sends the marker and one of these words, or its exit status.
-	marker, began, notOne = "\x00mcheck ", "began", "not one model"
+	"mcheck/internal/runner"
 )
 
 // Run runs a command of the program and returns its exit status. That is never
@@ -39,11 +31,11 @@ func (p *Program) Run(cmd *exec.Cmd) (status int, err error) {
 	if pipes.err != nil {
 		return 0, pipes.err
 	}
-	handles, err := inherit(cmd, streams)
+	handles, err := runner.Inherit(cmd, streams)
 	if err != nil {
 		return 0, err
 	}
-	cmd.Env = append(cmd.Environ(), fmt.Sprintf("%s=%d %d %d %s", parentVariable, handles[0], handles[1], handles[2], p.Fingerprint))
+	cmd.Env = append(cmd.Environ(), fmt.Sprintf("%s=%d %d %d %s", runner.ParentVariable, handles[0], handles[1], handles[2], p.Fingerprint))
 	// Left alone, the C library reserves 64 MiB for each thread, which counts against "ulimit -v".
 	cmd.Env = append([]string{"MALLOC_ARENA_MAX=1"}, cmd.Env...)
 	cmd.Stdout, cmd.Stderr = printed, printed
@@ -69,7 +61,7 @@ func (t *transcript) read(r io.Reader, stray io.Writer) {
 	const maxCrash = 1 << 20
 	for lines := bufio.NewReader(r); ; {
 		line, err := lines.ReadSlice('\n')
-		line, word, marked := bytes.Cut(line, []byte(marker))
+		line, word, marked := bytes.Cut(line, []byte(runner.Marker))
 		if len(t.crash) == 0 && !beginsCrash(line) {
 			_, _ = stray.Write(line)
 		} else if len(t.crash) < maxCrash {

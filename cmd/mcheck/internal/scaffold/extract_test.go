@@ -14,7 +14,7 @@ import (
 	"testing/fstest"
 
 	"mcheck/checker"
-	"mcheck/internal/scaffold"
+	"mcheck/cmd/mcheck/internal/scaffold"
 	"mcheck/internal/tooltest"
 	"mcheck/models"
 	"mcheck/models/locks"
@@ -22,7 +22,7 @@ import (
 
 // catalogue returns the source of the catalogue alone.
 func catalogue(t *testing.T) fstest.MapFS {
-	source, root := fstest.MapFS{}, os.DirFS("../..")
+	source, root := fstest.MapFS{}, os.DirFS("../../../..")
 	if err := fs.WalkDir(root, "models", func(path string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {
 			source[path] = &fstest.MapFile{}
@@ -50,7 +50,7 @@ func extracted(t *testing.T, source fs.FS, model string) string {
 // buildAll compiles the copy of every model into one program. An overlay puts
 // them in this module, so that the library need not be compiled again.
 func buildAll(t *testing.T) (program string) {
-	root, _ := filepath.Abs("../..")
+	root, _ := filepath.Abs("../../../..")
 	dir, source, overlay := t.TempDir(), catalogue(t), map[string]string{}
 	add := func(name, text string) {
 		path := filepath.Join(dir, name+".go")
