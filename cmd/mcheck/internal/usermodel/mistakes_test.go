@@ -117,7 +117,7 @@ func signals(p place) {
 	}
 }
 
-func commands(p place) {
+func everyCommand(p place) {
 	out := place{p.T, p.TempDir(), p.env}
 	model := filepath.Join(p.dir, "flaws.go")
 	p.run(0, "mcheck describe flaws.go").says("the mistake", "fine")
