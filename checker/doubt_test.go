@@ -52,7 +52,4 @@ func TestDoubtIsNoEvidenceWhenSteppingOrReplaying(t *testing.T) {
 	if trace, err := in.Trace(t.Context(), path); err != nil || trace.Outcome == traces.Counterexample {
 		t.Errorf("Trace: %+v, %v", trace, err)
 	}
-	if _, err := in.Evidence(t.Context(), path, "small", -1); err == nil {
-		t.Error("Evidence accepts the run")
-	}
 }

@@ -41,7 +41,7 @@ var ErrGraphTooLarge = errors.New("the state graph is too large")
 
 // Graph returns every reachable state and step, with no reduction.
 func (in *Instance) Graph(ctx context.Context, limits GraphLimits) (*Graph, error) {
-	return stepping(ctx, in.prog, func(p *replay.Player) (*Graph, error) {
+	return step(ctx, in.prog, func(p *replay.Player) (*Graph, error) {
 		g, reached, err := outline(p, limits)
 		if err != nil {
 			return nil, err

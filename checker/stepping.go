@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/stepping"
+	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/traces"
 	"mcheck/traces/story"
@@ -16,7 +17,7 @@ import (
 // Path is a run by its numbers: which initial state it starts in, and then
 // which of the enabled moves it takes each time. The numbers keep their meaning
 // as long as the model and its settings stay the same.
-type Path []int
+type Path = []int
 
 // Move is a step that can be taken, or an initial state that can be chosen.
 type Move struct {
@@ -36,6 +37,8 @@ type Truth struct {
 	Holds bool
 	// Doubt is set in place of Holds if the condition cannot be worked out, and says why.
 	Doubt string
+	// Decided is the first position of the path that breaks the property, or reaches it, or else -1.
+	Decided int
 }
 
 // Position is the end of a path.
@@ -48,81 +51,53 @@ type Position struct {
 	Beyond bool
 }
 
-// stepping runs f with a fresh player. It returns once ctx ends, even if a step of the model never does.
-func stepping[T any](ctx context.Context, prog *core.Program, f func(*replay.Player) (T, error)) (T, error) {
-	type answer struct {
-		value T
-		err   error
-	}
-	done := make(chan answer, 1)
-	go func() {
-		var a answer
-		p := replay.NewPlayer(prog)
-		defer func() {
-			if r := recover(); r != nil {
-				a.err = r.(replay.Abandoned).Cause
-			} else if p.Quit != nil {
-				a.err = modelError(p.Quit)
-			}
-			done <- a
-		}()
-		p.Watch(ctx)
-		if fault := p.Catch(func() { a.value, a.err = f(p) }); fault != nil {
-			a.err = modelError(fault)
-		}
-	}()
-	select {
-	case a := <-done:
-		return a.value, a.err
-	case <-ctx.Done():
-		return *new(T), context.Cause(ctx)
-	}
-}
+// Rerun is what became of a saved trace: whether it Stands, or else the Reason, and the Trace as it goes now.
+type Rerun = stepping.Rerun
 
-func (path Path) follow(p *replay.Player) (trail *replay.Trail, err error) {
-	for position, i := range path {
-		steps := p.After(trail)
-		switch {
-		case i >= 0 && i < len(steps):
-			trail = trail.Then(steps, i)
-		case position == 0:
-			return nil, fmt.Errorf("the model has no initial state number %d", i)
-		default:
-			return nil, fmt.Errorf("step %d is not possible: there is no move number %d", position, i)
-		}
+// step runs f with a fresh player, until ctx ends.
+func step[T any](ctx context.Context, prog *core.Program, f func(*replay.Player) (T, error)) (T, error) {
+	value, err := stepping.Do(ctx, prog, f)
+	if fault, ok := errors.AsType[*core.Fault](err); ok {
+		return value, modelError(fault)
 	}
-	return trail, nil
-}
-
-func pathOf(trail *replay.Trail) (path Path) {
-	for ; trail != nil; trail = trail.Earlier {
-		path = append(path, trail.Index)
-	}
-	slices.Reverse(path)
-	return path
+	return value, err
 }
 
 // At follows a path through the model's own functions, and looks around. The
-// error is a *ModelError if the model is at fault rather than the path.
+// error is a *ModelError if the model is at fault rather than the path. If only
+// some actions fail there, the position comes with it, and has the other moves.
 func (in *Instance) At(ctx context.Context, path Path) (*Position, error) {
-	return stepping(ctx, in.prog, func(p *replay.Player) (*Position, error) {
-		trail, err := path.follow(p)
+	return step(ctx, in.prog, func(p *replay.Player) (*Position, error) {
+		trail, err := stepping.Follow(p, path)
 		if err != nil {
 			return nil, err
 		}
 		if trail == nil {
 			return &Position{Moves: initialMoves(p)}, nil
 		}
-		here := &Position{Moves: moves(p, trail.Step.To, p.After(trail)), Beyond: !p.Within(trail.Step.To)}
-		for i := range in.prog.Properties {
-			if prop := &in.prog.Properties[i]; prop.Kind != properties.KindLiveness {
-				decides, doubt := bearsOut(p, trail.End(), i)
-				holds := doubt == "" && decides == (prop.Kind == properties.KindReachability)
-				here.Truths = append(here.Truths, Truth{propertyInfo(prop), holds, doubt})
-			}
+		steps, fault := stepping.Moves(p, trail)
+		here := &Position{Moves: moves(p, trail.Step.To, steps), Beyond: !p.Within(trail.Step.To), Truths: truths(p, trail)}
+		if fault != nil {
+			return here, fault
 		}
 		return here, nil
 	})
+}
+
+func truths(p *replay.Player, trail *replay.Trail) (all []Truth) {
+	for i := range p.Program.Properties {
+		prop := &p.Program.Properties[i]
+		if prop.Kind == properties.KindLiveness {
+			continue
+		}
+		decides, doubt := stepping.DecidesAt(p, trail, i)
+		truth := Truth{propertyInfo(prop), doubt == "" && decides == (prop.Kind == properties.KindReachability), doubt, -1}
+		if first := stepping.FirstDecided(p, trail, i); first != nil {
+			truth.Decided = first.Length
+		}
+		all = append(all, truth)
+	}
+	return all
 }
 
 func initialMoves(p *replay.Player) (moves []Move) {
@@ -146,77 +121,62 @@ func moves(p *replay.Player, from core.State, steps []core.Step) []Move {
 	return moves
 }
 
-// Trace shows a path, which must not be empty. If its end breaks a safety
-// property, the trace is a counterexample to the first of those.
+// Trace shows a path, which must not be empty. If any of its states or steps
+// breaks a safety property, the trace is a counterexample to the first one broken.
 func (in *Instance) Trace(ctx context.Context, path Path) (*traces.Trace, error) {
-	return in.show(ctx, path, func(p *replay.Player, trail *replay.Trail) (*traces.Trace, error) {
-		for i := range in.prog.Properties {
-			if kind := in.prog.Properties[i].Kind; kind == properties.KindLiveness || kind == properties.KindReachability {
-				continue
-			}
-			if breaks, _ := bearsOut(p, trail.End(), i); breaks {
-				return p.Evidence(trail.Run(-1), i), nil
-			}
+	if len(path) == 0 {
+		return nil, errors.New("the path is empty")
+	}
+	return step(ctx, in.prog, func(p *replay.Player) (*traces.Trace, error) {
+		trail, err := stepping.Follow(p, path)
+		if err != nil {
+			return nil, err
 		}
-		return p.Trace(trail.Run(-1)), nil
+		return in.sign(stepping.Trace(p, trail)), nil
 	})
 }
 
-// Evidence shows a path as a counterexample to a property, or as its witness,
-// and fails if it is neither. For liveness, loop is as in a trace; otherwise it is ignored.
-func (in *Instance) Evidence(ctx context.Context, path Path, property string, loop int) (*traces.Trace, error) {
-	i, err := propertyNamed(in.prog, property)
+// Replay takes the steps of a saved trace again. It matches them by action,
+// process, message and choices, so the model may have been edited since. The
+// error is a *ModelError if the model is at fault, as it is while the trace of
+// a failure still leads to one.
+func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, error) {
+	if err := saved.Validate(); err != nil {
+		return nil, fmt.Errorf("the trace is not valid: %w", err)
+	}
+	var o Options
+	if saved.Property == formulaName {
+		o.LTL = saved.Formula
+	}
+	prog, _, err := in.withFormula(o)
 	if err != nil {
 		return nil, err
 	}
-	if in.prog.Properties[i].Kind != properties.KindLiveness || loop < 0 || loop >= len(path) {
-		loop = -1
-	}
-	return in.show(ctx, path, func(p *replay.Player, trail *replay.Trail) (*traces.Trace, error) {
-		run := trail.Run(loop)
-		if decides, _ := bearsOut(p, run, i); !decides {
-			return nil, fmt.Errorf("the run does not decide %s", property)
-		}
-		return p.Evidence(run, i), nil
-	})
-}
-
-func (in *Instance) show(ctx context.Context, path Path, f func(*replay.Player, *replay.Trail) (*traces.Trace, error)) (*traces.Trace, error) {
-	return stepping(ctx, in.prog, func(p *replay.Player) (*traces.Trace, error) {
-		trail, err := path.follow(p)
-		if err != nil {
-			return nil, err
-		}
-		if trail == nil {
-			return nil, errors.New("the path is empty")
-		}
-		t, err := f(p, trail)
-		if err != nil {
-			return nil, err
-		}
-		return in.sign(t), nil
-	})
-}
-
-func propertyNamed(prog *core.Program, name string) (int, error) {
-	picked, err := pick("property", []string{name}, prog.Properties, func(p core.Property) string { return p.Name })
+	property, err := propertyOf(prog, saved)
 	if err != nil {
-		return 0, err
+		return nil, err
+	}
+	return step(ctx, prog, func(p *replay.Player) (*Rerun, error) {
+		now := stepping.Replay(p, saved, property)
+		if now.Trace != nil {
+			in.sign(now.Trace)
+		}
+		return now, nil
+	})
+}
+
+// propertyOf finds the property that a trace is about, or returns -1 if it is about none.
+func propertyOf(prog *core.Program, saved *traces.Trace) (int, error) {
+	if saved.Outcome != traces.Counterexample && saved.Outcome != traces.Witness {
+		return -1, nil
+	}
+	picked, err := pick("property", []string{saved.Property}, prog.Properties, func(p core.Property) string { return p.Name })
+	if err != nil {
+		return 0, fmt.Errorf("the trace is about a property that the model does not have: %w", err)
+	}
+	kind := prog.Properties[picked[0]].Kind
+	if (saved.Loop != nil) != (kind == properties.KindLiveness) || (saved.Outcome == traces.Witness) != (kind == properties.KindReachability) {
+		return 0, fmt.Errorf("%s is now a property of the kind %q, which this trace cannot decide", words.Safe(saved.Property), kind)
 	}
 	return picked[0], nil
-}
-
-// bearsOut reports whether a run is a counterexample to a property, or its
-// witness. If it seems to be but that cannot be shown, doubt says why.
-func bearsOut(p *replay.Player, run *replay.Run, property int) (decides bool, doubt string) {
-	switch {
-	case !p.Decides(run, property):
-		return false, ""
-	case run.Loop >= 0 && p.Program.NoLiveness != "":
-		return false, p.Program.NoLiveness
-	case run.Loop >= 0 && p.Program.Renaming != "" && p.Fairness(run).Doubtful:
-		return false, "once logical times are renamed, the cycle cannot be shown to deliver every message"
-	}
-	doubt = p.Doubt(run, property)
-	return doubt == "", doubt
 }

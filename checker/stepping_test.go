@@ -46,19 +46,54 @@ func rerun(t *testing.T, b build, saved *traces.Trace) *checker.Rerun {
 	return r
 }
 
-func TestAPathIsJudgedAtItsEnd(t *testing.T) {
-	sys := drawn("a 0>1>2")
-	sys.Require(properties.Invariant("not-one", func(s *int) bool { return *s != 1 }))
-	in := instance(t, just(sys))
-	for length, outcome := range []traces.Outcome{traces.Walk, traces.Counterexample, traces.Walk} {
-		trace, err := in.Trace(t.Context(), make(checker.Path, length+1))
+func TestEveryStateAndStepOfARunIsJudged(t *testing.T) {
+	for _, p := range []properties.Property[int]{
+		properties.Invariant("p", func(s *int) bool { return *s != 1 }),
+		properties.Stable("p", is(0)),
+	} {
+		sys := drawn("a 0>1>2>3")
+		walk, err := instance(t, just(drawn("a 0>1>2>3"))).Trace(t.Context(), make(checker.Path, 4))
 		want(t, err, nil)
-		want(t, trace.Outcome, outcome)
+		want(t, walk.Outcome, traces.Walk)
+
+		sys.Require(properties.Invariant("later", func(s *int) bool { return *s != 2 }), p)
+		in := instance(t, just(sys))
+		trace, err := in.Trace(t.Context(), make(checker.Path, 4))
+		want(t, err, nil)
+		want(t, fmt.Sprintf("%s %s %d of %d", trace.Outcome, trace.Property, trace.Decisive(), len(trace.Steps)), "counterexample p 1 of 3")
+		here, err := in.At(t.Context(), make(checker.Path, 4))
+		want(t, err, nil)
+		want(t, here.Truths[1].Holds, true)
+		want(t, here.Truths[1].Decided, 1)
+		for _, saved := range []*traces.Trace{walk, trace} {
+			now, err := in.Replay(t.Context(), saved)
+			want(t, err, nil)
+			want(t, now.Stands, true)
+			want(t, now.Trace.Property, "p")
+		}
+		_, err = in.At(t.Context(), checker.Path{0, 1})
+		wantText(t, err, "step 1 is not possible")
 	}
-	_, err := in.At(t.Context(), checker.Path{0, 1})
-	wantText(t, err, "step 1 is not possible")
-	_, err = in.Evidence(t.Context(), checker.Path{0}, "not-one", -1)
-	wantText(t, err, "does not decide not-one")
+}
+
+func TestAnActionThatPanicsLeavesTheOtherMoves(t *testing.T) {
+	plain := drawn("a 0>1")
+	plain.Action("step", checker.Obligatory, is(0), func(*int) { panic("boom") })
+	plain.Action("guard", checker.Obligatory, func(s *int) bool { return 1 / *s == 0 }, func(*int) {})
+	processes := greeting(1, 2, func(nodes *process.Role[int, int]) {
+		nodes.Action("step", process.Optional, nil, func(*process.Self[int, int]) { panic("boom") })
+	})
+	for _, b := range []build{just(plain), processes} {
+		in := instance(t, b)
+		here, err := in.At(t.Context(), checker.Path{0})
+		wantText(t, err, "panicked")
+		want(t, len(here.Moves), 1)
+		trace, err := in.Trace(t.Context(), checker.Path{0})
+		want(t, err, nil)
+		want(t, trace.Outcome, traces.Failure)
+		_, err = in.Trace(t.Context(), checker.Path{0, 0})
+		want(t, err, nil)
+	}
 }
 
 func TestTheCataloguesTracesReplayAsTheyAre(t *testing.T) {

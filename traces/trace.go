@@ -34,6 +34,9 @@ type Trace struct {
 	// Messages lists every message of the run, in the order of sending.
 	Messages []Message
 
+	// Decided is set if the run goes on after it has broken a safety property,
+	// and is the position that breaks it.
+	Decided *int
 	// Loop is set for a run that never ends: Steps[*Loop:] repeats for ever,
 	// and *Loop == len(Steps) means that the run stays in its last state.
 	Loop *int
@@ -130,6 +133,14 @@ type Obligation struct {
 	// Disabled is, for an action that is not taken, a position in the cycle
 	// where it is disabled, or -1 if it is disabled all along the cycle.
 	Disabled int
+}
+
+// Decisive returns the position that the outcome is about.
+func (t *Trace) Decisive() int {
+	if t.Decided != nil {
+		return *t.Decided
+	}
+	return len(t.Steps)
 }
 
 // At returns the state at a position.

@@ -106,6 +106,9 @@ func (t *Trace) validStep(position int) error {
 }
 
 func (t *Trace) validMarks() error {
+	if err := within("decided: step", 0, len(t.Steps), t.Decisive()); err != nil {
+		return err
+	}
 	if t.Loop != nil {
 		if err := within("loop: step", 0, len(t.Steps), *t.Loop); err != nil {
 			return err

@@ -42,6 +42,7 @@ type cutProgress struct {
 func NewCut[M any](sys *System[M], recorded func(w *World, id ID) bool) *Cut[M] {
 	c := &Cut[M]{recorded: recorded}
 	c.observer = Observe(sys, fmt.Sprint("cut", len(sys.def.Records)), cutHistory{}, c.watch).Hide()
+	sys.spec.Annotations = append(sys.spec.Annotations, c.Draw)
 	return c
 }
 
@@ -69,7 +70,7 @@ func (c *Cut[M]) Consistent(name string) properties.Property[World] {
 }
 
 // Draw gives a trace the cut of the latest snapshot in it. Pass it to the
-// Annotate method of any property.
+// Annotate method of any property. A run taken by hand gets it unasked.
 func (c *Cut[M]) Draw(run []*World, t *traces.Trace) {
 	recordings, latest := c.recordings(run, t), 0
 	for _, positions := range recordings {

@@ -20,7 +20,7 @@ func replayCommand() Command {
 		Summary: "run a saved trace against the model as it is now",
 		About: "TRACE.json is a file that check --trace wrote, or - for standard input. TARGET may be left out for a " +
 			"model of the catalogue. The model gets the trace's settings, but for those that --set changes.\n\n" +
-			"It exits 1 if the run still breaks the property, 0 if it does not, 3 if that cannot be told, and 2 for " +
+			"It exits 1 if the run still breaks its property (any, for a run taken by hand), 0 if it does not, 3 if that cannot be told, and 2 for " +
 			"a damaged trace, another model's trace or a fault in the model.",
 		Example:  "mcheck replay run.json\nmcheck replay run.json ./lock\nmcheck replay run.json --set network=fifo",
 		Graceful: true,
@@ -69,7 +69,7 @@ func (r *replayRun) replay(ctx context.Context, args []string) error {
 		return err
 	}
 	switch {
-	case now.Stands && saved.Outcome == traces.Counterexample:
+	case now.Stands && saved.Outcome != traces.Witness:
 		return ExitViolated
 	case now.Unsure:
 		return ExitUnknown

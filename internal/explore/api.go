@@ -2,7 +2,6 @@ package explore
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -150,14 +149,31 @@ func (a *api) trace(ctx context.Context, r *http.Request) (*traces.Trace, error)
 	if err != nil {
 		return nil, err
 	}
-	if r.FormValue("property") == "" {
-		return a.in.Trace(ctx, path)
+	t, err := a.in.Trace(ctx, path)
+	if err != nil || r.FormValue("property") == "" {
+		return t, err
 	}
-	loop, err := strconv.Atoi(cmp.Or(r.FormValue("loop"), "-1"))
+	t.Outcome, t.Property = traces.Counterexample, r.FormValue("property")
+	if slices.ContainsFunc(a.in.Properties(), func(p checker.PropertyInfo) bool {
+		return p.Name == t.Property && p.Kind == properties.KindReachability
+	}) {
+		t.Outcome = traces.Witness
+	}
+	if text := r.FormValue("loop"); text != "" {
+		loop, err := strconv.Atoi(text)
+		if err != nil {
+			return nil, errors.New("the loop must be the number of a step")
+		}
+		t.Loop = &loop
+	}
+	now, err := a.in.Replay(ctx, t)
 	if err != nil {
-		return nil, errors.New("the loop must be the number of a step")
+		return nil, err
 	}
-	return a.in.Evidence(ctx, path, r.FormValue("property"), loop)
+	if !now.Stands || len(now.Path) != len(path) {
+		return nil, fmt.Errorf("the run does not decide %s", t.Property)
+	}
+	return now.Trace, nil
 }
 
 func (a *api) view(ctx context.Context, r *http.Request) (*html.View, error) {

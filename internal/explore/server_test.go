@@ -125,7 +125,7 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		"api/view?run=-1":      "no initial state",
 		"api/view":             "empty",
 		"api/position?run=0.x": "numbers with dots",
-		"api/view?run=0.0&property=no-livelock&loop=7":   "does not decide",
+		"api/view?run=0.0&property=no-livelock&loop=0":   "does not decide",
 		"api/view?run=0&property=mutual":                 "unknown property",
 		"download?run=0&ending=.png":                     "which format",
 		"api/view?run=0" + strings.Repeat(".0", 100_000): "up to 20,000 steps",

@@ -23,13 +23,19 @@ func (p Printer) Replay(in *checker.Instance, was *traces.Trace, now *checker.Re
 	}
 	sentence, style := replayed(was, now)
 	p.Wrap(style, sentence)
-	if was.Outcome == traces.Counterexample && !now.Stands {
+	if !now.Stands && now.Trace != nil && now.Trace.Outcome == traces.Counterexample {
+		p.Wrap(Bad, fmt.Sprintf("It breaks %s.", now.Trace.Property))
+	} else if was.Outcome == traces.Counterexample && !now.Stands {
 		p.Wrap(Dim, "This is one run only; check the model to see whether another breaks the property.")
 	}
 }
 
 func replayed(was *traces.Trace, now *checker.Rerun) (string, Style) {
 	switch witness := was.Outcome == traces.Witness; {
+	case now.Unsure && was.Outcome == traces.Walk:
+		return fmt.Sprintf("It is unknown whether the run breaks a property: %s.", now.Reason), Unsure
+	case now.Stands && was.Outcome == traces.Walk:
+		return fmt.Sprintf("The run breaks %s.", now.Trace.Property), Bad
 	case now.Unsure:
 		return fmt.Sprintf("It is unknown whether the run still decides %s: %s.", was.Property, now.Reason), Unsure
 	case now.Stands && witness:
@@ -40,6 +46,8 @@ func replayed(was *traces.Trace, now *checker.Rerun) (string, Style) {
 		return fmt.Sprintf("The run is no longer a witness of %s: %s.", was.Property, now.Reason), Unsure
 	case was.Outcome == traces.Counterexample:
 		return fmt.Sprintf("The run no longer breaks %s: %s.", was.Property, now.Reason), Good
+	case was.Outcome == traces.Walk:
+		return fmt.Sprintf("The run breaks no property; %s.", now.Reason), Plain
 	}
 	return fmt.Sprintf("The run has no property to break; %s.", now.Reason), Plain
 }
@@ -62,6 +70,9 @@ func ReplayJSON(in *checker.Instance, was *traces.Trace, now *checker.Rerun) *Re
 	out := &RerunJSON{Model: in.Model.Name, Settings: map[string]string{}, Property: was.Property, Outcome: was.Outcome, Reason: now.Reason}
 	for _, s := range in.Settings {
 		out.Settings[s.Name] = s.Value
+	}
+	if now.Stands {
+		out.Property = now.Trace.Property
 	}
 	if !now.Unsure {
 		out.Stands = &now.Stands

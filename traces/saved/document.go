@@ -37,6 +37,7 @@ type document[V any] struct {
 	InitialType   *int         `json:"initial-type,omitempty"`
 	InitialPhases []phase      `json:"initial-phases,omitempty"`
 	Steps         []step[V]    `json:"steps"`
+	Decided       *int         `json:"decided,omitempty"`
 	Loop          *int         `json:"loop,omitempty"`
 	Renaming      string       `json:"renaming,omitempty"`
 	Fairness      []obligation `json:"fairness,omitempty"`

@@ -47,7 +47,7 @@ func (r report) MarshalJSON() ([]byte, error) {
 func build(t *traces.Trace, typeOf func(traces.Value) *int) *document[traces.Value] {
 	d := &document[traces.Value]{
 		Reason: t.Reason, Processes: t.Processes, Initial: t.Whole(0),
-		Steps: make([]step[traces.Value], len(t.Steps)), Loop: t.Loop, Renaming: t.Renaming, Cut: t.Cut, Marked: t.Marked,
+		Steps: make([]step[traces.Value], len(t.Steps)), Decided: t.Decided, Loop: t.Loop, Renaming: t.Renaming, Cut: t.Cut, Marked: t.Marked,
 		Fairness: convert(t.Fairness, func(o traces.Obligation) obligation { return obligation(o) }),
 	}
 	d.InitialType = typeOf(d.Initial)

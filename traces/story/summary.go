@@ -85,13 +85,15 @@ func (s *Story) Returns() string {
 	return text
 }
 
-// Ending says how an endless run goes on, unless the reason has said it all.
+// Ending says how a run goes on, unless the reason has said it all.
 func (s *Story) Ending() string {
 	switch {
 	case s.Cycles():
 		return "S" + s.Repeats()[1:] + ", each time leading " + s.Returns() + "."
 	case s.Stays() && !strings.Contains(s.Reason, "stays in its last state"):
 		return "The run stays in its last state for ever: no step is obliged to happen."
+	case s.Decided != nil:
+		return "The property is broken in " + StateName(*s.Decided) + ", and the run goes on."
 	default:
 		return ""
 	}
@@ -177,6 +179,8 @@ func (s *Story) Verdict() string {
 		return ""
 	case s.Outcome == traces.Witness:
 		return "Reached: " + property
+	case s.Decided != nil:
+		return fmt.Sprintf("Violated at step %d: %s", *s.Decided, property)
 	case s.Cycles():
 		return "Violated by this cycle: " + property
 	case s.Stays():

@@ -187,7 +187,7 @@ func (p *printer) summary() {
 		lines = append(lines, p.paint(bold, line))
 	}
 	lines = slices.Concat(lines, p.prose(p.MarkedLine()), p.prose(p.CutLine()))
-	if p.Stays() {
+	if !p.Cycles() {
 		lines = append(lines, p.prose(p.Ending())...)
 	}
 	if fair := p.Fair(); len(fair) > 0 && p.Cycles() {

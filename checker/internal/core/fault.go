@@ -50,6 +50,8 @@ type Cursor struct {
 	Replaying bool
 	// Quit is set if a function has ended the goroutine, which Catch cannot prevent.
 	Quit *Fault
+	// Skip, if set, is told of an action that fails, and the other actions still make their steps.
+	Skip func(*Fault)
 	_    [56]byte // a cache line of its own, for it is written at every call
 }
 
@@ -76,6 +78,15 @@ func (c *Cursor) Catch(f func()) (fault *Fault) {
 	f()
 	returned = true
 	return nil
+}
+
+// Attempt runs one action, whose fault goes to Skip if that is set.
+func (c *Cursor) Attempt(action func()) {
+	if c.Skip == nil {
+		action()
+	} else if fault := c.Catch(action); fault != nil {
+		c.Skip(fault)
+	}
 }
 
 func (c *Cursor) explain(r any) *Fault {

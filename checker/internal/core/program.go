@@ -24,6 +24,8 @@ type Program struct {
 	Bounds     []int // the Conditions past which the search does not go
 	Properties []Property
 	Measures   []Measure
+	// Annotate, if set, adds to the trace of a run that is about no property.
+	Annotate func(views []any, t *traces.Trace)
 
 	// Renaming is set if states are replaced by representatives, and says how.
 	Renaming string

@@ -18,6 +18,8 @@ type Spec[S any] struct {
 	names      map[string]bool // of those
 	bounds     []Condition
 	measures   []Measure
+	// Annotations add to the trace of a run that is about no property.
+	Annotations []func(run []*S, t *traces.Trace)
 }
 
 // Require adds properties. One that a library made is placed where the user required it.
@@ -91,6 +93,7 @@ func (s *Spec[S]) Fill(prog *Program) {
 		prog.Bounds = append(prog.Bounds, prog.add(c))
 	}
 	prog.Measures = s.measures
+	prog.Annotate = annotator(s.Annotations)
 	for _, p := range s.properties {
 		site := Site{fmt.Sprintf("property %q", p.Name), p.File, p.Line}
 		if p.Name == "" || p.Kind == "" {
@@ -104,7 +107,7 @@ func (s *Spec[S]) Fill(prog *Program) {
 }
 
 func eraseProperty[S any](prog *Program, site Site, p properties.Property[S]) Property {
-	erased := Property{Site: site, Name: p.Name, Doc: p.Doc, Kind: p.Kind, Formula: p.Formula, Annotate: annotator(p)}
+	erased := Property{Site: site, Name: p.Name, Doc: p.Doc, Kind: p.Kind, Formula: p.Formula, Annotate: annotator(p.Annotations)}
 	if p.Doubt != nil {
 		erased.Doubt = func(view any) string { return p.Doubt(view.(*S)) }
 	}
@@ -133,8 +136,8 @@ func eraseProperty[S any](prog *Program, site Site, p properties.Property[S]) Pr
 	return erased
 }
 
-func annotator[S any](p properties.Property[S]) func([]any, *traces.Trace) {
-	if len(p.Annotations) == 0 {
+func annotator[S any](annotations []func([]*S, *traces.Trace)) func([]any, *traces.Trace) {
+	if len(annotations) == 0 {
 		return nil
 	}
 	return func(views []any, t *traces.Trace) {
@@ -142,7 +145,7 @@ func annotator[S any](p properties.Property[S]) func([]any, *traces.Trace) {
 		for i, view := range views {
 			run[i] = view.(*S)
 		}
-		for _, annotate := range p.Annotations {
+		for _, annotate := range annotations {
 			annotate(run, t)
 		}
 	}

@@ -190,9 +190,11 @@ func (m *machine) globalSteps(steps []core.Step, s core.State) []core.Step {
 		}
 	}
 	for _, g := range m.Globals {
-		if g.When == nil || m.allows(&g.Site, world, g.When) {
-			steps = m.global(steps, s, g)
-		}
+		m.cursor.Attempt(func() {
+			if g.When == nil || m.allows(&g.Site, world, g.When) {
+				steps = m.global(steps, s, g)
+			}
+		})
 	}
 	return m.faults(steps, s, spent)
 }

@@ -88,7 +88,9 @@ func (o outcome) equal(other outcome) bool {
 // react returns what a handler can do: nothing if its guard is false.
 func (m *machine) react(in input) []outcome {
 	if m.shared == nil {
-		return m.audit(in)
+		var outcomes []outcome
+		m.cursor.Attempt(func() { outcomes = m.audit(in) })
+		return outcomes
 	}
 	outcomes, ok := m.near[in]
 	if !ok {

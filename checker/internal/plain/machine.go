@@ -128,19 +128,20 @@ func (m *machine[S]) Steps(s core.State) (steps []core.Step) {
 	steps = slices.Grow(steps, len(enabled))
 	for _, i := range enabled {
 		start := len(steps)
-		steps = m.run(steps, i, s, 0)
+		m.cursor.Attempt(func() { steps = m.run(steps, i, s, 0) })
 		site := &m.prog.Actions[i].Site
-		if runs := m.auditor.Runs(site, hasMaps); runs > 1 {
+		if runs := m.auditor.Runs(site, hasMaps); runs > 1 && len(steps) > start {
 			m.compare(site, s, steps[start:], runs, func(shuffle int) []core.Step { return m.rerun(i, s, shuffle) })
 		}
 	}
 	return steps
 }
 
-func (m *machine[S]) enabled(action int) bool {
+func (m *machine[S]) enabled(action int) (enabled bool) {
 	m.cursor.At = &m.prog.Actions[action].Site
 	when := m.Actions[action].When
-	return when == nil || when(m.guarded)
+	m.cursor.Attempt(func() { enabled = when == nil || when(m.guarded) })
+	return enabled
 }
 
 // auditGuards reruns the guards that were false, since one that is wrongly false hides a step.

@@ -67,16 +67,26 @@ func (p *Player) Evidence(run *Run, property int) *traces.Trace {
 	if prop.Kind == properties.KindReachability {
 		t.Outcome = traces.Witness
 	}
-	if prop.Annotate != nil {
-		views := make([]any, len(run.Steps))
-		for i := range views {
-			p.check()
-			views[i] = p.View(run.Steps[i].To, core.Keep)
-		}
-		p.At = &prop.Site
-		prop.Annotate(views, t)
-	}
+	p.annotateAt(&prop.Site, run, t, prop.Annotate)
 	return t
+}
+
+// Annotate lets the model add to the trace of a run that is about no property.
+func (p *Player) Annotate(run *Run, t *traces.Trace) {
+	p.annotateAt(&core.Showing, run, t, p.Program.Annotate)
+}
+
+func (p *Player) annotateAt(site *core.Site, run *Run, t *traces.Trace, annotate func([]any, *traces.Trace)) {
+	if annotate == nil {
+		return
+	}
+	views := make([]any, len(run.Steps))
+	for i := range views {
+		p.check()
+		views[i] = p.View(run.Steps[i].To, core.Keep)
+	}
+	p.At = site
+	annotate(views, t)
 }
 
 func reason(prop *core.Property, run *Run) string {

@@ -1,20 +1,19 @@
-package checker
+package stepping
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
 	"mcheck/checker/internal/replay"
 	"mcheck/internal/base/words"
-	"mcheck/properties"
 	"mcheck/traces"
 	"mcheck/traces/story"
 )
 
 // Rerun is what became of a saved trace in the model as it is now.
 type Rerun struct {
-	// Stands says that the run still breaks the trace's property, or still witnesses it.
+	// Stands says that the run still breaks the trace's property, or still witnesses
+	// it. A walk has no property, and stands if it breaks any: the one of Trace.
 	Stands bool
 	// Unsure is set instead if that cannot be told.
 	Unsure bool
@@ -26,49 +25,23 @@ type Rerun struct {
 	// Diverges is the first position whose state is not the saved one, or -1.
 	Diverges int
 	// Path and Trace are the run as far as it goes now. Trace is nil if it cannot start.
-	Path  Path
+	Path  []int
 	Trace *traces.Trace
 }
 
 // A cycle that no longer closes at once is repeated so many times, within so many steps, to see if it does later.
 const mostLaps, mostLapSteps = 64, 100_000
 
-// Replay takes the steps of a saved trace again. It matches them by action,
-// process, message and choices, so the model may have been edited since. The
-// error is a *ModelError if the model is at fault, as it is while the trace of
-// a failure still leads to one.
-func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, error) {
-	if err := saved.Validate(); err != nil {
-		return nil, fmt.Errorf("the trace is not valid: %w", err)
+// Replay takes the steps of a valid saved trace again. property is the one that
+// the trace is about, or -1.
+func Replay(p *replay.Player, saved *traces.Trace, property int) *Rerun {
+	r := &rerun{Rerun: Rerun{Impossible: -1, Diverges: -1}, Player: p, saved: saved, property: property, trails: []*replay.Trail{nil}}
+	r.lasso = property >= 0 && saved.Loop != nil
+	r.run()
+	if r.trails[0] != nil && !r.Stands {
+		r.Path, r.Rerun.Trace = pathOf(r.trails[0]), Trace(p, r.trails[0])
 	}
-	var o Options
-	if saved.Property == formulaName {
-		o.LTL = saved.Formula
-	}
-	prog, _, err := in.withFormula(o)
-	if err != nil {
-		return nil, err
-	}
-	r := &rerun{Rerun: Rerun{Impossible: -1, Diverges: -1}, saved: saved, property: -1, trails: []*replay.Trail{nil}}
-	if saved.Outcome == traces.Counterexample || saved.Outcome == traces.Witness {
-		if r.property, err = propertyNamed(prog, saved.Property); err != nil {
-			return nil, fmt.Errorf("the trace is about a property that the model does not have: %w", err)
-		}
-		kind := prog.Properties[r.property].Kind
-		if r.lasso = saved.Loop != nil; r.lasso != (kind == properties.KindLiveness) || (saved.Outcome == traces.Witness) != (kind == properties.KindReachability) {
-			return nil, fmt.Errorf("%s is now a property of the kind %q, which this trace cannot decide", words.Safe(saved.Property), kind)
-		}
-	}
-	return stepping(ctx, prog, func(p *replay.Player) (*Rerun, error) {
-		r.Player = p
-		if r.run(); r.trails[0] != nil && !r.Stands {
-			r.Path, r.Rerun.Trace = pathOf(r.trails[0]), p.Trace(r.trails[0].Run(-1))
-		}
-		if r.Rerun.Trace != nil {
-			in.sign(r.Rerun.Trace)
-		}
-		return &r.Rerun, nil
-	})
+	return &r.Rerun
 }
 
 type rerun struct {
@@ -81,13 +54,25 @@ type rerun struct {
 	trails []*replay.Trail
 }
 
+// judgedEachStep lists the properties that any position of the run may decide.
+func (r *rerun) judgedEachStep() []int {
+	switch {
+	case r.saved.Outcome == traces.Walk:
+		return safety(r.Program)
+	case r.property >= 0 && !r.lasso:
+		return []int{r.property}
+	}
+	return nil
+}
+
 func (r *rerun) run() {
+	judged := r.judgedEachStep()
 	for position := range len(r.saved.Steps) + 1 {
 		if !r.take(position) {
 			return
 		}
 		for _, trail := range r.trails {
-			if r.property >= 0 && !r.lasso && r.settles(trail, trail.End()) {
+			if slices.ContainsFunc(judged, func(property int) bool { return r.settles(trail, trail.End(), property) }) {
 				return
 			}
 		}
@@ -104,9 +89,9 @@ func (r *rerun) run() {
 			r.Examine(trail.Step.To, all)
 		}
 		r.Reason = "every step is still possible, and the model does not fail at the end"
+	case r.Unsure:
 	case r.property < 0:
 		r.Reason = "every step is still possible"
-	case r.Unsure:
 	case r.saved.Outcome == traces.Witness:
 		r.Reason = "every step is still possible, but the condition is never true"
 	default:
@@ -119,7 +104,8 @@ func (r *rerun) take(position int) bool {
 	longer, same := r.Match(r.trails, r.saved, position)
 	switch {
 	case len(longer) > 0:
-		if r.trails = longer; !same && r.Diverges < 0 {
+		r.trails = longer
+		if !same && r.Diverges < 0 {
 			r.Diverges = position
 		}
 		return true
@@ -134,11 +120,11 @@ func (r *rerun) take(position int) bool {
 }
 
 // settles reports whether a run, which is a trail or its end, is still the evidence.
-func (r *rerun) settles(trail *replay.Trail, run *replay.Run) bool {
-	stands, doubt := bearsOut(r.Player, run, r.property)
+func (r *rerun) settles(trail *replay.Trail, run *replay.Run, property int) bool {
+	stands, doubt := Decides(r.Player, run, property)
 	if stands {
 		r.Stands, r.Unsure, r.Reason = true, false, ""
-		r.Path, r.Rerun.Trace = pathOf(trail), r.Evidence(trail.Run(run.Loop), r.property)
+		r.Path, r.Rerun.Trace = pathOf(trail), r.Evidence(trail.Run(run.Loop), property)
 	} else if doubt != "" {
 		r.Unsure, r.Reason = true, doubt
 	}
@@ -175,7 +161,8 @@ func (r *rerun) closes(loop, length int) (closed bool) {
 		if run.Loop < loop {
 			continue
 		}
-		if closed = true; r.settles(trail, run) {
+		closed = true
+		if r.settles(trail, run, r.property) {
 			break
 		}
 		if !r.Unsure {

@@ -1,0 +1,86 @@
+package stepping
+
+import (
+	"strings"
+
+	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/replay"
+	"mcheck/properties"
+	"mcheck/traces"
+)
+
+// Decides reports whether a run is a counterexample to a property, or its
+// witness. If it seems to be but that cannot be shown, doubt says why.
+func Decides(p *replay.Player, run *replay.Run, property int) (decides bool, doubt string) {
+	switch {
+	case !p.Decides(run, property):
+		return false, ""
+	case run.Loop >= 0 && p.Program.NoLiveness != "":
+		return false, p.Program.NoLiveness
+	case run.Loop >= 0 && p.Program.Renaming != "" && p.Fairness(run).Doubtful:
+		return false, "once logical times are renamed, the cycle cannot be shown to deliver every message"
+	}
+	doubt = p.Doubt(run, property)
+	return doubt == "", doubt
+}
+
+// DecidesAt is Decides for the last state and step of a trail. A state in which
+// an action fails is not known to be a deadlock.
+func DecidesAt(p *replay.Player, trail *replay.Trail, property int) (decides bool, doubt string) {
+	if p.Program.Properties[property].Kind == properties.KindDeadlock {
+		if _, fault := Moves(p, trail); fault != nil {
+			return false, "an action fails here"
+		}
+	}
+	return Decides(p, trail.End(), property)
+}
+
+// FirstDecided returns the shortest beginning of a trail that decides a property
+// other than liveness, or nil.
+func FirstDecided(p *replay.Player, trail *replay.Trail, property int) (first *replay.Trail) {
+	for ; trail != nil; trail = trail.Earlier {
+		if decides, _ := DecidesAt(p, trail, property); decides {
+			first = trail
+		}
+	}
+	return first
+}
+
+// safety lists the properties that a finite run can break.
+func safety(prog *core.Program) (all []int) {
+	for i := range prog.Properties {
+		if kind := prog.Properties[i].Kind; kind != properties.KindLiveness && kind != properties.KindReachability {
+			all = append(all, i)
+		}
+	}
+	return all
+}
+
+// Trace shows a trail: as a counterexample to the safety property that it breaks
+// first, or else as the way to a fault at its end, or else as a walk.
+func Trace(p *replay.Player, trail *replay.Trail) *traces.Trace {
+	var first *replay.Trail
+	broken := -1
+	for _, property := range safety(p.Program) {
+		if at := FirstDecided(p, trail, property); at != nil && (first == nil || at.Length < first.Length) {
+			first, broken = at, property
+		}
+	}
+	run := trail.Run(-1)
+	whole := p.Trace(run)
+	if first == nil {
+		p.Annotate(run, whole)
+		if _, fault := Moves(p, trail); fault != nil {
+			whole.Outcome = traces.Failure
+			whole.Reason, _, _ = strings.Cut("In this state, "+fault.Message, "\n")
+		}
+		return whole
+	}
+	t := p.Evidence(first.Run(-1), broken)
+	if first != trail {
+		t.Decided = new(first.Length)
+		t.Steps = append(t.Steps, whole.Steps[first.Length:]...)
+		t.Messages = whole.Messages
+	}
+	return t
+}
