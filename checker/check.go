@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/graph"
-	"mcheck/checker/internal/replay"
-	"mcheck/checker/internal/search"
+	"mcheck/checker/internal/model"
 	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/traces"
@@ -56,7 +56,7 @@ type check struct {
 	*Instance
 	ctx     context.Context
 	options Options
-	prog    *core.Program // the instance's, with the options' formula
+	prog    *model.Program // the instance's, with the options' formula
 	cfg     search.Config
 	found   *search.Outcome
 	// These are for making traces readable and for building them, which may go
@@ -142,12 +142,12 @@ func (c *check) tidy(path *graph.Path, property int) *graph.Path {
 	if c.options.Search == Random {
 		return path // that was done when it was found
 	}
-	return replay.Tidy(c.tidying, c.prog, path, property, !c.cfg.DepthFirst)
+	return evidence.Tidy(c.tidying, c.prog, path, property, !c.cfg.DepthFirst)
 }
 
 // prove replays a path, and gives the verdict only if the run bears it out.
 func (c *check) prove(j *Judgement, property int, path *graph.Path) error {
-	fault, stop := c.play(func(p *replay.Player) {
+	fault, stop := c.play(func(p *evidence.Player) {
 		run := p.Follow(path)
 		if c.prog.Renaming != "" && run.Loop >= 0 && p.Fairness(run).Doubtful {
 			j.Cause, j.Reason = Renamed, "a cycle breaks it, but once logical times are renamed it cannot be shown to deliver every message"
@@ -183,16 +183,16 @@ func (c *check) diagnose() *ModelError {
 	if c.found.FaultPath == nil {
 		return err
 	}
-	var last core.State
-	path := c.tidy(c.found.FaultPath, replay.SameState)
-	_, _ = c.play(func(p *replay.Player) { // without a trace, the fault is still worth reporting
+	var last model.State
+	path := c.tidy(c.found.FaultPath, evidence.SameState)
+	_, _ = c.play(func(p *evidence.Player) { // without a trace, the fault is still worth reporting
 		run := p.Follow(path)
 		last, err.Trace = run.Steps[run.Last()].To, c.sign(p.Trace(run))
 	})
 	if err.Trace == nil {
 		return err
 	}
-	if fault, _ := c.play(func(p *replay.Player) { p.Examine(last, c.cfg.Properties) }); fault != nil && err.File == "" {
+	if fault, _ := c.play(func(p *evidence.Player) { p.Examine(last, c.cfg.Properties) }); fault != nil && err.File == "" {
 		err.Message, err.File, err.Line = fault.Message, fault.File, fault.Line
 	}
 	err.Trace.Outcome = traces.Failure

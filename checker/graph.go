@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"mcheck/checker/internal/core"
-	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/model"
 )
 
 // Graph is a small model's state graph, for drawing. States and edges are in
@@ -41,7 +41,7 @@ var ErrGraphTooLarge = errors.New("the state graph is too large")
 
 // Graph returns every reachable state and step, with no reduction.
 func (in *Instance) Graph(ctx context.Context, limits GraphLimits) (*Graph, error) {
-	return step(ctx, in.prog, func(p *replay.Player) (*Graph, error) {
+	return step(ctx, in.prog, func(p *evidence.Player) (*Graph, error) {
 		g, reached, err := outline(p, limits)
 		if err != nil {
 			return nil, err
@@ -59,11 +59,11 @@ func (in *Instance) Graph(ctx context.Context, limits GraphLimits) (*Graph, erro
 }
 
 // outline finds a graph's shape, which is quick, so that a large one is refused before it is put into words.
-func outline(p *replay.Player, limits GraphLimits) (g *Graph, reached []*replay.Trail, err error) {
+func outline(p *evidence.Player, limits GraphLimits) (g *Graph, reached []*evidence.Trail, err error) {
 	g = &Graph{}
 	numbers, edges := map[string]int{}, 0
-	number := func(from *replay.Trail, steps []core.Step, i int) int {
-		key := string(replay.AppendKey(nil, steps[i].To))
+	number := func(from *evidence.Trail, steps []model.Step, i int) int {
+		key := string(evidence.AppendKey(nil, steps[i].To))
 		if _, ok := numbers[key]; !ok {
 			numbers[key], reached = len(reached), append(reached, from.Then(steps, i))
 		}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"mcheck/checker/internal/replay"
-	"mcheck/checker/internal/search"
+	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/evidence"
 	"mcheck/traces"
 )
 
@@ -22,7 +22,7 @@ func (c *check) growing() (names []string) {
 		return nil
 	}
 	thirds := [3]sizes{{}, {}, {}}
-	fault, stop := c.play(func(p *replay.Player) {
+	fault, stop := c.play(func(p *evidence.Player) {
 		for i, level := range levels {
 			for _, s := range level {
 				thirds[3*i/len(levels)].state(p.Show(s), c.prog.Processes)

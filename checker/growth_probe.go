@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"mcheck/checker/internal/core"
-	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/model"
 	"mcheck/traces"
 )
 
@@ -21,7 +21,7 @@ const (
 
 // probe walks far beyond the edge of a search, to see which parts of the state go on growing.
 type probe struct {
-	*replay.Player
+	*evidence.Player
 	dice  *rand.Rand
 	steps int
 }
@@ -35,7 +35,7 @@ func (c *check) stillGrowing(suspects []string, early sizes) (names []string) {
 	starts := c.found.Samples[len(c.found.Samples)-1]
 	var tried atomic.Bool // atomic, since play may leave a stuck step behind
 	grows := make([]atomic.Bool, len(suspects))
-	_, _ = brief.play(func(player *replay.Player) { // it is only for advice
+	_, _ = brief.play(func(player *evidence.Player) { // it is only for advice
 		p := &probe{Player: player, dice: rand.New(rand.NewPCG(1, 1))}
 		open := slices.Clone(suspects)
 		for walk := 0; len(open) > 0 && walk < probeWalks && p.steps < probeBudget; walk++ {
@@ -64,12 +64,12 @@ func (c *check) stillGrowing(suspects []string, early sizes) (names []string) {
 // walk favours steps that enlarge one part, and returns the sizes in its first
 // and second half, which are empty if the run ends. Any step may be the one
 // that ends growth, so each walk but the first shuns some, and most shun faults.
-func (p *probe) walk(s core.State, favourite string, number int) (halves [2]sizes, inside bool) {
+func (p *probe) walk(s model.State, favourite string, number int) (halves [2]sizes, inside bool) {
 	shunned := make([]bool, len(p.Program.Actions))
 	for i := range shunned {
 		shunned[i] = number > 0 && p.dice.IntN(4) == 0
 	}
-	unwanted := func(step core.Step) bool {
+	unwanted := func(step model.Step) bool {
 		fault := step.Kind == traces.Crash || step.Kind == traces.Loss
 		return shunned[step.Action] || fault && number%4 != 3
 	}
@@ -96,7 +96,7 @@ func (p *probe) walk(s core.State, favourite string, number int) (halves [2]size
 }
 
 // pick returns the state with the largest favourite, after one of up to three random steps.
-func (p *probe) pick(steps []core.Step, favourite string) (best core.State, most sizes) {
+func (p *probe) pick(steps []model.Step, favourite string) (best model.State, most sizes) {
 	for _, i := range p.dice.Perm(len(steps))[:1+p.dice.IntN(min(3, len(steps)))] {
 		seen := sizes{}
 		if seen.state(p.Show(steps[i].To), p.Program.Processes); most == nil || seen[favourite] > most[favourite] {

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"math/bits"
 
-	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/guard"
 )
 
 // ID names a process, or one of a plain system's actors, by its number from 0.
@@ -53,7 +53,7 @@ func (s *Set) Add(id ID) {
 
 //go:noinline
 func outsideSet(id ID) {
-	core.Failf("puts %d in a Set, which holds only the IDs 0 to 63; use a map[ID]bool", id)
+	guard.Failf("puts %d in a Set, which holds only the IDs 0 to 63; use a map[ID]bool", id)
 }
 
 // Remove takes id out of the set.

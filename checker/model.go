@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
 	"mcheck/properties"
 	"mcheck/traces"
 )
@@ -25,7 +26,7 @@ type Instance struct {
 	Model    Model
 	Settings []Setting
 
-	prog *core.Program
+	prog *model.Program
 }
 
 // ModelError is a mistake in a model, such as a panic or a step that is not a
@@ -38,10 +39,10 @@ type ModelError struct {
 }
 
 func (e *ModelError) Error() string {
-	return (&core.Fault{Message: e.Message, File: e.File, Line: e.Line}).Error()
+	return (&guard.Fault{Message: e.Message, File: e.File, Line: e.Line}).Error()
 }
 
-func modelError(f *core.Fault) *ModelError {
+func modelError(f *guard.Fault) *ModelError {
 	return &ModelError{Message: f.Message, File: f.File, Line: f.Line}
 }
 
@@ -62,7 +63,7 @@ func (m Model) Configure(values map[string]string) (in *Instance, err error) {
 		}
 	}()
 	in = &Instance{Model: m}
-	if fault := new(core.Cursor).Catch(func() { in.prog = m.compile(s) }); fault != nil {
+	if fault := new(guard.Cursor).Catch(func() { in.prog = m.compile(s) }); fault != nil {
 		return nil, modelError(fault)
 	}
 	if err := s.leftover(); err != nil {
@@ -72,13 +73,13 @@ func (m Model) Configure(values map[string]string) (in *Instance, err error) {
 	return in, nil
 }
 
-func (m Model) compile(s *Settings) *core.Program {
+func (m Model) compile(s *Settings) *model.Program {
 	if m.Build == nil {
-		core.Failf("has no Build function")
+		guard.Failf("has no Build function")
 	}
 	sys := m.Build(s)
 	if sys == nil {
-		core.Failf("has a Build function that returns nil")
+		guard.Failf("has a Build function that returns nil")
 	}
 	return sys.Compile()
 }
@@ -121,7 +122,7 @@ type PropertyInfo struct {
 	Line      int
 }
 
-func propertyInfo(p *core.Property) PropertyInfo {
+func propertyInfo(p *model.Property) PropertyInfo {
 	return PropertyInfo{p.Name, p.Doc, p.Kind, p.File, p.Line}
 }
 

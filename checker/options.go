@@ -9,8 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"mcheck/checker/internal/core"
-	"mcheck/checker/internal/search"
+	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
 	"mcheck/internal/base/machine"
 	"mcheck/internal/base/words"
 	"mcheck/properties"
@@ -84,7 +85,7 @@ func (in *Instance) Validate(o Options) error {
 }
 
 // plan checks the options, and returns the program and the search that they ask for.
-func (in *Instance) plan(o Options) (*core.Program, search.Config, error) {
+func (in *Instance) plan(o Options) (*model.Program, search.Config, error) {
 	cfg := search.Config{
 		DepthFirst: o.Search == DepthFirst, Workers: o.Workers, FailFast: o.FailFast,
 		MaxStates: o.MaxStates, MaxDepth: o.MaxDepth, MaxMemory: o.MaxMemory,
@@ -105,10 +106,10 @@ func (in *Instance) plan(o Options) (*core.Program, search.Config, error) {
 	if err != nil {
 		return nil, cfg, err
 	}
-	if cfg.Properties, err = pick("property", names, prog.Properties, func(p core.Property) string { return p.Name }); err != nil {
+	if cfg.Properties, err = pick("property", names, prog.Properties, func(p model.Property) string { return p.Name }); err != nil {
 		return nil, cfg, err
 	}
-	if cfg.Measures, err = pick("measure", o.Measures, prog.Measures, func(m core.Measure) string { return m.Name }); err != nil {
+	if cfg.Measures, err = pick("measure", o.Measures, prog.Measures, func(m model.Measure) string { return m.Name }); err != nil {
 		return nil, cfg, err
 	}
 	if len(cfg.Properties)+len(cfg.Measures) == 0 {
@@ -135,7 +136,7 @@ func (o Options) validate() error {
 }
 
 // withFormula returns the program with the options' formula, if any, and the properties to judge.
-func (in *Instance) withFormula(o Options) (*core.Program, []string, error) {
+func (in *Instance) withFormula(o Options) (*model.Program, []string, error) {
 	if o.LTL == "" {
 		names := o.Properties
 		for i := 0; len(o.Properties) == 0 && i < len(in.prog.Properties); i++ {
@@ -154,8 +155,8 @@ func (in *Instance) withFormula(o Options) (*core.Program, []string, error) {
 			prog.Properties[i].Name += " of the model"
 		}
 	}
-	prog.Properties = append(prog.Properties, core.Property{
-		Site: core.Site{What: "the formula"}, Name: formulaName, Doc: o.LTL, Kind: properties.KindLiveness,
+	prog.Properties = append(prog.Properties, model.Property{
+		Site: guard.Site{What: "the formula"}, Name: formulaName, Doc: o.LTL, Kind: properties.KindLiveness,
 		Formula: formula, Atoms: prog.NamedAtoms(), Annotate: func(_ []any, t *traces.Trace) {
 			t.Formula, t.Reason = o.LTL, "The formula is false of this run. "+t.Reason
 		},

@@ -4,32 +4,32 @@ import (
 	"runtime/debug"
 	"time"
 
-	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/mem"
-	"mcheck/checker/internal/replay"
-	"mcheck/checker/internal/search"
 )
 
 // play runs f with a fresh player, and says which limit stopped it, if any.
-func (c *check) play(f func(*replay.Player)) (*core.Fault, search.Stop) {
+func (c *check) play(f func(*evidence.Player)) (*guard.Fault, search.Stop) {
 	type ending struct {
-		fault *core.Fault
+		fault *guard.Fault
 		stop  search.Stop
 	}
-	ended, p := make(chan ending, 1), replay.NewPlayer(c.prog)
+	ended, p := make(chan ending, 1), evidence.NewPlayer(c.prog)
 	e := ending{stop: search.Cancelled}
 	p.Watch(c.tracing)
 	inTime, fits := p.Check, c.memoryWatch()
 	p.Check = func() {
 		if inTime(); !fits() {
 			e.stop = search.MaxMemory
-			panic(replay.Abandoned{})
+			panic(evidence.Abandoned{})
 		}
 	}
 	go func() { // an explanation or a String method may never return
 		defer func() {
 			if r := recover(); r != nil {
-				_ = r.(replay.Abandoned)
+				_ = r.(evidence.Abandoned)
 			} else if p.Quit != nil {
 				e = ending{p.Quit, search.Finished}
 			}

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"mcheck/checker/internal/engine/random"
+	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/graph"
-	"mcheck/checker/internal/replay"
-	"mcheck/checker/internal/search"
-	"mcheck/checker/internal/walk"
 	"mcheck/internal/base/words"
 )
 
@@ -31,8 +31,8 @@ func (c *check) explore(cfg search.Config) (*search.Outcome, error) {
 	}
 	tidying, end := outlast(c.ctx, tidyingGrace)
 	defer end()
-	return walk.Run(c.ctx, c.prog, walk.Config{Config: cfg, Seed: c.options.Seed, Tidy: func(path *graph.Path, property int) *graph.Path {
-		return replay.Tidy(tidying, c.prog, path, property, false)
+	return random.Run(c.ctx, c.prog, random.Config{Config: cfg, Seed: c.options.Seed, Tidy: func(path *graph.Path, property int) *graph.Path {
+		return evidence.Tidy(tidying, c.prog, path, property, false)
 	}})
 }
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcheck/checker/internal/core"
+	"mcheck/checker/internal/guard"
 	"mcheck/internal/base/words"
 )
 
@@ -94,7 +94,7 @@ func (s *Settings) find(name string) int {
 func (s *Settings) declare(d Setting) string {
 	if i := s.find(d.Name); i >= 0 {
 		if earlier := s.declared[i]; earlier.Default != d.Default || earlier.Allowed() != d.Allowed() {
-			core.Failf("declares the setting %q twice, in different ways; rename one", d.Name)
+			guard.Failf("declares the setting %q twice, in different ways; rename one", d.Name)
 		}
 		return s.declared[i].Value
 	}

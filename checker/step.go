@@ -1,15 +1,15 @@
 package checker
 
-import "mcheck/checker/internal/core"
+import "mcheck/checker/internal/layer"
 
 // Step lets a step branch, assert and describe itself.
 //
 // The checker runs a step once for each combination of its choices. A choice is
 // not fair: a run may make the same one every time.
-type Step core.Chooser
+type Step layer.Chooser
 
 // Choose returns any of 0 to n-1. n must be positive.
-func (s *Step) Choose(n int) int { return (*core.Chooser)(s).Choose(n) }
+func (s *Step) Choose(n int) int { return (*layer.Chooser)(s).Choose(n) }
 
 // Between returns any of low to high, both included.
 func (s *Step) Between(low, high int) int { return low + s.Choose(high-low+1) }
@@ -26,7 +26,7 @@ func (s *Step) OneOf(ids Set) ID {
 }
 
 // Assert violates the named properties.Assertion unless ok. The step goes on.
-func (s *Step) Assert(name string, ok bool) { (*core.Chooser)(s).Assert(name, ok) }
+func (s *Step) Assert(name string, ok bool) { (*layer.Chooser)(s).Assert(name, ok) }
 
 // Notef gives the step a few words for traces. They are not state.
-func (s *Step) Notef(format string, args ...any) { (*core.Chooser)(s).Notef(format, args...) }
+func (s *Step) Notef(format string, args ...any) { (*layer.Chooser)(s).Notef(format, args...) }

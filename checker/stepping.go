@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"mcheck/checker/internal/core"
-	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/stepping"
 	"mcheck/internal/base/words"
 	"mcheck/properties"
@@ -55,9 +56,9 @@ type Position struct {
 type Rerun = stepping.Rerun
 
 // step runs f with a fresh player, until ctx ends.
-func step[T any](ctx context.Context, prog *core.Program, f func(*replay.Player) (T, error)) (T, error) {
+func step[T any](ctx context.Context, prog *model.Program, f func(*evidence.Player) (T, error)) (T, error) {
 	value, err := stepping.Do(ctx, prog, f)
-	if fault, ok := errors.AsType[*core.Fault](err); ok {
+	if fault, ok := errors.AsType[*guard.Fault](err); ok {
 		return value, modelError(fault)
 	}
 	return value, err
@@ -67,7 +68,7 @@ func step[T any](ctx context.Context, prog *core.Program, f func(*replay.Player)
 // error is a *ModelError if the model is at fault rather than the path. If only
 // some actions fail there, the position comes with it, and has the other moves.
 func (in *Instance) At(ctx context.Context, path Path) (*Position, error) {
-	return step(ctx, in.prog, func(p *replay.Player) (*Position, error) {
+	return step(ctx, in.prog, func(p *evidence.Player) (*Position, error) {
 		trail, err := stepping.Follow(p, path)
 		if err != nil {
 			return nil, err
@@ -84,7 +85,7 @@ func (in *Instance) At(ctx context.Context, path Path) (*Position, error) {
 	})
 }
 
-func truths(p *replay.Player, trail *replay.Trail) (all []Truth) {
+func truths(p *evidence.Player, trail *evidence.Trail) (all []Truth) {
 	for i := range p.Program.Properties {
 		prop := &p.Program.Properties[i]
 		if prop.Kind == properties.KindLiveness {
@@ -100,7 +101,7 @@ func truths(p *replay.Player, trail *replay.Trail) (all []Truth) {
 	return all
 }
 
-func initialMoves(p *replay.Player) (moves []Move) {
+func initialMoves(p *evidence.Player) (moves []Move) {
 	for i, step := range p.Initial() {
 		moves = append(moves, Move{Label: fmt.Sprint("initial state ", i+1), Note: step.Note, Changes: describe(p, step.To)})
 	}
@@ -108,11 +109,11 @@ func initialMoves(p *replay.Player) (moves []Move) {
 }
 
 // describe writes a state, a line for each of its fields and channels.
-func describe(p *replay.Player, s core.State) []string {
+func describe(p *evidence.Player, s model.State) []string {
 	return story.Of(&traces.Trace{Processes: p.Program.Processes, Initial: p.Show(s)}).State(0)
 }
 
-func moves(p *replay.Player, from core.State, steps []core.Step) []Move {
+func moves(p *evidence.Player, from model.State, steps []model.Step) []Move {
 	shown, moves := p.Show(from), make([]Move, len(steps))
 	for i := range steps {
 		s := story.Of(p.Preview(shown, &steps[i]))
@@ -127,7 +128,7 @@ func (in *Instance) Trace(ctx context.Context, path Path) (*traces.Trace, error)
 	if len(path) == 0 {
 		return nil, errors.New("the path is empty")
 	}
-	return step(ctx, in.prog, func(p *replay.Player) (*traces.Trace, error) {
+	return step(ctx, in.prog, func(p *evidence.Player) (*traces.Trace, error) {
 		trail, err := stepping.Follow(p, path)
 		if err != nil {
 			return nil, err
@@ -156,7 +157,7 @@ func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, er
 	if err != nil {
 		return nil, err
 	}
-	return step(ctx, prog, func(p *replay.Player) (*Rerun, error) {
+	return step(ctx, prog, func(p *evidence.Player) (*Rerun, error) {
 		now := stepping.Replay(p, saved, property)
 		if now.Trace != nil {
 			in.sign(now.Trace)
@@ -166,11 +167,11 @@ func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, er
 }
 
 // propertyOf finds the property that a trace is about, or returns -1 if it is about none.
-func propertyOf(prog *core.Program, saved *traces.Trace) (int, error) {
+func propertyOf(prog *model.Program, saved *traces.Trace) (int, error) {
 	if saved.Outcome != traces.Counterexample && saved.Outcome != traces.Witness {
 		return -1, nil
 	}
-	picked, err := pick("property", []string{saved.Property}, prog.Properties, func(p core.Property) string { return p.Name })
+	picked, err := pick("property", []string{saved.Property}, prog.Properties, func(p model.Property) string { return p.Name })
 	if err != nil {
 		return 0, fmt.Errorf("the trace is about a property that the model does not have: %w", err)
 	}

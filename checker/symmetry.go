@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"mcheck/checker/internal/search"
-	"mcheck/checker/internal/symmetry"
+	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/reduce/symmetry"
 	"mcheck/properties"
 )
 

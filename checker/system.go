@@ -19,9 +19,11 @@ import (
 	"fmt"
 	"strings"
 
-	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/graph"
-	"mcheck/checker/internal/plain"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer"
+	"mcheck/checker/internal/layer/plain"
+	"mcheck/checker/internal/model"
 	"mcheck/properties"
 	"mcheck/traces"
 )
@@ -44,13 +46,13 @@ func (f Fairness) String() string { return [...]string{"optional", "obligatory",
 // Checkable is a system of either layer: a *System or a *process.System.
 type Checkable interface {
 	// Compile is for the checker's own use.
-	Compile() *core.Program
+	Compile() *model.Program
 }
 
 // System is a transition system with states of type S.
 type System[S any] struct {
 	def  plain.Definition[S]
-	spec core.Spec[S]
+	spec layer.Spec[S]
 }
 
 // New returns a system with these initial states.
@@ -65,8 +67,8 @@ func New[S any](initial ...S) *System[S] {
 // Initial adds an initial state for each combination of the choices that build makes.
 func (sys *System[S]) Initial(build func(*Step) S) {
 	sys.def.Initial = append(sys.def.Initial, plain.Initial[S]{
-		Site:  core.Here("the initial state"),
-		Build: func(c *core.Chooser) S { return build((*Step)(c)) },
+		Site:  guard.Here("the initial state"),
+		Build: func(c *layer.Chooser) S { return build((*Step)(c)) },
 	})
 }
 
@@ -81,7 +83,7 @@ func (sys *System[S]) Action(name string, fairness Fairness, when func(*S) bool,
 func (sys *System[S]) ActionWith(name string, fairness Fairness, when func(*S) bool, do func(*S, *Step)) *Action {
 	a := &plain.Action[S]{When: when}
 	if do != nil {
-		a.Branch = func(s *S, c *core.Chooser) { do(s, (*Step)(c)) }
+		a.Branch = func(s *S, c *layer.Chooser) { do(s, (*Step)(c)) }
 	}
 	return sys.add(name, fairness, a)
 }
@@ -90,13 +92,13 @@ func (sys *System[S]) add(name string, fairness Fairness, a *plain.Action[S]) *A
 	if a.Do == nil && a.Branch == nil {
 		a.Do = func(*S) {}
 	}
-	a.Action = core.Action{Site: core.Here(""), Name: name, Kind: traces.Action, Fairness: graph.Fairness(fairness), Declared: true}
+	a.Action = model.Action{Site: guard.Here(""), Name: name, Kind: traces.Action, Fairness: graph.Fairness(fairness), Declared: true}
 	sys.def.Actions = append(sys.def.Actions, a)
 	return &Action{&a.Action}
 }
 
 // Action is an action of a System.
-type Action struct{ def *core.Action }
+type Action struct{ def *model.Action }
 
 // By says who takes the action, for traces. Fairness is per action and actor.
 func (a *Action) By(actor string) *Action {
@@ -129,22 +131,22 @@ func (sys *System[S]) Bound(name string, within func(*S) bool) { sys.spec.Bound(
 
 // ShiftTimes subtracts one amount from every Time other than zero after each
 // step, so that the least is 1. It declares that only their differences matter.
-func (sys *System[S]) ShiftTimes() { sys.def.Times = core.ShiftTimes }
+func (sys *System[S]) ShiftTimes() { sys.def.Times = layer.ShiftTimes }
 
 // RankTimes replaces every Time other than zero by its rank 1, 2, ... after each
 // step. It declares that only their order matters.
-func (sys *System[S]) RankTimes() { sys.def.Times = core.RankTimes }
+func (sys *System[S]) RankTimes() { sys.def.Times = layer.RankTimes }
 
 // Represent replaces each state by one that behaves alike, by changing it in
 // place. The checker cannot tell what represent renames, so liveness is unknown;
 // ShiftTimes and RankTimes do not have that price.
 func (sys *System[S]) Represent(represent func(*S)) {
-	sys.def.Represent, sys.def.RepresentSite = represent, core.Here("the Represent function")
+	sys.def.Represent, sys.def.RepresentSite = represent, guard.Here("the Represent function")
 }
 
 // Compile implements Checkable.
-func (sys *System[S]) Compile() *core.Program {
-	prog, classes := &core.Program{Parts: 1}, map[string]int{}
+func (sys *System[S]) Compile() *model.Program {
+	prog, classes := &model.Program{Parts: 1}, map[string]int{}
 	for _, a := range sys.def.Actions {
 		action := a.Action
 		if action.What = fmt.Sprintf("action %q", a.Name); a.Actor != "" {

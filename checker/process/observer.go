@@ -5,8 +5,8 @@ import (
 	"iter"
 
 	"mcheck/checker/internal/codec"
-	"mcheck/checker/internal/core"
-	"mcheck/checker/internal/network"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer/network"
 	"mcheck/traces"
 )
 
@@ -21,7 +21,7 @@ type Observer[H any] struct{ def *network.Record }
 func Observe[H, T, M any](sys *System[M], name string, initial H, watch func(history *H, e *Event[M, T])) *Observer[H] {
 	t := typeOf[H]("history")
 	r := &network.Record{
-		Site: core.Here(fmt.Sprintf("observer %q", name)), Name: name, Type: t, Tag: typeOf[T]("tag"), Initial: bytesOf(t, initial),
+		Site: guard.Here(fmt.Sprintf("observer %q", name)), Name: name, Type: t, Tag: typeOf[T]("tag"), Initial: bytesOf(t, initial),
 		Watch: func(history any, e *network.Event) { watch(history.(*H), eventOf[M, T](e)) },
 	}
 	sys.def.Records = append(sys.def.Records, r)

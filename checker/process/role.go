@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"mcheck/checker"
-	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/graph"
-	"mcheck/checker/internal/network"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer/network"
 	"mcheck/traces"
 )
 
@@ -32,7 +32,7 @@ func NewRole[L, M any](sys *System[M], name string, count int, initial L) *Role[
 			full = fmt.Sprint(name, int(id))
 		}
 		if slices.Contains(sys.def.Names, full) {
-			core.Failf("has two processes named %q; rename one role", full)
+			guard.Failf("has two processes named %q; rename one role", full)
 		}
 		sys.def.Processes, sys.def.Names = append(sys.def.Processes, network.Process{Role: r.def}), append(sys.def.Names, full)
 	}
@@ -45,7 +45,7 @@ func (r *Role[L, M]) System() *System[M] { return r.sys }
 // ID returns the ID of the role's i-th process.
 func (r *Role[L, M]) ID(i int) ID {
 	if i < 0 || i >= r.Len() {
-		core.Failf("asks for process %d of role %q, which has %d", i, r.def.Name, r.Len())
+		guard.Failf("asks for process %d of role %q, which has %d", i, r.def.Name, r.Len())
 	}
 	return r.first + ID(i)
 }
@@ -66,7 +66,7 @@ func (r *Role[L, M]) State(w *World, id ID) *L {
 }
 
 func (r *Role[L, M]) stranger(id ID) {
-	core.Failf("asks for process %d, which does not have role %q", id, r.def.Name)
+	guard.Failf("asks for process %d, which does not have role %q", id, r.def.Name)
 }
 
 // All yields the role's processes that are up in a world, with their states.
@@ -111,7 +111,7 @@ func (l Local) At(w *World, id ID) bool {
 }
 
 func (r *Role[L, M]) handler(what string, when func(*Self[L, M]) bool, do func(*Self[L, M])) network.Handler {
-	h := network.Handler{Site: core.Here(fmt.Sprintf("%s of role %q", what, r.def.Name))}
+	h := network.Handler{Site: guard.Here(fmt.Sprintf("%s of role %q", what, r.def.Name))}
 	if when != nil {
 		h.When = func(c *network.Context) bool { return when(selfOf[L, M](c)) }
 	}
@@ -127,7 +127,7 @@ func (r *Role[L, M]) handler(what string, when func(*Self[L, M]) bool, do func(*
 
 func (r *Role[L, M]) once(what string, taken bool) {
 	if taken {
-		core.Failf("calls %s twice for role %q; put both in one function", what, r.def.Name)
+		guard.Failf("calls %s twice for role %q; put both in one function", what, r.def.Name)
 	}
 }
 
@@ -180,7 +180,7 @@ func (r *Role[L, M]) StartDown(id ID) {
 // Durable says what survives a crash: keep copies it from the old state to the fresh one.
 func (r *Role[L, M]) Durable(keep func(fresh, old *L)) {
 	r.once("Durable", r.def.Durable != nil)
-	r.def.DurableSite = core.Here(fmt.Sprintf("the Durable function of role %q", r.def.Name))
+	r.def.DurableSite = guard.Here(fmt.Sprintf("the Durable function of role %q", r.def.Name))
 	r.def.Durable = func(fresh, old any) { keep(fresh.(*L), old.(*L)) }
 }
 

@@ -3,7 +3,7 @@ package process
 import (
 	"mcheck/checker"
 	"mcheck/checker/internal/codec"
-	"mcheck/checker/internal/network"
+	"mcheck/checker/internal/layer/network"
 )
 
 // Self is a process during one of its steps. A guard may only look at it.

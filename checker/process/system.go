@@ -25,9 +25,11 @@ import (
 
 	"mcheck/checker"
 	"mcheck/checker/internal/codec"
-	"mcheck/checker/internal/core"
 	"mcheck/checker/internal/graph"
-	"mcheck/checker/internal/network"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer"
+	"mcheck/checker/internal/layer/network"
+	"mcheck/checker/internal/model"
 	"mcheck/properties"
 	"mcheck/traces"
 )
@@ -78,7 +80,7 @@ func Without(reason string, faults ...Fault) Option {
 // kind of message, let M be an interface.
 type System[M any] struct {
 	def      network.Definition
-	spec     core.Spec[World]
+	spec     layer.Spec[World]
 	settings *checker.Settings
 }
 
@@ -109,7 +111,7 @@ func New[M any](s *checker.Settings, options ...Option) *System[M] {
 func typeOf[T any](what string) *codec.Type {
 	t, err := codec.Of(reflect.TypeFor[T]())
 	if err != nil {
-		core.Failf("has a %s that cannot be stored: %v", what, err)
+		guard.Failf("has a %s that cannot be stored: %v", what, err)
 	}
 	return t
 }
@@ -124,11 +126,11 @@ func bytesOf[T any](t *codec.Type, value T) string {
 // and any message in transit, but cannot send.
 func (sys *System[M]) Global(name string, fairness checker.Fairness, when func(*World) bool, do func(*World, *checker.Step)) {
 	g := &network.Global{
-		Action: core.Action{
-			Site: core.Here(fmt.Sprintf("action %q", name)), Name: name, Kind: traces.Action,
+		Action: model.Action{
+			Site: guard.Here(fmt.Sprintf("action %q", name)), Name: name, Kind: traces.Action,
 			Fairness: graph.Fairness(fairness), Obligation: name, Declared: true,
 		},
-		Do: func(w *network.World, c *core.Chooser) { do((*World)(w), (*checker.Step)(c)) },
+		Do: func(w *network.World, c *layer.Chooser) { do((*World)(w), (*checker.Step)(c)) },
 	}
 	if when != nil {
 		g.When = func(w *network.World) bool { return when((*World)(w)) }
@@ -140,7 +142,7 @@ func (sys *System[M]) Global(name string, fairness checker.Fairness, when func(*
 // not even a delivery or a fault.
 func (sys *System[M]) StopWhen(over func(*World) bool) {
 	sys.def.Stops = append(sys.def.Stops, &network.Global{
-		Action: core.Action{Site: core.Here("the condition of StopWhen")},
+		Action: model.Action{Site: guard.Here("the condition of StopWhen")},
 		When:   func(w *network.World) bool { return over((*World)(w)) },
 	})
 }
@@ -193,21 +195,21 @@ func (sys *System[M]) BoundChannels(most int) {
 
 // ShiftTimes is [checker.System.ShiftTimes], for the Times of processes that are
 // up and of messages in transit.
-func (sys *System[M]) ShiftTimes() { sys.def.Times = core.ShiftTimes }
+func (sys *System[M]) ShiftTimes() { sys.def.Times = layer.ShiftTimes }
 
 // RankTimes is [checker.System.RankTimes], for the same Times as ShiftTimes.
-func (sys *System[M]) RankTimes() { sys.def.Times = core.RankTimes }
+func (sys *System[M]) RankTimes() { sys.def.Times = layer.RankTimes }
 
 // Represent is [checker.System.Represent]. It may change what a Global step may.
 func (sys *System[M]) Represent(represent func(*World)) {
 	sys.def.Represent = &network.Global{
-		Action: core.Action{Site: core.Here("the Represent function")},
-		Do:     func(w *network.World, _ *core.Chooser) { represent((*World)(w)) },
+		Action: model.Action{Site: guard.Here("the Represent function")},
+		Do:     func(w *network.World, _ *layer.Chooser) { represent((*World)(w)) },
 	}
 }
 
 // Compile implements [checker.Checkable].
-func (sys *System[M]) Compile() *core.Program {
+func (sys *System[M]) Compile() *model.Program {
 	def, s := &sys.def, sys.settings
 	if slices.ContainsFunc(def.Processes, func(p network.Process) bool {
 		return slices.ContainsFunc(p.Actions, func(a *network.Action) bool { return a.Timeout && !a.Accurate })
@@ -219,7 +221,7 @@ func (sys *System[M]) Compile() *core.Program {
 	if def.Budgets[network.Recoveries].Limit > 0 {
 		sys.checkRecoveries()
 	}
-	prog := &core.Program{}
+	prog := &model.Program{}
 	def.Fill(prog)
 	sys.spec.Fill(prog)
 	return prog
@@ -231,7 +233,7 @@ func (sys *System[M]) checkRecoveries() {
 		sys.settings.Refuse("recoveries", "no process is ever down; set crashes too")
 	}
 	for _, p := range def.Processes {
-		if def.Times != core.KeepTimes && (codec.Renaming{Time: func(int) int { return 0 }}).Apply(p.Type, p.Initial) != p.Initial {
+		if def.Times != layer.KeepTimes && (codec.Renaming{Time: func(int) int { return 0 }}).Apply(p.Type, p.Initial) != p.Initial {
 			sys.settings.Refuse("recoveries", "a process would restart at a fixed logical time, which has no meaning once times are renamed")
 		}
 	}

@@ -3,15 +3,15 @@ package stepping
 import (
 	"strings"
 
-	"mcheck/checker/internal/core"
-	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/model"
 	"mcheck/properties"
 	"mcheck/traces"
 )
 
 // Decides reports whether a run is a counterexample to a property, or its
 // witness. If it seems to be but that cannot be shown, doubt says why.
-func Decides(p *replay.Player, run *replay.Run, property int) (decides bool, doubt string) {
+func Decides(p *evidence.Player, run *evidence.Run, property int) (decides bool, doubt string) {
 	switch {
 	case !p.Decides(run, property):
 		return false, ""
@@ -26,7 +26,7 @@ func Decides(p *replay.Player, run *replay.Run, property int) (decides bool, dou
 
 // DecidesAt is Decides for the last state and step of a trail. A state in which
 // an action fails is not known to be a deadlock.
-func DecidesAt(p *replay.Player, trail *replay.Trail, property int) (decides bool, doubt string) {
+func DecidesAt(p *evidence.Player, trail *evidence.Trail, property int) (decides bool, doubt string) {
 	if p.Program.Properties[property].Kind == properties.KindDeadlock {
 		if _, fault := Moves(p, trail); fault != nil {
 			return false, "an action fails here"
@@ -37,7 +37,7 @@ func DecidesAt(p *replay.Player, trail *replay.Trail, property int) (decides boo
 
 // FirstDecided returns the shortest beginning of a trail that decides a property
 // other than liveness, or nil.
-func FirstDecided(p *replay.Player, trail *replay.Trail, property int) (first *replay.Trail) {
+func FirstDecided(p *evidence.Player, trail *evidence.Trail, property int) (first *evidence.Trail) {
 	for ; trail != nil; trail = trail.Earlier {
 		if decides, _ := DecidesAt(p, trail, property); decides {
 			first = trail
@@ -47,7 +47,7 @@ func FirstDecided(p *replay.Player, trail *replay.Trail, property int) (first *r
 }
 
 // safety lists the properties that a finite run can break.
-func safety(prog *core.Program) (all []int) {
+func safety(prog *model.Program) (all []int) {
 	for i := range prog.Properties {
 		if kind := prog.Properties[i].Kind; kind != properties.KindLiveness && kind != properties.KindReachability {
 			all = append(all, i)
@@ -58,8 +58,8 @@ func safety(prog *core.Program) (all []int) {
 
 // Trace shows a trail: as a counterexample to the safety property that it breaks
 // first, or else as the way to a fault at its end, or else as a walk.
-func Trace(p *replay.Player, trail *replay.Trail) *traces.Trace {
-	var first *replay.Trail
+func Trace(p *evidence.Player, trail *evidence.Trail) *traces.Trace {
+	var first *evidence.Trail
 	broken := -1
 	for _, property := range safety(p.Program) {
 		if at := FirstDecided(p, trail, property); at != nil && (first == nil || at.Length < first.Length) {

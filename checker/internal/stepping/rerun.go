@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/evidence"
 	"mcheck/internal/base/words"
 	"mcheck/traces"
 	"mcheck/traces/story"
@@ -34,8 +34,8 @@ const mostLaps, mostLapSteps = 64, 100_000
 
 // Replay takes the steps of a valid saved trace again. property is the one that
 // the trace is about, or -1.
-func Replay(p *replay.Player, saved *traces.Trace, property int) *Rerun {
-	r := &rerun{Rerun: Rerun{Impossible: -1, Diverges: -1}, Player: p, saved: saved, property: property, trails: []*replay.Trail{nil}}
+func Replay(p *evidence.Player, saved *traces.Trace, property int) *Rerun {
+	r := &rerun{Rerun: Rerun{Impossible: -1, Diverges: -1}, Player: p, saved: saved, property: property, trails: []*evidence.Trail{nil}}
 	r.lasso = property >= 0 && saved.Loop != nil
 	r.run()
 	if r.trails[0] != nil && !r.Stands {
@@ -46,12 +46,12 @@ func Replay(p *replay.Player, saved *traces.Trace, property int) *Rerun {
 
 type rerun struct {
 	Rerun
-	*replay.Player
+	*evidence.Player
 	saved    *traces.Trace
 	property int // or -1
 	lasso    bool
 	// trails are the runs that the trace may stand for so far. It does not show all that tells steps apart.
-	trails []*replay.Trail
+	trails []*evidence.Trail
 }
 
 // judgedEachStep lists the properties that any position of the run may decide.
@@ -120,7 +120,7 @@ func (r *rerun) take(position int) bool {
 }
 
 // settles reports whether a run, which is a trail or its end, is still the evidence.
-func (r *rerun) settles(trail *replay.Trail, run *replay.Run, property int) bool {
+func (r *rerun) settles(trail *evidence.Trail, run *evidence.Run, property int) bool {
 	stands, doubt := Decides(r.Player, run, property)
 	if stands {
 		r.Stands, r.Unsure, r.Reason = true, false, ""
@@ -173,7 +173,7 @@ func (r *rerun) closes(loop, length int) (closed bool) {
 }
 
 // acquittal says why a lasso is no counterexample.
-func (r *rerun) acquittal(run *replay.Run) string {
+func (r *rerun) acquittal(run *evidence.Run) string {
 	switch {
 	case r.Fairness(run).Fair:
 		return "the property is true of the run"

@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"slices"
 
-	"mcheck/checker/internal/core"
-	"mcheck/checker/internal/replay"
+	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
 )
 
 // Do runs f with a fresh player. It returns once ctx ends, even if a step of the
-// model never does. The error is a *core.Fault if the model is at fault.
-func Do[T any](ctx context.Context, prog *core.Program, f func(*replay.Player) (T, error)) (T, error) {
+// model never does. The error is a *guard.Fault if the model is at fault.
+func Do[T any](ctx context.Context, prog *model.Program, f func(*evidence.Player) (T, error)) (T, error) {
 	type answer struct {
 		value T
 		err   error
@@ -21,10 +22,10 @@ func Do[T any](ctx context.Context, prog *core.Program, f func(*replay.Player) (
 	done := make(chan answer, 1)
 	go func() {
 		var a answer
-		p := replay.NewPlayer(prog)
+		p := evidence.NewPlayer(prog)
 		defer func() {
 			if r := recover(); r != nil {
-				a.err = r.(replay.Abandoned).Cause
+				a.err = r.(evidence.Abandoned).Cause
 			} else if p.Quit != nil {
 				a.err = p.Quit
 			}
@@ -45,8 +46,8 @@ func Do[T any](ctx context.Context, prog *core.Program, f func(*replay.Player) (
 
 // Moves returns the steps that can extend a trail. An action that fails is left
 // out, and the first such fault is returned beside the others' steps.
-func Moves(p *replay.Player, trail *replay.Trail) (steps []core.Step, first *core.Fault) {
-	p.Skip = func(fault *core.Fault) {
+func Moves(p *evidence.Player, trail *evidence.Trail) (steps []model.Step, first *guard.Fault) {
+	p.Skip = func(fault *guard.Fault) {
 		if first == nil {
 			first = fault
 		}
@@ -57,7 +58,7 @@ func Moves(p *replay.Player, trail *replay.Trail) (steps []core.Step, first *cor
 }
 
 // Follow takes the moves that a path numbers. The trail is nil for the empty path.
-func Follow(p *replay.Player, path []int) (trail *replay.Trail, err error) {
+func Follow(p *evidence.Player, path []int) (trail *evidence.Trail, err error) {
 	for position, i := range path {
 		steps, fault := Moves(p, trail)
 		switch {
@@ -74,7 +75,7 @@ func Follow(p *replay.Player, path []int) (trail *replay.Trail, err error) {
 	return trail, nil
 }
 
-func pathOf(trail *replay.Trail) (path []int) {
+func pathOf(trail *evidence.Trail) (path []int) {
 	for ; trail != nil; trail = trail.Earlier {
 		path = append(path, trail.Index)
 	}

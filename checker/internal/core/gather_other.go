@@ -1,7 +1,0 @@
-//go:build !amd64
-
-package core
-
-const canGather = false
-
-func gather([]gathering, *uint64, uint64, uint64) uint64 { return 0 }

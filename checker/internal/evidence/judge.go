@@ -1,0 +1,165 @@
+package evidence
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/model"
+	"mcheck/properties"
+	"mcheck/traces"
+)
+
+// Decides reports whether a run is a counterexample to a property, or for
+// reachability a witness. A safety property is judged at the run's end.
+func (p *Player) Decides(run *Run, property int) bool {
+	prop, last := &p.Program.Properties[property], &run.Steps[run.Last()]
+	switch prop.Kind {
+	case properties.KindInvariant:
+		return !p.Holds(prop.Condition, last.To)
+	case properties.KindReachability:
+		return p.Holds(prop.Condition, last.To)
+	case properties.KindDeadlock:
+		return !p.Obliged(p.Steps(last.To)) && !p.Holds(prop.Condition, last.To)
+	case properties.KindAssertion:
+		return slices.Contains(last.Failed, property)
+	case properties.KindStepInvariant, properties.KindStable:
+		return run.Last() > 0 && !p.Allows(prop, run.Steps[run.Last()-1].To, last)
+	}
+	if run.Loop < 0 || !slices.Equal(run.Steps[run.Loop].To, last.To) || !p.Fairness(run).Fair {
+		return false
+	}
+	if prop.Livelock != nil {
+		return p.livelocked(run, prop.Livelock[0], prop.Livelock[1:])
+	}
+	length := max(run.Last(), run.Loop+1) // a cycle's last position is its first again
+	truth := map[string][]bool{}
+	for _, atom := range prop.Formula.Atoms() {
+		truth[atom] = p.along(run.Steps[:length], prop.Atoms[atom])
+	}
+	return !prop.Formula.HoldsOn(length, run.Loop, func(position int, atom string) bool { return truth[atom][position] })
+}
+
+// Doubt says why the property cannot be worked out at the run's end, or is "".
+func (p *Player) Doubt(run *Run, property int) string {
+	prop := &p.Program.Properties[property]
+	if prop.Doubt == nil {
+		return ""
+	}
+	view := p.View(run.Steps[run.Last()].To, model.Keep)
+	p.At = &prop.Site
+	return prop.Doubt(view)
+}
+
+func (p *Player) along(steps []model.Step, condition int) []bool {
+	truth := make([]bool, len(steps))
+	for i := range steps {
+		p.check()
+		truth[i] = p.Holds(condition, steps[i].To)
+	}
+	return truth
+}
+
+func (p *Player) livelocked(run *Run, waiting int, progress []int) bool {
+	cycle := run.Steps[run.Loop:]
+	progresses := func(condition int) bool {
+		truth := p.along(cycle, condition)
+		return slices.Contains(truth, !truth[0])
+	}
+	return len(cycle) > 1 && !slices.Contains(p.along(cycle, waiting), false) && !slices.ContainsFunc(progress, progresses)
+}
+
+// Fairness is what a run's cycle does about each obligation.
+type Fairness struct {
+	Fair bool
+	// Doubtful is set if the cycle keeps messages in transit that differ only in
+	// their logical times. One of those may be passed over for ever.
+	Doubtful    bool
+	Obligations []traces.Obligation
+}
+
+type class struct {
+	number  int
+	message string
+}
+
+// tally is one class's story on a cycle.
+type tally struct {
+	traces.Obligation
+	enabled int // at how many positions
+	next    int // the position after the last one where it was enabled
+	message string
+	mixed   bool
+}
+
+// Fairness judges the cycle of a run whose Loop is set.
+func (p *Player) Fairness(run *Run) Fairness {
+	if run.Loop == run.Last() {
+		return Fairness{Fair: !p.Obliged(p.Steps(run.Steps[run.Loop].To))}
+	}
+	tallies, result := p.tally(run), Fairness{Fair: true}
+	order := func(a, b class) int { return cmp.Or(a.number-b.number, cmp.Compare(a.message, b.message)) }
+	for _, c := range slices.SortedFunc(maps.Keys(tallies), order) {
+		t := tallies[c]
+		always := t.enabled == run.Last()-run.Loop
+		switch {
+		case t.Taken > 0:
+			t.Disabled, result.Doubtful = 0, result.Doubtful || always && t.mixed
+		case t.enabled == 0:
+			t.Disabled = -1
+		case t.Strong || always:
+			result.Fair = false
+		case t.Disabled < 0:
+			t.Disabled = t.next
+		}
+		result.Obligations = append(result.Obligations, t.Obligation)
+	}
+	return result
+}
+
+func (p *Player) tally(run *Run) map[class]*tally {
+	tallies := map[class]*tally{}
+	of := func(a *model.Action, step *model.Step) *tally {
+		c := class{a.Class, step.Class}
+		if tallies[c] == nil {
+			name := a.Obligation
+			if step.Class != "" {
+				name += " of " + p.ShowMessage(step.Message.Bytes).Label()
+			}
+			tallies[c] = &tally{Obligation: traces.Obligation{Name: name, Strong: a.Fairness == graph.Strong, Disabled: -1}, next: run.Loop}
+		}
+		return tallies[c]
+	}
+	for i := range p.Program.Actions {
+		if a := &p.Program.Actions[i]; a.Declared && a.Fairness != graph.Optional {
+			of(a, &model.Step{})
+		}
+	}
+	for position := run.Loop; position < run.Last(); position++ {
+		p.check()
+		for _, step := range p.Steps(run.Steps[position].To) {
+			if a := &p.Program.Actions[step.Action]; a.Fairness != graph.Optional {
+				of(a, &step).enable(position, &step)
+			}
+		}
+		step := &run.Steps[position+1]
+		if a := &p.Program.Actions[step.Action]; a.Fairness != graph.Optional && of(a, step).Taken == 0 {
+			of(a, step).Taken = position + 1
+		}
+	}
+	return tallies
+}
+
+func (t *tally) enable(position int, step *model.Step) {
+	if t.next > position { // a second step of the class at this position
+		t.mixed = t.mixed || step.Class != "" && step.Message.Bytes != t.message
+		return
+	}
+	if t.next < position && t.Disabled < 0 {
+		t.Disabled = t.next
+	}
+	if t.enabled, t.next = t.enabled+1, position+1; step.Class != "" {
+		t.message = step.Message.Bytes
+	}
+}

@@ -1,0 +1,120 @@
+package evidence
+
+import (
+	"fmt"
+
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
+	"mcheck/internal/base/words"
+	"mcheck/properties"
+	"mcheck/traces"
+)
+
+// Trace shows a run, as a walk.
+func (p *Player) Trace(run *Run) *traces.Trace {
+	t := &traces.Trace{Outcome: traces.Walk, Processes: p.Program.Processes, Renaming: p.Program.Renaming}
+	t.Steps = make([]traces.Step, run.Last())
+	transit := map[[2]int][]int{} // for each channel, the indices of its messages in t.Messages
+	for position := range run.Steps {
+		p.check()
+		step := &run.Steps[position]
+		shown := traces.Step{Kind: step.Kind, Message: -1, Choices: step.Choices, Note: step.Note, State: p.Show(step.To)}
+		p.followMessages(t, transit, position, step, &shown)
+		if position == 0 {
+			t.Initial = shown.State
+			continue
+		}
+		a := &p.Program.Actions[step.Action]
+		shown.Action, shown.Process = a.Name, a.Actor
+		if step.Kind == traces.Drop {
+			shown.Action = "drop"
+		}
+		t.Steps[position-1] = shown
+	}
+	if run.Loop >= 0 {
+		t.Loop, t.Fairness = new(run.Loop), p.Fairness(run).Obligations
+	}
+	return t
+}
+
+func (p *Player) followMessages(t *traces.Trace, transit map[[2]int][]int, position int, step *model.Step, shown *traces.Step) {
+	if m := step.Message; m != nil {
+		shown.Message = transit[[2]int{m.From, m.To}][m.Position]
+		if step.Kind != traces.Duplication {
+			t.Messages[shown.Message].Ended = position
+		}
+	}
+	for _, m := range step.Sent {
+		shown.Sent = append(shown.Sent, len(t.Messages))
+		t.Messages = append(t.Messages, traces.Message{From: m.From, To: m.To, Value: p.ShowMessage(m.Bytes), Sent: position})
+	}
+	for _, origins := range step.Origins {
+		channel, after := [2]int{origins.From, origins.To}, make([]int, len(origins.Of))
+		for i, origin := range origins.Of {
+			if origin < 0 {
+				after[i] = shown.Sent[^origin]
+			} else {
+				after[i] = transit[channel][origin]
+			}
+		}
+		transit[channel] = after
+	}
+}
+
+// Evidence shows a run that Decides a property, with the reason.
+func (p *Player) Evidence(run *Run, property int) *traces.Trace {
+	prop, t := &p.Program.Properties[property], p.Trace(run)
+	t.Outcome, t.Property, t.Kind, t.Reason = traces.Counterexample, prop.Name, string(prop.Kind), reason(prop, run)
+	if prop.Kind == properties.KindReachability {
+		t.Outcome = traces.Witness
+	}
+	p.annotateAt(&prop.Site, run, t, prop.Annotate)
+	return t
+}
+
+// Annotate lets the model add to the trace of a run that is about no property.
+func (p *Player) Annotate(run *Run, t *traces.Trace) {
+	p.annotateAt(&guard.Showing, run, t, p.Program.Annotate)
+}
+
+func (p *Player) annotateAt(site *guard.Site, run *Run, t *traces.Trace, annotate func([]any, *traces.Trace)) {
+	if annotate == nil {
+		return
+	}
+	views := make([]any, len(run.Steps))
+	for i := range views {
+		p.check()
+		views[i] = p.View(run.Steps[i].To, model.Keep)
+	}
+	p.At = site
+	annotate(views, t)
+}
+
+func reason(prop *model.Property, run *Run) string {
+	when := fmt.Sprintf("After step %d", run.Last())
+	if run.Last() == 0 {
+		when = "In the initial state"
+	}
+	switch prop.Kind {
+	case properties.KindInvariant:
+		return fmt.Sprintf("%s, the invariant %s is false.", when, prop.Name)
+	case properties.KindReachability:
+		return fmt.Sprintf("%s, the condition of %s is true.", when, prop.Name)
+	case properties.KindDeadlock:
+		return when + ", nothing more has to happen, yet the model is not finished."
+	case properties.KindAssertion:
+		return fmt.Sprintf("The assertion %s fails in the last step.", prop.Name)
+	case properties.KindStepInvariant:
+		return fmt.Sprintf("Step %d breaks the step invariant %s.", run.Last(), prop.Name)
+	case properties.KindStable:
+		return fmt.Sprintf("The condition of %s is true before step %d and false after it.", prop.Name, run.Last())
+	}
+	cycle := words.Count(run.Last()-run.Loop, "step")
+	switch {
+	case prop.Livelock != nil:
+		return fmt.Sprintf("A fair cycle of %s repeats for ever without progress, while someone is waiting.", cycle)
+	case run.Loop == run.Last():
+		return "The run stays in its last state for ever, since nothing more has to happen."
+	}
+	return fmt.Sprintf("The run repeats a fair cycle of %s for ever.", cycle)
+}

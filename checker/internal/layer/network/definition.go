@@ -1,0 +1,224 @@
+// Package network runs systems of processes that exchange messages, with their
+// types erased.
+//
+// A state's parts are, in order: each process's local state; who is down; what
+// has been spent of each budget; each observer and log; and each channel.
+package network
+
+import (
+	"fmt"
+
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer"
+	"mcheck/checker/internal/model"
+	"mcheck/traces"
+)
+
+// Definition is a system as the user gave it.
+type Definition struct {
+	Message   *codec.Type
+	Processes []Process
+	Names     codec.Names
+	Globals   []*Global
+	Records   []*Record
+	// Budgets begins with those of the faults, and goes on with those of actions.
+	Budgets []Budget
+
+	Unordered, Premature bool
+	Times                layer.Times
+	Represent            *Global
+	Symmetry             model.Symmetry
+	// Stops are conditions under which no step at all is enabled; only their When is set.
+	Stops []*Global
+	// Wrap turns a world into the type that the user's predicates take.
+	Wrap func(*World) any
+
+	tests int // how many there are
+
+	// The rest is set by Fill.
+	prog      *model.Program
+	observers []*Record
+	channels  int // the first channel's part
+	loss      int // in Program.Actions; duplication is the next
+}
+
+// The budgets of the faults.
+const (
+	Losses = iota
+	Duplicates
+	Crashes
+	Recoveries
+	Faults
+)
+
+// Budget limits how often some steps happen in a whole run.
+type Budget struct {
+	Name  string
+	Limit int
+}
+
+// Process is one process.
+type Process struct {
+	*Role
+	StartsDown bool
+
+	// Where its steps are in Program.Actions.
+	firstAction, firstDelivery, crash, recovery int
+}
+
+// Role is what some processes have in common.
+type Role struct {
+	Name                    string
+	Type                    *codec.Type
+	Initial                 string
+	Actions                 []*Action
+	Start, Receive, Recover Handler
+	Durable                 func(fresh, old any)
+	DurableSite             guard.Site
+	Phase                   func(state any) traces.Phase
+}
+
+// Handler is a guard and a step of one process. Either may be nil.
+type Handler struct {
+	guard.Site
+	When func(*Context) bool
+	Do   func(*Context)
+}
+
+// Action is a step that a process takes of its own accord.
+type Action struct {
+	Handler
+	Name, Group       string
+	Fairness          graph.Fairness
+	Timeout, Accurate bool
+	Needs             []func(*World) bool
+	Budget            int // an index in Budgets, or 0
+	// Denied, if set, picks the processes whose When is never true: they are not said to have the action.
+	Denied func(process int) bool
+}
+
+// local reports whether the action depends on its own process alone.
+func (a *Action) local() bool { return !a.Timeout && a.Needs == nil && a.Budget == 0 }
+
+// Global is a step of no process, which may change the whole world.
+type Global struct {
+	model.Action
+	When func(*World) bool
+	Do   func(*World, *layer.Chooser)
+
+	number int
+}
+
+// Record is a part of the state that the algorithm cannot see: an observer's
+// history if Watch is set, and else a log, whose Type is a slice.
+type Record struct {
+	guard.Site
+	Name      string
+	Type, Tag *codec.Type
+	Initial   string
+	Watch     func(history any, e *Event)
+	Hidden    bool // traces leave it out
+
+	part, tag int
+	noTag     string // the bytes of a zero tag
+}
+
+// Part returns the record's place in a state.
+func (r *Record) Part() int { return r.part }
+
+func (d *Definition) downPart() int   { return len(d.Processes) }
+func (d *Definition) budgetPart() int { return len(d.Processes) + 1 }
+
+func (d *Definition) channelPart(from, to int) int { return d.channels + to*len(d.Processes) + from }
+
+func (d *Definition) ends(part int) (from, to int) {
+	return (part - d.channels) % len(d.Processes), (part - d.channels) / len(d.Processes)
+}
+
+// typeOf returns the type of a process's or a record's part.
+func (d *Definition) typeOf(part int) *codec.Type {
+	if part < len(d.Processes) {
+		return d.Processes[part].Type
+	}
+	return d.Records[part-d.budgetPart()-1].Type
+}
+
+// Fill completes a program that has no actions yet.
+func (d *Definition) Fill(prog *model.Program) {
+	n := len(d.Processes)
+	if n == 0 {
+		guard.Failf("has no initial state, for it has no process; add some with process.NewRole")
+	}
+	d.prog, d.channels, d.observers = prog, n+2+len(d.Records), nil
+	for i, r := range d.Records {
+		if r.part = n + 2 + i; r.Watch != nil {
+			r.tag, r.noTag, d.observers = len(d.observers), r.Tag.Zero(), append(d.observers, r)
+		}
+	}
+	prog.Parts, prog.Processes = d.channels+n*n, d.Names
+	d.listActions()
+	prog.Renaming, prog.NoLiveness = d.renaming()
+	prog.Symmetry = d.symmetry()
+	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return d.newMachine(cursor) }
+	prog.NewExpander = d.newExpander
+}
+
+func (d *Definition) listActions() {
+	classes := map[string]int{}
+	add := func(a model.Action) int {
+		if a.Obligation == "" {
+			a.Obligation = a.Actor + " " + a.Name
+		}
+		return d.prog.AddAction(a, classes)
+	}
+	for i := range d.Processes {
+		p, name := &d.Processes[i], d.Names[i]
+		p.firstAction = len(d.prog.Actions)
+		for _, a := range p.Actions {
+			action := model.Action{Site: a.Site, Name: a.Name, Actor: name, Kind: traces.Action, Fairness: a.Fairness, Declared: true}
+			if a.Denied != nil && a.Denied(i) {
+				action.Declared = false
+			}
+			if a.Timeout {
+				action.Kind = traces.Timeout
+			}
+			if a.Group != "" {
+				action.Obligation = name + " " + a.Group
+			}
+			add(action)
+		}
+		p.firstDelivery = len(d.prog.Actions)
+		for _, sender := range d.Names {
+			add(model.Action{Name: "receive", Actor: name, Kind: traces.Delivery, Fairness: graph.Weak, Obligation: fmt.Sprintf("delivery %s→%s", sender, name)})
+		}
+		p.crash = add(model.Action{Name: "crash", Actor: name, Kind: traces.Crash, Obligation: "\x00fault"})
+		p.recovery = add(model.Action{Name: "recover", Actor: name, Kind: traces.Recovery, Obligation: "\x00fault"})
+	}
+	d.loss = add(model.Action{Name: "lose", Kind: traces.Loss, Obligation: "\x00fault"})
+	add(model.Action{Name: "duplicate", Kind: traces.Duplication, Obligation: "\x00fault"})
+	for _, g := range d.Globals {
+		g.number = add(g.Action)
+	}
+}
+
+// renaming says how states are renamed, and why that rules out liveness if it does.
+//
+// On an unordered network a change of times renames the messages that fairness
+// is about. The search then owes a delivery to each message's shape, without its
+// times. That follows from the real requirement as long as a message stays
+// deliverable and keeps its shape.
+func (d *Definition) renaming() (how, noLiveness string) {
+	if d.Represent != nil {
+		return "the model's own renaming", layer.Opaque
+	}
+	steady := len(d.Globals) == 0
+	for _, p := range d.Processes {
+		steady = steady && p.Receive.When == nil
+	}
+	if d.Times != layer.KeepTimes && d.Unordered && !steady {
+		noLiveness = "logical times are renamed on an unordered network whose messages can wait or change, so fairness cannot be followed through it"
+	}
+	return d.Times.String(), noLiveness
+}

@@ -1,0 +1,221 @@
+package network
+
+import (
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync"
+
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer"
+	"mcheck/checker/internal/model"
+)
+
+// Context is what a handler works on.
+type Context struct {
+	State    any // a pointer to a copy of the local state
+	ID, From int
+	Message  any // a pointer, in a delivery
+	Chooser  *layer.Chooser
+
+	machine *machine
+	down    string
+	sent    []model.Message
+	logged  []logged
+}
+
+type logged struct {
+	part  int
+	bytes string
+}
+
+// N returns the number of processes.
+func (c *Context) N() int { return len(c.down) }
+
+// IsUp reports whether a process is up.
+func (c *Context) IsUp(id int) bool {
+	c.machine.exists("asks about", id)
+	return c.down[id] == 0
+}
+
+// Send copies the message at p into the channels to some processes.
+func (c *Context) Send(p codec.Pointer, to ...int) {
+	m := c.machine
+	bytes := string(m.encoder.Encode(m.Message, p))
+	for _, id := range to {
+		if m.exists("sends to", id); m.Processes[id].Receive.Do == nil {
+			guard.Failf("sends to %s, whose role has no Receive handler; add one", m.Names[id])
+		}
+		if len(c.sent) > 1<<20 {
+			guard.Failf("sends more than a million messages")
+		}
+		c.sent = append(c.sent, model.Message{From: c.ID, To: id, Bytes: bytes})
+	}
+}
+
+// Log copies the value at p to the end of a log.
+func (c *Context) Log(log *Record, p codec.Pointer) {
+	c.logged = append(c.logged, logged{log.part, string(c.machine.encoder.Encode(log.Type.Elem, p))})
+}
+
+func (d *Definition) exists(verb string, id int) {
+	if id < 0 || id >= len(d.Processes) {
+		guard.Failf("%s process %d, which does not exist; the processes are 0 to %d", verb, id, len(d.Processes)-1)
+	}
+}
+
+// input is all that a handler can depend on.
+type input struct {
+	handler              *Handler
+	process, from        int // from is -1 unless there is a message
+	local, message, down string
+}
+
+// outcome is one thing that a handler can do. It is never changed.
+type outcome struct {
+	local   string
+	sent    []model.Message
+	logged  []logged
+	choices []int
+	failed  []int
+	note    string
+}
+
+func (o outcome) equal(other outcome) bool {
+	return o.local == other.local && slices.Equal(o.sent, other.sent) && slices.Equal(o.logged, other.logged) && slices.Equal(o.failed, other.failed)
+}
+
+// react returns what a handler can do: nothing if its guard is false.
+func (m *machine) react(in input) []outcome {
+	if m.shared == nil {
+		var outcomes []outcome
+		m.cursor.Attempt(func() { outcomes = m.audit(in) })
+		return outcomes
+	}
+	outcomes, ok := m.near[in]
+	if !ok {
+		if len(m.near) >= nearEntries {
+			clear(m.near)
+		}
+		outcomes = m.recall(in)
+		m.near[in] = outcomes
+	}
+	return outcomes
+}
+
+// memo remembers reactions for all workers. A shard that is full starts afresh,
+// so a model whose local states never recur costs a bounded amount of memory.
+type memo struct {
+	seed   maphash.Seed
+	shards [64]struct {
+		sync.Mutex
+		known map[input][]outcome
+		_     [48]byte
+	}
+}
+
+const (
+	nearEntries  = 1 << 15
+	shardEntries = 1 << 11
+)
+
+func newMemo() *memo { return &memo{seed: maphash.MakeSeed()} }
+
+func (m *machine) recall(in input) []outcome {
+	if m.wasted > len(m.shared.shards)*shardEntries {
+		return m.audit(in) // local states hardly recur, so remembering them only costs
+	}
+	shard := &m.shared.shards[maphash.String(m.shared.seed, in.local)%uint64(len(m.shared.shards))]
+	shard.Lock()
+	outcomes, ok := shard.known[in]
+	shard.Unlock()
+	if ok {
+		m.wasted = max(0, m.wasted-8)
+		return outcomes
+	}
+	m.wasted++
+	outcomes = m.audit(in)
+	shard.Lock()
+	defer shard.Unlock()
+	if shard.known == nil {
+		shard.known = map[input][]outcome{}
+	} else if len(shard.known) >= shardEntries {
+		clear(shard.known)
+	}
+	shard.known[in] = outcomes
+	return outcomes
+}
+
+// audit runs a handler, as often as it takes to trust that it is a function.
+func (m *machine) audit(in input) []outcome {
+	maps := m.encoder.Maps
+	first := m.run(in, 0)
+	runs := m.auditor.Runs(&in.handler.Site, m.encoder.Maps > maps || m.inputMaps)
+	for shuffle := 1; shuffle < guard.Affordable(runs, len(first)); shuffle++ {
+		if second := m.run(in, shuffle); !slices.EqualFunc(first, second, outcome.equal) {
+			in.handler.Differs(m.showInput(in), m.showOutcomes(in, first), m.showOutcomes(in, second))
+		}
+	}
+	return first
+}
+
+func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
+	c, t := &m.context, m.Processes[in.process].Type
+	m.cursor.At = &in.handler.Site
+	for m.chooser.Begin(); m.chooser.Next(); {
+		m.prepare(in, shuffle)
+		if when := in.handler.When; when != nil && len(outcomes) == 0 {
+			m.chooser.Forbid(true)
+			enabled := when(c)
+			m.chooser.Forbid(false)
+			if len(c.sent)+len(c.logged) > 0 || !m.encoder.Equal(t, codec.Address(c.State), in.local) {
+				in.handler.Failf("has a guard that changes the state or sends; only its step may do that")
+			}
+			if !enabled {
+				return nil
+			}
+		}
+		if in.handler.Do != nil {
+			in.handler.Do(c)
+		}
+		step := m.chooser.Step()
+		local := in.local
+		if bytes := m.encoder.Encode(t, codec.Address(c.State)); string(bytes) != local {
+			local = string(bytes)
+		}
+		outcomes = append(outcomes, outcome{local, c.sent, c.logged, step.Choices, step.Failed, step.Note})
+	}
+	return outcomes
+}
+
+// prepare gives the context fresh copies of a handler's input.
+func (m *machine) prepare(in input, shuffle int) {
+	r := codec.Reader{Rest: in.local, Shuffle: shuffle}
+	m.context = Context{State: r.New(m.Processes[in.process].Type), ID: in.process, From: in.from, Chooser: m.chooser, machine: m, down: in.down}
+	if in.from >= 0 {
+		r.Rest = in.message
+		m.context.Message = r.New(m.Message)
+	}
+	m.inputMaps = r.Maps > 0
+}
+
+func (m *machine) showInput(in input) string {
+	shown := m.Names[in.process] + " in " + m.Names.State(m.Processes[in.process].Type, in.local).String()
+	if in.from >= 0 {
+		shown += fmt.Sprintf(", receiving %s from %s", m.ShowMessage(in.message).Label(), m.Names[in.from])
+	}
+	return shown
+}
+
+func (m *machine) showOutcomes(in input, outcomes []outcome) (shown []string) {
+	for _, o := range outcomes {
+		parts := []string{m.Names.State(m.Processes[in.process].Type, o.local).String()}
+		for _, sent := range o.sent {
+			parts = append(parts, fmt.Sprintf("sends %s to %s", m.ShowMessage(sent.Bytes).Label(), m.Names[sent.To]))
+		}
+		shown = append(shown, strings.Join(parts, ", "))
+	}
+	return shown
+}

@@ -1,0 +1,48 @@
+package model
+
+import "slices"
+
+// AddCondition appends a condition, and returns its index.
+func (p *Program) AddCondition(c Condition) int {
+	p.Conditions = append(p.Conditions, c)
+	return len(p.Conditions) - 1
+}
+
+// NamedAtoms maps the names of the model's predicates to their Conditions.
+func (p *Program) NamedAtoms() map[string]int {
+	atoms := map[string]int{}
+	for _, c := range p.Named {
+		atoms[p.Conditions[c].Name] = c
+	}
+	return atoms
+}
+
+// AtomNames lists the atoms of a liveness property's formula.
+func (p *Property) AtomNames() []string {
+	if p.Livelock != nil {
+		return nil
+	}
+	return p.Formula.Atoms()
+}
+
+// Uses lists the Conditions that a liveness property depends on.
+func (p *Property) Uses() []int {
+	used := slices.Clone(p.Livelock)
+	for _, atom := range p.AtomNames() {
+		used = append(used, p.Atoms[atom])
+	}
+	return used
+}
+
+// AddAction appends an action, sharing the fairness of any earlier one with the
+// same Obligation. classes maps each obligation to its first action.
+func (p *Program) AddAction(a Action, classes map[string]int) int {
+	a.Class = len(classes)
+	if first, ok := classes[a.Obligation]; !ok {
+		classes[a.Obligation] = len(p.Actions)
+	} else if a.Class = p.Actions[first].Class; p.Actions[first].Fairness != a.Fairness {
+		a.Failf("gives %q a second kind of fairness; one action can have only one", a.Obligation)
+	}
+	p.Actions = append(p.Actions, a)
+	return len(p.Actions) - 1
+}

@@ -1,0 +1,48 @@
+package model
+
+import (
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/guard"
+)
+
+// Symmetry says which IDs a model declares interchangeable, and how its states are renamed.
+type Symmetry struct {
+	guard.Site         // of the first declaration
+	Groups     [][]int // disjoint, and each in order
+	Names      codec.Names
+	// Problem, if set, says why the declaration cannot be used.
+	Problem string
+
+	NewRenamer func() Renamer
+}
+
+// Renamer knows where the IDs in a whole state are. It is for one goroutine.
+type Renamer interface {
+	Rename(State, codec.Renaming) State
+	Sketch(State, *codec.Sketch)
+}
+
+// Declare adds a group.
+func (y *Symmetry) Declare(ids []int) {
+	if y.File == "" {
+		y.Site = guard.Here("the symmetry")
+	}
+	if len(ids) == 0 {
+		return
+	}
+	taken := map[int]bool{}
+	for _, group := range y.Groups {
+		for _, id := range group {
+			taken[id] = true
+		}
+	}
+	for _, id := range ids {
+		if taken[id] {
+			guard.Failf("declares ID %d symmetric twice; the groups must not overlap", id)
+		}
+		if id >= 64 {
+			y.Problem = "only the IDs 0 to 63 can be interchangeable"
+		}
+	}
+	y.Groups = append(y.Groups, ids)
+}

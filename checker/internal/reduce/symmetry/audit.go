@@ -1,0 +1,211 @@
+package symmetry
+
+import (
+	"slices"
+
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
+	"mcheck/properties"
+)
+
+// subject is a program with what is asked of it.
+type subject struct {
+	*group
+	prog       *model.Program
+	conditions []*model.Condition // judged in every state
+	deadlocks  []*model.Condition // judged where a run may stop
+	moves      []*model.Property  // judged on every step
+	assertions []int
+}
+
+func newSubject(prog *model.Program, judged []int) *subject {
+	j := &subject{group: newGroup(&prog.Symmetry), prog: prog}
+	for _, i := range judged {
+		switch p := &prog.Properties[i]; {
+		case p.Kind == properties.KindInvariant, p.Kind == properties.KindReachability:
+			j.conditions = append(j.conditions, &prog.Conditions[p.Condition])
+		case p.Kind == properties.KindDeadlock:
+			j.deadlocks = append(j.deadlocks, &prog.Conditions[p.Condition])
+		case p.Kind == properties.KindAssertion:
+			j.assertions = append(j.assertions, i)
+		case p.Allows != nil:
+			j.moves = append(j.moves, p)
+		}
+	}
+	for _, bound := range prog.Bounds {
+		j.conditions = append(j.conditions, &prog.Conditions[bound])
+	}
+	return j
+}
+
+// auditor compares states with renamed copies, for one goroutine. Its methods
+// panic with a guard.Fault at a difference.
+type auditor struct {
+	*subject
+	cursor   *guard.Cursor
+	machine  model.Machine
+	labeller *labeller
+}
+
+func (j *subject) newAuditor(cursor *guard.Cursor) *auditor {
+	return &auditor{j, cursor, j.prog.NewMachine(cursor), newLabeller(j.group)}
+}
+
+func (a *auditor) canonical(s model.State) (model.State, names) {
+	a.cursor.At = &a.Site
+	return a.labeller.canonical(s)
+}
+
+func (a *auditor) image(s model.State, n names) model.State {
+	a.cursor.At = &a.Site
+	return a.labeller.rename(s, n)
+}
+
+// answer is what a property says. One that panics on both sides is left to the
+// search, which does not ask a property that it has decided.
+type answer uint8
+
+const (
+	no answer = iota
+	yes
+	panicked
+)
+
+func (a *auditor) ask(site *guard.Site, question func() bool) (said answer) {
+	a.cursor.At = site
+	fault := a.cursor.Catch(func() {
+		if question() {
+			said = yes
+		}
+	})
+	if fault != nil {
+		return panicked
+	}
+	return said
+}
+
+func (a *auditor) answers(said []answer, conditions []*model.Condition, s model.State) []answer {
+	view := a.machine.View(s, 0)
+	for _, c := range conditions {
+		said = append(said, a.ask(&c.Site, func() bool { return c.Holds(view) }))
+	}
+	return said
+}
+
+// sameAnswers requires conditions to say the same of a state under each renaming.
+func (a *auditor) sameAnswers(conditions []*model.Condition, s model.State, renamings ...names) {
+	if len(conditions) == 0 {
+		return
+	}
+	var here, there []answer
+	for _, n := range renamings {
+		image := a.image(s, n)
+		if slices.Equal(image, s) {
+			continue
+		}
+		if here == nil {
+			here = a.answers(nil, conditions, s)
+		}
+		there = a.answers(there[:0], conditions, image)
+		for i, c := range conditions {
+			if here[i] != there[i] {
+				a.refuseCondition(c, s, n, here[i], there[i])
+			}
+		}
+	}
+}
+
+// sameSteps requires a state's steps, renamed, to be the steps of the renamed state.
+func (a *auditor) sameSteps(s model.State, steps []model.Step, renamings ...names) {
+	for _, n := range renamings {
+		image := a.image(s, n)
+		mirrored := steps
+		if !slices.Equal(image, s) {
+			if fault := a.cursor.Catch(func() { mirrored = a.machine.Steps(image) }); fault != nil {
+				a.refuseFault(fault, s, n)
+			}
+		}
+		if i, j := unmatched(a.marks(s, steps, n), a.marks(image, mirrored, nil)); i >= 0 || j >= 0 {
+			a.refuseStep(n, side{s, steps, i}, side{image, mirrored, j})
+		}
+		if len(a.deadlocks) == 0 {
+			continue
+		}
+		if i, j := a.obligatory(steps), a.obligatory(mirrored); i < 0 && j < 0 {
+			a.sameAnswers(a.deadlocks, s, n)
+		} else if i < 0 || j < 0 {
+			a.refuseFairness(n, side{s, steps, i}, side{image, mirrored, j})
+		}
+	}
+}
+
+// sameStart requires every renaming of an initial state to be one.
+func (a *auditor) sameStart(initial []model.Step, lonely *int) {
+	marks := a.marks(nil, initial, nil)
+	for _, n := range a.generators() {
+		if *lonely, _ = unmatched(a.marks(nil, initial, n), marks); *lonely >= 0 {
+			a.refuseStart(initial[*lonely].To, n)
+		}
+	}
+}
+
+func (a *auditor) obligatory(steps []model.Step) int {
+	return slices.IndexFunc(steps, func(s model.Step) bool { return a.prog.Actions[s.Action].Fairness != graph.Optional })
+}
+
+// marks hashes all that the search can tell of each step, with its result renamed
+// by n unless that is nil. Actions do not count, since their names may hold an ID.
+func (a *auditor) marks(from model.State, steps []model.Step, n names) []uint64 {
+	marks := make([]uint64, len(steps))
+	var unmoved model.State
+	for i := range steps {
+		step := &steps[i]
+		to := step.To
+		switch stays := slices.Equal(to, from); {
+		case n == nil:
+		case stays && unmoved != nil:
+			to = unmoved
+		default:
+			if to = a.image(to, n); stays {
+				unmoved = to
+			}
+		}
+		marks[i] = digest(to)
+		for _, property := range a.assertions {
+			if slices.Contains(step.Failed, property) {
+				marks[i] = codec.Mix(marks[i], uint64(property))
+			}
+		}
+		for k := 0; k < len(a.moves) && from != nil; k++ {
+			marks[i] = codec.Mix(marks[i], uint64(a.allows(a.moves[k], from, step)))
+		}
+	}
+	return marks
+}
+
+func (a *auditor) allows(p *model.Property, from model.State, step *model.Step) answer {
+	move := model.Move{Before: a.machine.View(from, 0), After: a.machine.View(step.Result(), 1), Action: &a.prog.Actions[step.Action], Sent: len(step.Sent)}
+	return a.ask(&p.Site, func() bool { return p.Allows(move) })
+}
+
+// unmatched returns, for each list, the index of its first mark that the other lacks, or -1.
+func unmatched(a, b []uint64) (i, j int) {
+	set := func(marks []uint64) []uint64 {
+		marks = slices.Clone(marks)
+		slices.Sort(marks)
+		return slices.Compact(marks)
+	}
+	setA, setB := set(a), set(b)
+	if slices.Equal(setA, setB) {
+		return -1, -1
+	}
+	outside := func(set []uint64) func(uint64) bool {
+		return func(mark uint64) bool {
+			_, found := slices.BinarySearch(set, mark)
+			return !found
+		}
+	}
+	return slices.IndexFunc(a, outside(setB)), slices.IndexFunc(b, outside(setA))
+}

@@ -1,0 +1,207 @@
+package symmetry
+
+import (
+	"slices"
+
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/model"
+)
+
+// labeller finds the one state that stands for a whole class, for one goroutine.
+//
+// Each ID gets a colour, a hash of where it occurs, and IDs are named in order of
+// colour. That is all it takes unless IDs refer to each other. Then colours are
+// refined by the colours of the IDs referred to, and a tie that matters is broken
+// in every way, of which the least result wins. The result is always a renaming
+// of the state, so a collision of hashes could split a class but not join two.
+type labeller struct {
+	*group
+	renamer model.Renamer
+	// renaming applies whatever names are in applying.
+	renaming codec.Renaming
+	applying names
+
+	sketch  codec.Sketch
+	order   [][]int // each group's IDs, by colour
+	colours []uint64
+	names   names
+
+	// The rest is for a state with links.
+	state  model.State
+	linked uint64 // the IDs in links
+	twins  []int  // for each ID, the least that it is known to swap with to no effect
+	leaves []leaf
+	best   int
+}
+
+// leaf is the result of breaking all ties, by singling out some IDs in turn.
+type leaf struct {
+	state  model.State
+	names  names
+	chosen []int
+}
+
+func newLabeller(g *group) *labeller {
+	l := &labeller{group: g, renamer: g.NewRenamer(), colours: make([]uint64, len(g.identity)), names: slices.Clone(g.identity)}
+	l.renaming.ID = func(id int) int { return l.applying.of(id) }
+	l.sketch.Groups = make([]uint8, len(g.identity))
+	for i, ids := range g.Groups {
+		l.order = append(l.order, slices.Clone(ids))
+		for _, id := range ids {
+			l.sketch.Groups[id] = uint8(i + 1)
+		}
+	}
+	return l
+}
+
+func (l *labeller) rename(s model.State, n names) model.State {
+	l.applying = n
+	return l.renamer.Rename(s, l.renaming)
+}
+
+// canonical returns the representative of a state's class, and a renaming that
+// leads there, which is good until the next call.
+func (l *labeller) canonical(s model.State) (model.State, names) {
+	k := &l.sketch
+	k.Mentions, k.Links = k.Mentions[:0], k.Links[:0]
+	l.renamer.Sketch(s, k)
+	clear(l.colours)
+	for _, m := range k.Mentions {
+		l.colours[m.ID] += codec.Mix(m.Hash, 0)
+	}
+	if len(k.Links) == 0 {
+		l.sort(l.colours)
+		return l.apply(s), l.names
+	}
+	l.state, l.linked, l.twins, l.leaves, l.best = s, 0, append(l.twins[:0], l.identity...), l.leaves[:0], 0
+	for _, link := range k.Links {
+		for _, m := range k.Mentions[link.Start:link.End] {
+			l.linked |= 1 << m.ID
+		}
+	}
+	l.descend(l.colours, nil)
+	return l.leaves[l.best].state, l.leaves[l.best].names
+}
+
+// sort orders each group by colour, and returns how many colours there are. It
+// inserts, since a step leaves a representative almost in order.
+func (l *labeller) sort(colours []uint64) (count int) {
+	for g, order := range l.order {
+		for i, id := range l.Groups[g] {
+			for ; i > 0 && colours[order[i-1]] > colours[id]; i-- {
+				order[i] = order[i-1]
+			}
+			if order[i] = id; i == 0 || colours[order[i-1]] != colours[id] {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// apply names the IDs in their sorted order.
+func (l *labeller) apply(s model.State) model.State {
+	for g, order := range l.order {
+		for i, id := range order {
+			l.names[id] = l.Groups[g][i]
+		}
+	}
+	if !l.names.changes() {
+		return s
+	}
+	return l.rename(s, l.names)
+}
+
+// refine spreads colours along links until that splits no more, and leaves the IDs sorted.
+func (l *labeller) refine(colours []uint64) {
+	for before, count := 0, l.sort(colours); count > before && count < len(colours); before, count = count, l.sort(colours) {
+		var old [64]uint64
+		copy(old[:], colours)
+		for _, link := range l.sketch.Links {
+			mentions, all := l.sketch.Mentions[link.Start:link.End], uint64(0)
+			for _, m := range mentions {
+				all += codec.Mix(m.Hash, old[m.ID])
+			}
+			for _, m := range mentions {
+				colours[m.ID] += codec.Mix(all, m.Hash)
+			}
+		}
+	}
+}
+
+// descend breaks the remaining ties in every way. It returns the depth at which
+// to go on, which is less than its own if the rest could only repeat earlier leaves.
+func (l *labeller) descend(colours []uint64, chosen []int) int {
+	l.refine(colours)
+	tied := l.tie(colours)
+	if tied == nil {
+		return l.finish(chosen)
+	}
+	depth := len(chosen)
+	for _, id := range tied {
+		split := slices.Clone(colours)
+		split[id] = codec.Mix(split[id], uint64(depth))
+		if resume := l.descend(split, append(chosen, id)); resume < depth {
+			return resume
+		}
+	}
+	return depth
+}
+
+// tie returns the first IDs of one colour whose order matters.
+func (l *labeller) tie(colours []uint64) []int {
+	for _, order := range l.order {
+		for start, end := 0, 0; start < len(order); start = end {
+			matters := false
+			for end = start + 1; end < len(order) && colours[order[end]] == colours[order[start]]; end++ {
+				matters = matters || !l.alike(order[start], order[end])
+			}
+			if matters {
+				return slices.Clone(order[start:end])
+			}
+		}
+	}
+	return nil
+}
+
+// alike reports whether two IDs of one colour can swap names without changing the state.
+func (l *labeller) alike(a, b int) bool {
+	if l.linked&(1<<a|1<<b) == 0 || l.twins[a] == l.twins[b] {
+		return true
+	}
+	if !slices.Equal(l.rename(l.state, l.swap(a, b)), l.state) {
+		return false
+	}
+	low, high := min(l.twins[a], l.twins[b]), max(l.twins[a], l.twins[b])
+	for id, twin := range l.twins {
+		if twin == high {
+			l.twins[id] = low
+		}
+	}
+	return true
+}
+
+// finish records a leaf. One that equals an earlier leaf shows a symmetry of the
+// state itself. If that maps the choice at which the two parted to the earlier
+// choice, all that follows from it has been seen.
+func (l *labeller) finish(chosen []int) int {
+	state := l.apply(l.state)
+	for _, old := range l.leaves {
+		if !slices.Equal(old.state, state) {
+			continue
+		}
+		for depth, id := range chosen[:min(len(chosen), len(old.chosen))] {
+			if l.names[id] != old.names[old.chosen[depth]] {
+				break
+			}
+			if id != old.chosen[depth] {
+				return depth
+			}
+		}
+	}
+	l.leaves = append(l.leaves, leaf{state, slices.Clone(l.names), slices.Clone(chosen)})
+	if slices.Compare(state, l.leaves[l.best].state) < 0 {
+		l.best = len(l.leaves) - 1
+	}
+	return len(chosen)
+}

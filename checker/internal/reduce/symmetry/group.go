@@ -1,0 +1,131 @@
+// Package symmetry searches one state of each class of states that differ only
+// by the names of interchangeable IDs.
+//
+// That is sound only if the model is as symmetric as it says, so the search also
+// compares states with renamed copies of themselves, and refuses a model that
+// treats the two differently.
+package symmetry
+
+import (
+	"slices"
+
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/model"
+)
+
+// names is a renaming: the new name of each ID, up to the last interchangeable one.
+type names []int
+
+func (n names) of(id int) int {
+	if id < len(n) {
+		return n[id]
+	}
+	return id
+}
+
+// then returns the renaming that applies n and then next.
+func (n names) then(next names) names {
+	both := make(names, len(n))
+	for id, name := range n {
+		both[id] = next[name]
+	}
+	return both
+}
+
+func (n names) changes() bool {
+	for id, name := range n {
+		if id != name {
+			return true
+		}
+	}
+	return false
+}
+
+// group is all the renamings that a model allows.
+type group struct {
+	*model.Symmetry
+	identity names
+	largest  int // the most IDs that are interchangeable with each other
+}
+
+func newGroup(y *model.Symmetry) *group {
+	g := &group{Symmetry: y}
+	for _, ids := range y.Groups {
+		for g.largest = max(g.largest, len(ids)); len(g.identity) <= slices.Max(ids); {
+			g.identity = append(g.identity, len(g.identity))
+		}
+	}
+	return g
+}
+
+func (g *group) swap(a, b int) names {
+	n := slices.Clone(g.identity)
+	n[a], n[b] = b, a
+	return n
+}
+
+// swaps returns every renaming that exchanges two names.
+func (g *group) swaps() (all []names) {
+	for _, ids := range g.Groups {
+		for i, b := range ids {
+			for _, a := range ids[:i] {
+				all = append(all, g.swap(a, b))
+			}
+		}
+	}
+	return all
+}
+
+// generators returns a few renamings of which every other is a product.
+func (g *group) generators() (all []names) {
+	for _, ids := range g.Groups {
+		if len(ids) > 1 {
+			all = append(all, g.swap(ids[0], ids[1]))
+		}
+		if len(ids) > 2 {
+			turn := slices.Clone(g.identity)
+			for i, id := range ids {
+				turn[id] = ids[(i+1)%len(ids)]
+			}
+			all = append(all, turn)
+		}
+	}
+	return all
+}
+
+// shuffle returns a renaming that a seed picks from them all.
+func (g *group) shuffle(seed uint64) names {
+	n := slices.Clone(g.identity)
+	for _, ids := range g.Groups {
+		for i, id := range ids {
+			seed = codec.Mix(seed, 0)
+			other := ids[seed%uint64(i+1)]
+			n[id], n[other] = n[other], n[id]
+		}
+	}
+	return n
+}
+
+// turns returns renamings that, between them, give each ID every other name in its group.
+func (g *group) turns(seed uint64) (all []names) {
+	ring, turn := g.shuffle(seed), slices.Clone(g.identity)
+	for _, ids := range g.Groups {
+		for i, id := range ids {
+			turn[ring[id]] = ring[ids[(i+1)%len(ids)]]
+		}
+	}
+	for n := turn; len(all) < g.largest-1; n = n.then(turn) {
+		all = append(all, n)
+	}
+	return all
+}
+
+// digest hashes a state, in the same way in every run.
+func digest(s model.State) (hash uint64) {
+	for part, bytes := range s {
+		if bytes != "" {
+			hash = codec.Digest(hash+uint64(part), bytes)
+		}
+	}
+	return hash
+}

@@ -1,0 +1,104 @@
+package tables
+
+import "math/bits"
+
+// Parts packs a state by giving each part a field that holds its number.
+type Parts struct {
+	Packer
+	Space  *Space
+	Tables []*Table
+	// Nonzero has a bit for each field that is not zero.
+	Nonzero []uint64
+
+	// A small key is unpacked whole, by a plan that covers the bits in planned.
+	small   bool
+	plan    []gathering
+	planned [2]uint64
+}
+
+// gathering says where one field lies in a key of two words.
+type gathering struct {
+	low, high      uint64 // its bits in each word
+	lowBits, field uint32
+	flag           uint64
+}
+
+// NewParts returns a packer for states of so many parts.
+func NewParts(space *Space, parts, words int) Parts {
+	p := Parts{
+		Packer: NewPacker(&space.Layout, parts, words), Space: space, Tables: make([]*Table, parts),
+		Nonzero: Padded[uint64](parts/64 + 1), small: canGather && words <= 2 && parts <= 64,
+	}
+	p.counting = true
+	for i := range p.Tables {
+		p.Tables[i] = space.Table(i)
+	}
+	return p
+}
+
+// Load moves to the state with a key.
+func (p *Parts) Load(key []uint64) {
+	if !p.small {
+		p.loadChanges(key)
+		return
+	}
+	low, high := key[0], uint64(0)
+	if p.Key[0] = low; len(key) > 1 {
+		high = key[1]
+		p.Key[1] = high
+	}
+	if low&^p.planned[0]|high&^p.planned[1] != 0 {
+		p.replan()
+	}
+	p.Nonzero[0] = gather(p.plan, &p.Fields[0], low, high)
+}
+
+func (p *Parts) loadChanges(key []uint64) {
+	p.Packer.Load(key)
+	for w, dirty := range p.Dirty {
+		nonzero := p.Nonzero[w] &^ dirty
+		for ; dirty != 0; dirty &= dirty - 1 {
+			i := bits.TrailingZeros64(dirty)
+			nonzero |= -p.Fields[64*w+i] >> 63 << (i & 63)
+		}
+		p.Dirty[w], p.Nonzero[w] = 0, nonzero
+	}
+}
+
+func (p *Parts) replan() {
+	masks := make([][2]uint64, len(p.Fields))
+	owners := p.layout.Owners()
+	for place, owner := range owners[:min(len(owners), 128)] {
+		masks[owner>>6][place>>6] |= 1 << (place & 63)
+		p.planned[place>>6] |= 1 << (place & 63)
+	}
+	p.plan = p.plan[:0]
+	for field, mask := range masks {
+		if mask != [2]uint64{} {
+			p.plan = append(p.plan, gathering{mask[0], mask[1], uint32(bits.OnesCount64(mask[0])), uint32(field), 1 << field})
+		}
+	}
+}
+
+// Pack makes the key of a state.
+func (p *Parts) Pack(s []string, key []uint64) {
+	clear(key)
+	for i, part := range s {
+		p.Flip(key, i, uint64(p.Tables[i].Intern(part)))
+	}
+}
+
+// Current returns the loaded state.
+func (p *Parts) Current() []string {
+	s := make([]string, len(p.Fields))
+	for i, id := range p.Fields {
+		s[i] = p.Tables[i].Value(uint32(id))
+	}
+	return s
+}
+
+// Unpack loads a key, and returns its state.
+func (p *Parts) Unpack(key []uint64) []string {
+	p.Load(key)
+	return p.Current()
+}
