@@ -3,103 +3,73 @@
 package dot
 
 import (
-	"bufio"
 	"fmt"
 	"io"
-	"strings"
 
+	"mcheck/internal/base/graphviz"
 	"mcheck/traces"
 	"mcheck/traces/story"
 )
 
 // Write writes a valid trace.
 func Write(w io.Writer, t *traces.Trace) error {
-	g := graph{story.Of(t), bufio.NewWriter(w)}
-	g.printf("digraph \"trace\" {\n  graph [label=%s, labelloc=t, labeljust=l, fontname=\"Helvetica\", fontsize=12, ranksep=0.25];\n",
-		Label(append([]string{g.Title(), g.Setup()}, g.Caption()...)...))
-	g.printf("  node [shape=box, style=rounded, fontname=\"Helvetica\", fontsize=10];\n  edge [fontname=\"Helvetica\", fontsize=10];\n")
+	g := graph{story.Of(t), graphviz.New(w, "trace")}
+	g.out.Defaults("graph", graphviz.LeftLabel(append([]string{g.Title(), g.Setup()}, g.Caption()...)...),
+		"labelloc=t, labeljust=l, fontname=Helvetica, fontsize=12, ranksep=0.25")
+	g.out.Defaults("node", "shape=box, style=rounded, fontname=Helvetica, fontsize=10")
+	g.out.Defaults("edge", "fontname=Helvetica, fontsize=10")
 	last := len(t.Steps)
 	closes := g.Cycles() && t.Renaming == ""
 	for k := 0; k <= last; k++ {
 		if closes && k == last {
-			g.step(k, *t.Loop, ", constraint=false")
+			g.step(k, *t.Loop, "constraint=false")
 			break
 		}
 		g.state(k)
 		if k > 0 {
-			g.step(k, k, "")
+			g.step(k, k)
 		}
 	}
 	if g.Stays() {
-		g.printf("  \"s%d\" -> \"s%d\" [label=\" stays for ever\", style=dashed];\n", last, last)
+		g.out.Edge(node(last), node(last), graphviz.Label(" stays for ever"), "style=dashed")
 	} else if g.Cycles() && !closes {
-		g.printf("  \"s%d\" -> \"s%d\" [label=%s, style=dashed, constraint=false];\n", last, *t.Loop, Label(" "+g.Returns()))
+		g.out.Edge(node(last), node(*t.Loop), graphviz.LeftLabel(" "+g.Returns()), "style=dashed, constraint=false")
 	}
-	g.printf("}\n")
-	return g.out.Flush()
+	return g.out.Close()
 }
 
 type graph struct {
 	*story.Story
-	out *bufio.Writer // whose Flush reports any error
+	out graphviz.Writer
 }
 
-func (g graph) printf(format string, args ...any) { _, _ = fmt.Fprintf(g.out, format, args...) }
+func node(k int) string { return fmt.Sprint("s", k) }
 
-func (g graph) emphasis() string {
+func (g graph) emphasis() graphviz.Attribute {
 	if g.Outcome == traces.Witness {
-		return `, color="#1A6B36", penwidth=2`
+		return `color="#1A6B36", penwidth=2`
 	}
-	return `, color="#B3261E", penwidth=2`
+	return `color="#B3261E", penwidth=2`
 }
 
 func (g graph) state(k int) {
-	lines, style := g.State(k), ""
+	lines, style := g.State(k), graphviz.Attribute("")
 	switch {
 	case g.Cycles() && k >= *g.Loop:
 		style = g.emphasis()
 	case k == len(g.Steps) && g.Verdict() != "":
 		lines, style = append(lines, g.Verdict()), g.emphasis()+", peripheries=2"
 	}
-	g.printf("  \"s%d\" [label=%s%s];\n", k, Label(lines...), style)
+	g.out.Node(node(k), graphviz.LeftLabel(lines...), style)
 }
 
-func (g graph) step(k, to int, style string) {
+func (g graph) step(k, to int, style ...graphviz.Attribute) {
 	if g.Cycles() && k > *g.Loop {
-		style += g.emphasis()
+		style = append(style, g.emphasis())
 	}
 	lines := []string{fmt.Sprintf(" %d. %s", k, g.Sentence(k))}
 	if note := g.Note(k); note != "" {
 		lines = append(lines, " "+note)
 	}
-	g.printf("  \"s%d\" -> \"s%d\" [label=%s%s];\n", k-1, to, Label(lines...), style)
-}
-
-// Label quotes lines of text, set flush left. It wraps long ones, since Graphviz
-// cannot read an unbroken run of more than 16 KB.
-func Label(lines ...string) string {
-	const lineLength = 80
-	var b strings.Builder
-	b.WriteByte('"')
-	for _, line := range lines {
-		column := 0
-		for _, r := range line {
-			if column++; column > 2*lineLength || (column > lineLength && r == ' ') {
-				b.WriteString(`\l`)
-				column = 0
-			}
-			switch r {
-			case '\\', '"':
-				b.WriteString(`\` + string(r))
-			case '&':
-				b.WriteString("&amp;")
-			default:
-				b.WriteRune(r)
-			}
-		}
-		if line != "" {
-			b.WriteString(`\l`)
-		}
-	}
-	return b.String() + `"`
+	g.out.Edge(node(k-1), node(to), append(style, graphviz.LeftLabel(lines...))...)
 }

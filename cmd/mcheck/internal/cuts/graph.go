@@ -6,11 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/encoding"
-	"gonum.org/v1/gonum/graph/encoding/dot"
-	"gonum.org/v1/gonum/graph/simple"
-
+	"mcheck/internal/base/graphviz"
 	"mcheck/internal/base/words"
 	"mcheck/properties/causality"
 )
@@ -28,64 +24,38 @@ func (r *Report) Undrawable() string {
 	return ""
 }
 
-type attributes = encoding.Attributes
-
-type lattice struct {
-	*simple.DirectedGraph
-	title string
-}
-
-func (g lattice) DOTAttributers() (whole, node, edge encoding.Attributer) {
-	return &attributes{{Key: "rankdir", Value: "BT"}, {Key: "fontname", Value: "Helvetica"}, label(g.title)},
-		&attributes{{Key: "shape", Value: "box"}, {Key: "style", Value: "rounded"}, {Key: "fontname", Value: "Helvetica"}},
-		&attributes{{Key: "fontname", Value: "Helvetica"}, {Key: "fontsize", Value: "10"}}
-}
-
-type cutNode struct {
-	simple.Node
-	*attributes
-}
-
-type eventEdge struct {
-	graph.Edge
-	*attributes
-}
-
 // Graph draws the lattice of consistent cuts in Graphviz's DOT language, with
 // the empty cut at the bottom. It fills in the node of marked, if there is one.
 func (l *Log) Graph(marked causality.Cut) ([]byte, error) {
-	g := lattice{simple.NewDirectedGraph(), "Consistent cuts, as events of (" + strings.Join(l.Hosts, ", ") + ")"}
-	nodes, markedName := map[string]cutNode{}, tuple(marked)
-	node := func(cut causality.Cut) cutNode {
+	var text bytes.Buffer
+	g := graphviz.New(&text, "cuts")
+	g.Defaults("graph", "rankdir=BT, fontname=Helvetica", graphviz.Label(words.Safe("Consistent cuts, as events of ("+strings.Join(l.Hosts, ", ")+")")))
+	g.Defaults("node", "shape=box, style=rounded, fontname=Helvetica")
+	g.Defaults("edge", "fontname=Helvetica, fontsize=10")
+	nodes, markedName := map[string]string{}, tuple(marked)
+	node := func(cut causality.Cut) string {
 		name := tuple(cut)
-		n, ok := nodes[name]
-		if !ok {
-			n = cutNode{simple.Node(len(nodes)), &attributes{label(name)}}
+		if nodes[name] == "" {
+			nodes[name] = strconv.Itoa(len(nodes))
+			var style graphviz.Attribute
 			if name == markedName {
-				*n.attributes = append(*n.attributes, attributes{{Key: "style", Value: "rounded,filled"}, {Key: "fillcolor", Value: "gold"}}...)
+				style = `style="rounded,filled", fillcolor=gold`
 			}
-			nodes[name] = n
-			g.AddNode(n)
+			g.Node(nodes[name], graphviz.Label(name), style)
 		}
-		return n
+		return nodes[name]
 	}
 	for cut := range l.Execution.Cuts() {
 		from := node(cut)
 		for e, next := range l.Execution.Next(cut) {
-			text := strings.TrimSuffix(fmt.Sprintf(" %s: %s", l.Hosts[e.Process], shorten(l.at(e).text, 24)), ": ")
-			g.SetEdge(eventEdge{g.NewEdge(from, node(next)), &attributes{label(text)}})
+			event := strings.TrimSuffix(fmt.Sprintf(" %s: %s", l.Hosts[e.Process], shorten(l.at(e).text, 24)), ": ")
+			g.Edge(from, node(next), graphviz.Label(words.Safe(event)))
 		}
 	}
-	text, err := dot.Marshal(g, "cuts", "", "  ")
-	return append(bytes.TrimPrefix(text, []byte("strict ")), '\n'), err // strict would merge any edge that a user adds
+	err := g.Close()
+	return text.Bytes(), err
 }
 
 func tuple(cut causality.Cut) string {
 	return "(" + strings.ReplaceAll(strings.Trim(fmt.Sprint(cut), "[]"), " ", ", ") + ")"
-}
-
-// label quotes text so that Graphviz reads neither escapes nor entities in it.
-func label(text string) encoding.Attribute {
-	escaped := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;").Replace(words.Safe(text))
-	return encoding.Attribute{Key: "label", Value: `"` + escaped + `"`}
 }

@@ -2,14 +2,12 @@ package schedule
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
-	"gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/encoding"
-	"gonum.org/v1/gonum/graph/encoding/dot"
-	"gonum.org/v1/gonum/graph/simple"
-
+	"mcheck/internal/base/graphviz"
 	"mcheck/internal/base/words"
 	"mcheck/properties/serial"
 )
@@ -27,50 +25,45 @@ func (r *Report) Graph() ([]byte, error) {
 	if size > maxGraphSize {
 		return nil, tooLarge
 	}
-	g := simple.NewDirectedGraph()
-	for _, txn := range r.committed {
-		g.AddNode(txnNode(txn))
-	}
+	edges := map[[2]int]*conflictEdge{}
 	edgeFor := func(e serial.Edge) *conflictEdge {
-		from, to := txnNode(r.History[e.From].Txn), txnNode(r.History[e.To].Txn)
-		if !g.HasEdgeFromTo(from.ID(), to.ID()) {
-			g.SetEdge(&conflictEdge{Edge: simple.Edge{F: from, T: to}})
+		ends := [2]int{r.History[e.From].Txn, r.History[e.To].Txn}
+		if edges[ends] == nil {
+			edges[ends] = &conflictEdge{}
 		}
-		return g.Edge(from.ID(), to.ID()).(*conflictEdge)
+		return edges[ends]
 	}
 	for e := range r.History.Precedence() {
-		if size++; size > maxGraphSize {
+		size++
+		if size > maxGraphSize {
 			return nil, tooLarge
 		}
 		edge := edgeFor(e)
-		edge.pairs = append(edge.pairs, fmt.Sprintf("%v → %v", r.History[e.From], r.History[e.To]))
+		edge.pairs = append(edge.pairs, fmt.Sprintf(" %v → %v ", r.History[e.From], r.History[e.To]))
 	}
 	for _, e := range r.Answers[serial.ConflictSerializable].Cycle {
-		edgeFor(e).onCycle = true
+		edgeFor(e).style = "color=red, penwidth=2"
 	}
-	text, err := dot.Marshal(g, "precedence", "", "  ")
-	return append(bytes.TrimPrefix(text, []byte("strict ")), '\n'), err // strict would merge any edge that a user adds
+	var text bytes.Buffer
+	g := graphviz.New(&text, "precedence")
+	for _, txn := range slices.Sorted(slices.Values(r.committed)) {
+		g.Node(txnName(txn))
+	}
+	for _, ends := range slices.SortedFunc(maps.Keys(edges), func(a, b [2]int) int { return cmp.Or(a[0]-b[0], a[1]-b[1]) }) {
+		g.Edge(txnName(ends[0]), txnName(ends[1]), edges[ends].label(), edges[ends].style)
+	}
+	err := g.Close()
+	return text.Bytes(), err
 }
-
-type txnNode int
-
-func (n txnNode) ID() int64     { return int64(n) }
-func (n txnNode) DOTID() string { return txnName(int(n)) }
 
 type conflictEdge struct {
-	graph.Edge
-	pairs   []string
-	onCycle bool
+	pairs []string
+	style graphviz.Attribute
 }
 
-func (e *conflictEdge) Attributes() []encoding.Attribute {
-	label := " " + strings.Join(e.pairs[:min(len(e.pairs), maxLabelLines)], " \n ") + " "
+func (e *conflictEdge) label() graphviz.Attribute {
 	if more := len(e.pairs) - maxLabelLines; more > 0 {
-		label += fmt.Sprintf("\nand %d more", more)
+		return graphviz.Label(append(e.pairs[:maxLabelLines:maxLabelLines], fmt.Sprintf("and %d more", more))...)
 	}
-	attributes := []encoding.Attribute{{Key: "label", Value: label}}
-	if e.onCycle {
-		attributes = append(attributes, encoding.Attribute{Key: "color", Value: "red"}, encoding.Attribute{Key: "penwidth", Value: "2"})
-	}
-	return attributes
+	return graphviz.Label(e.pairs...)
 }

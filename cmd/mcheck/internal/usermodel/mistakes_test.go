@@ -28,7 +28,7 @@ func TestRunningModel(t *testing.T) {
 	p.dir = flawsDir()
 	p.run(0, "mcheck check flaws.go").says("4 states")
 	for name, test := range map[string]func(place){
-		"mistakes": mistakes, "before Main": beforeMain, "printing": printing, "infinite": infinite, "signals": signals, "commands": commands,
+		"mistakes": mistakes, "before Main": beforeMain, "printing": printing, "infinite": infinite, "signals": signals, "commands": everyCommand,
 	} {
 		t.Run(name, func(t *testing.T) { test(place{t, p.dir, p.env}) })
 	}
