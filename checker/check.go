@@ -34,7 +34,7 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 	c := &check{Instance: in, ctx: ctx, options: o, prog: prog, cfg: cfg}
 	cfg.Properties = slices.DeleteFunc(slices.Clone(cfg.Properties), c.unjudgeable)
 	if cfg.Checkpoint = o.Checkpoint; o.Checkpoint != "" {
-		if cfg.Facts, err = c.facts(); err != nil {
+		if cfg.Subject, err = c.subject(); err != nil {
 			return nil, err
 		}
 	}

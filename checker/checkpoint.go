@@ -12,35 +12,39 @@ import (
 	"mcheck/checker/internal/checkpoint"
 )
 
-// facts lists what a checkpoint must have in common with this check. Limits and workers may differ.
-func (c *check) facts() ([]checkpoint.Fact, error) {
-	code := c.options.Fingerprint
-	if code == "" {
-		var err error
-		if code, err = programFingerprint(); err != nil {
-			return nil, fmt.Errorf("cannot tell which code a checkpoint belongs to: %w", err)
+// subject is what a checkpoint must have in common with this check. Limits and workers may differ.
+func (c *check) subject() (s checkpoint.Subject, err error) {
+	code := strings.Split(c.options.Fingerprint, "\n")
+	if code[0] == "" {
+		if code[0], err = programFingerprint(); err != nil {
+			return s, fmt.Errorf("cannot tell which code a checkpoint belongs to: %w", err)
 		}
 	}
-	var settings, properties, measures []string
-	for _, s := range c.Settings {
-		settings = append(settings, s.Name+"="+s.Value)
-	}
+	var properties, measures []string
 	for _, i := range c.cfg.Properties {
 		properties = append(properties, c.prog.Properties[i].Name)
 	}
 	for _, i := range c.cfg.Measures {
 		measures = append(measures, c.prog.Measures[i].Name)
 	}
-	return []checkpoint.Fact{
+	s.Facts = []checkpoint.Fact{
 		{Name: "the model", Value: c.Model.Name},
-		{Name: "the settings", Value: strings.Join(settings, " ")},
-		{Name: "model code", Value: code, Opaque: true},
+		{Name: "model code", Value: code[0], Also: code[1:], Opaque: true},
+	}
+	for _, setting := range c.Settings {
+		s.Facts = append(s.Facts, checkpoint.Setting(setting.Name, setting.Value, setting.Default))
+	}
+	s.Facts = append(s.Facts, []checkpoint.Fact{
 		{Name: "the properties", Value: strings.Join(properties, " ")},
 		{Name: "the formula", Value: c.options.LTL},
 		{Name: "the measures", Value: strings.Join(measures, " ")},
 		{Name: "symmetry", Value: strconv.FormatBool(c.options.Symmetry)},
 		{Name: "machine words", Value: fmt.Sprint(bits.UintSize, binary.NativeEndian.Uint16([]byte{1, 0})), Opaque: true},
-	}, nil
+	}...)
+	if c.prog.TimeoutsPassHeldMessages {
+		s.NewSince = 2
+	}
+	return s, nil
 }
 
 func programFingerprint() (string, error) {

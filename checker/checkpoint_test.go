@@ -139,7 +139,7 @@ func TestResumingWithAnythingElseIsRefused(t *testing.T) {
 	check(t, relay, o)
 	before := contents(t, dir)
 
-	wantText(t, errOf(attempt(relay, o, "n=3")), "settings", "n=2", "n=3")
+	wantText(t, errOf(attempt(relay, o, "n=3")), "n=2, not n=3", "--set n=2")
 	other := o
 	other.Fingerprint = "edited"
 	wantText(t, errOf(attempt(relay, other)), "other model code")
@@ -183,10 +183,10 @@ func TestADamagedCheckpointIsRefusedAndLeftAlone(t *testing.T) {
 
 func TestANewerCheckpointIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "checkpoint.json"), []byte(`{"version": 2}`), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "checkpoint.json"), []byte(`{"version": 3}`), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	wantText(t, errOf(attempt(relay, keptIn(dir, checker.Options{}))), "format version 2")
+	wantText(t, errOf(attempt(relay, keptIn(dir, checker.Options{}))), "format version 3")
 }
 
 func TestACheckpointInUseIsRefused(t *testing.T) {

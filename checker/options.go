@@ -62,7 +62,8 @@ type Options struct {
 	// which it resumes. Past MaxMemory it goes on with states on disk there.
 	Checkpoint string
 	// Fingerprint identifies the model's code, so that a checkpoint of other code
-	// is refused. If it is empty, the running program's file stands for it.
+	// is refused. If it is empty, the running program's file stands for it. Any
+	// further lines identify earlier code that has the same states and steps.
 	Fingerprint string
 
 	// Progress, if set, is called a few times a second during a long check.

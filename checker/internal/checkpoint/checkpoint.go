@@ -14,7 +14,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"mcheck/internal/base/files"
 	"mcheck/internal/base/words"
@@ -22,21 +21,13 @@ import (
 
 // Version is that of the format, which includes how states are encoded, packed,
 // hashed and ordered.
-const Version = 1
+const Version = 2
 
 const (
 	prefix       = "checkpoint."
 	manifestName = prefix + "json"
 	maxManifest  = 1 << 30
 )
-
-// Fact is one thing that a search must have in common with its checkpoint.
-type Fact struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-	// Opaque is set for a value that would mean nothing in a message.
-	Opaque bool `json:"-"`
-}
 
 type manifest struct {
 	Version int             `json:"version"`
@@ -54,11 +45,15 @@ type body[S any] struct {
 type Dir[S any] struct {
 	// State is what was last saved, or nil if the search is to begin.
 	State *S
+	// Restarted says that what was saved is of no use to this release, and has been dropped.
+	Restarted bool
+	// Scratch is a file for this run alone, and no part of the checkpoint.
+	Scratch *File
 
-	path  string
-	lock  io.Closer
-	facts []Fact
-	files map[string]*File
+	path    string
+	lock    io.Closer
+	subject Subject
+	files   map[string]*File
 }
 
 // Failure is the panic when the disk fails.
@@ -73,8 +68,8 @@ var (
 )
 
 // Open opens or begins the checkpoint in a directory. One that it refuses is left untouched.
-func Open[S any](path string, facts []Fact, names []string) (d *Dir[S], err error) {
-	d = &Dir[S]{path: path, facts: facts, files: map[string]*File{}}
+func Open[S any](path string, subject Subject, names []string) (d *Dir[S], err error) {
+	d = &Dir[S]{path: path, subject: subject, files: map[string]*File{}}
 	if err = os.MkdirAll(path, 0o777); err == nil {
 		if d.lock, err = lock(path); err == nil {
 			if err = d.open(names); err != nil {
@@ -89,20 +84,24 @@ func Open[S any](path string, facts []Fact, names []string) (d *Dir[S], err erro
 }
 
 func (d *Dir[S]) open(names []string) error {
-	saved, err := d.read()
+	saved, version, err := d.read()
 	if errors.Is(err, fs.ErrNotExist) {
+		version = Version
 		saved, err = d.begin(names)
 	}
 	if err != nil {
 		return err
 	}
-	if err := d.compare(saved.Facts); err != nil {
+	if err := compare(upgradeFacts(version, saved.Facts), d.subject.Facts); err != nil {
 		return err
 	}
 	for _, name := range names {
 		if err := saved.Files[name].verify(d.pathOf(name)); err != nil {
 			return damaged(prefix + name + " " + err.Error())
 		}
+	}
+	if err := d.upgrade(version, &saved); err != nil {
+		return err
 	}
 	for _, name := range names {
 		if d.files[name], err = openFile(d.pathOf(name), saved.Files[name]); err != nil {
@@ -111,7 +110,8 @@ func (d *Dir[S]) open(names []string) error {
 		}
 	}
 	d.State = saved.State
-	return nil
+	d.Scratch, err = openFile(d.pathOf("scratch"), extent{})
+	return err
 }
 
 func (d *Dir[S]) pathOf(name string) string { return filepath.Join(d.path, prefix+name) }
@@ -127,41 +127,23 @@ func (d *Dir[S]) begin(names []string) (body[S], error) {
 			return body[S]{}, damaged(manifestName + " is missing")
 		}
 	}
-	empty := body[S]{Facts: d.facts}
+	empty := body[S]{Facts: d.subject.Facts}
 	return empty, d.write(empty)
 }
 
-func (d *Dir[S]) read() (saved body[S], err error) {
+func (d *Dir[S]) read() (saved body[S], version int, err error) {
 	text, err := files.ReadText(filepath.Join(d.path, manifestName), maxManifest)
 	if err != nil {
-		return saved, err
+		return saved, 0, err
 	}
 	var m manifest
 	switch err := json.Unmarshal([]byte(text), &m); {
 	case m.Version > Version:
-		return saved, fmt.Errorf("it has format version %d, and this mcheck reads up to %d; use a newer one", m.Version, Version)
+		return saved, 0, fmt.Errorf("it has format version %d, and this mcheck reads up to %d; use a newer one", m.Version, Version)
 	case err != nil, m.Version < 1, m.Sum != crc32.Checksum(m.Body, castagnoli()), json.Unmarshal(m.Body, &saved) != nil:
-		return saved, damaged(manifestName + " fails its checksum")
+		return saved, 0, damaged(manifestName + " fails its checksum")
 	}
-	return saved, nil
-}
-
-func (d *Dir[S]) compare(saved []Fact) error {
-	for _, now := range d.facts {
-		then := Fact{Name: now.Name}
-		if i := slices.IndexFunc(saved, func(f Fact) bool { return f.Name == now.Name }); i >= 0 {
-			then = saved[i]
-		}
-		if then.Value == now.Value {
-			continue
-		}
-		difference := fmt.Sprintf("%s %q, not %q", now.Name, then.Value, now.Value)
-		if now.Opaque {
-			difference = "other " + now.Name
-		}
-		return fmt.Errorf("it was made with %s; choose another directory, or delete it to start again", difference)
-	}
-	return nil
+	return saved, m.Version, nil
 }
 
 func (d *Dir[S]) write(saved body[S]) error {
@@ -191,13 +173,17 @@ func (d *Dir[S]) Save(state *S) {
 		f.sync()
 		extents[name] = f.extent
 	}
-	must(d.write(body[S]{d.facts, extents, state}))
+	must(d.write(body[S]{d.subject.Facts, extents, state}))
 }
 
 // Close lets another run use the directory.
 func (d *Dir[S]) Close() {
 	for _, f := range d.files {
 		_ = f.file.Close() // what counts has been synced
+	}
+	if d.Scratch != nil {
+		_ = d.Scratch.file.Close()
+		_ = os.Remove(d.Scratch.file.Name())
 	}
 	_ = d.lock.Close()
 }

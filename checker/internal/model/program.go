@@ -33,6 +33,9 @@ type Program struct {
 	Renaming string
 	// NoLiveness, if set, says why liveness cannot be judged.
 	NoLiveness string
+	// TimeoutsPassHeldMessages says that an accurate timeout may fire while Accept
+	// holds a message back. Searches in checkpoints of format 1 lack those steps.
+	TimeoutsPassHeldMessages bool
 	// Symmetry has no groups unless the model declares some.
 	Symmetry Symmetry
 

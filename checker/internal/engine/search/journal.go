@@ -13,6 +13,7 @@ import (
 // no longer fit in memory.
 type journal struct {
 	keys, notes *checkpoint.File // notes has the word that follows each key
+	noted       int              // the first state with a note: those of an earlier run have none
 	segments    []segment
 	count       int
 	buffer      []byte
@@ -84,7 +85,9 @@ func (j *journal) fill(q *queue, first, end int) {
 		records = records[:min(len(records), (end-first)*q.stride)]
 		j.buffer = j.read(records, q.stride, first, j.buffer)
 		notes := make([]uint64, len(records)/q.stride)
-		j.notes.Read(mem.Raw(notes), 8*int64(first))
+		if from := max(first, j.noted); from < first+len(notes) {
+			j.notes.Read(mem.Raw(notes[from-first:]), 8*int64(from-j.noted))
+		}
 		for i, note := range notes {
 			records[(i+1)*q.stride-1] = note
 		}

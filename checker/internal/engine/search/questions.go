@@ -120,16 +120,14 @@ func (s *search) retrace(cursor *guard.Cursor) {
 	words := s.spareWords()
 	expander := s.prog.NewExpander(s.space, cursor, words)
 	for _, f := range s.found {
-		ordinals := s.tree.path(f.state)
-		if f.edge != atState {
-			ordinals = append(ordinals, f.edge)
-		}
-		if len(ordinals) == 0 {
+		path := &graph.Path{Initial: f.edge, Loop: -1}
+		if f.state != root {
+			path = s.pathTo(expander, words, s.tree.path(f.state))
+			if f.edge != atState {
+				path.Edges = append(path.Edges, f.edge)
+			}
+		} else if f.edge == atState {
 			continue
-		}
-		path := &graph.Path{Initial: ordinals[0], Edges: ordinals[1:], Loop: -1}
-		if !s.allEdges {
-			s.countSkipped(expander, words, path)
 		}
 		if f.fault != nil {
 			s.out.FaultPath = path
@@ -145,26 +143,35 @@ func (s *search) retrace(cursor *guard.Cursor) {
 // spareWords is a width of key with room for the successors that the search skipped, which may set new bits.
 func (s *search) spareWords() int { return max(s.words, (s.space.Layout.Bits()+63)/64) + 4 }
 
-// countSkipped walks a path again, to turn each place among the successors
-// that the search made into a place among all of them.
-func (s *search) countSkipped(expander model.Expander, words int, path *graph.Path) {
+// pathTo walks the tree's links again, and finds each step's place among all the
+// steps of its state. Another run may have skipped other steps, so a state that
+// is in the journal is known by its key.
+func (s *search) pathTo(expander model.Expander, words int, links []link) *graph.Path {
+	path := &graph.Path{Initial: links[0].ordinal, Edges: make([]int, 0, len(links)), Loop: -1}
 	record := make([]uint64, words+1)
 	expander.Pack(s.initial[path.Initial].To, record[:words])
 	made, all := s.newOut(s.allEdges), s.newOut(true)
-	for i, ordinal := range path.Edges {
+	for _, l := range links[1:] {
+		if s.allEdges && s.keeper == nil {
+			path.Edges = append(path.Edges, l.ordinal)
+			continue
+		}
 		made.Records, made.Edges, all.Records, all.Edges = made.Records[:0], made.Edges[:0], all.Records[:0], all.Edges[:0]
 		expander.Load(record[:words])
-		expander.Expand(record[words]&s.sleepMask, &made)
 		expander.Expand(0, &all)
-		path.Edges[i] = -1
-		if at := ordinal * (words + 1); at < len(made.Records) {
-			copy(record, made.Records[at:])
-			path.Edges[i] = slices.IndexFunc(slices.Collect(slices.Chunk(all.Records, words+1)), func(r []uint64) bool {
-				return slices.Equal(r[:words], record[:words])
-			})
+		if k := s.keeper; k != nil {
+			k.buffer = k.read(record, words+1, l.state, k.buffer)
+		} else {
+			expander.Expand(record[words]&s.sleepMask, &made)
+			copy(record, made.Records[min(l.ordinal*(words+1), len(made.Records)):])
 		}
-		if path.Edges[i] < 0 {
+		edge := slices.IndexFunc(slices.Collect(slices.Chunk(all.Records, words+1)), func(r []uint64) bool {
+			return slices.Equal(r[:words], record[:words])
+		})
+		if edge < 0 {
 			guard.Failf("took a step during the search that it does not take again. %s", guard.Impure)
 		}
+		path.Edges = append(path.Edges, edge)
 	}
+	return path
 }

@@ -61,12 +61,12 @@ var (
 )
 
 func (s *search) openCheckpoint() error {
-	dir, err := checkpoint.Open[saved](s.Checkpoint, s.Facts, slices.Concat([]string{"keys", "notes", "values"}, treeFiles, graphFiles))
+	dir, err := checkpoint.Open[saved](s.Checkpoint, s.Subject, slices.Concat([]string{"keys", "values"}, treeFiles, graphFiles))
 	if err != nil {
 		return err
 	}
 	s.keeper = &keeper{
-		dir: dir, journal: journal{keys: dir.File("keys"), notes: dir.File("notes")},
+		dir: dir, journal: journal{keys: dir.File("keys"), notes: dir.Scratch},
 		values: map[int]int{}, last: time.Now(), interval: firstInterval,
 	}
 	for i, c := range s.tree.columns() {
@@ -136,6 +136,7 @@ func (s *search) resume(state *saved) {
 	k.sealed, k.loading = true, true
 	s.count, s.expanded, s.levelEnd, s.depth = state.Count, state.Expanded, state.LevelEnd, state.Depth
 	s.missed, s.cycles.early, k.count, k.segments = state.Missed, state.Early, state.Count, state.Segments
+	k.noted = state.Count
 	copy(s.workers[0].out.Fired, state.Fired)
 	for i, reached := range state.Bounds {
 		s.boundsReached[i].Store(reached)
@@ -214,6 +215,9 @@ func (s *search) resumeStates() {
 		}
 		r.recall(first, end)
 		s.keeper.fill(s.queue, max(first, s.expanded), max(end, s.expanded))
+		for state := max(first, s.expanded); state < end && s.edges != nil; state++ {
+			s.queue.from(state)[s.words] = r.probes[state-first].High
+		}
 	}
 }
 
@@ -226,8 +230,8 @@ func (s *search) heal(f finding) bool {
 	}
 	var cursor guard.Cursor
 	_ = cursor.Catch(func() {
-		ordinals, words := s.tree.path(f.state), s.spareWords()
-		s.countSkipped(s.prog.NewExpander(s.space, &cursor, words), words, &graph.Path{Initial: ordinals[0], Edges: ordinals[1:]})
+		words := s.spareWords()
+		s.pathTo(s.prog.NewExpander(s.space, &cursor, words), words, s.tree.path(f.state))
 	})
 	return codec.Known(f.fault.Unmet)
 }

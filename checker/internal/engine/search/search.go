@@ -31,9 +31,9 @@ type Config struct {
 	MaxMemory  int64
 	Progress   func(Progress)
 
-	// Checkpoint is a directory to keep a breadth-first search in, and Facts what it is a search of.
+	// Checkpoint is a directory to keep a breadth-first search in, and Subject what it is a search of.
 	Checkpoint string
-	Facts      []checkpoint.Fact
+	Subject    checkpoint.Subject
 }
 
 // Progress is how far a search has come.

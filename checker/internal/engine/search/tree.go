@@ -41,9 +41,11 @@ func (t *tree) add(firstState, size int) int {
 	return len(t.data.Items) - size
 }
 
-// path returns which initial state, and then which successor at each step, leads to a state.
-func (t *tree) path(state int) []int {
-	var ordinals []int
+// link is a state, with its place among the successors that were made of its parent.
+type link struct{ state, ordinal int }
+
+// path returns the states from an initial one to this one.
+func (t *tree) path(state int) (links []link) {
 	entries := t.firsts.len()
 	for at := entries - 1; state != root; {
 		later := func(i int) bool { return t.firsts.at(i) > uint64(state) }
@@ -56,12 +58,11 @@ func (t *tree) path(state int) []int {
 		if at+1 < entries {
 			end = int(t.offsets.at(at + 1))
 		}
-		var ordinal int
-		state, ordinal = parentIn(t.data.slice(int(t.offsets.at(at)), end), state-int(t.firsts.at(at)))
-		ordinals = append(ordinals, ordinal)
+		parent, ordinal := parentIn(t.data.slice(int(t.offsets.at(at)), end), state-int(t.firsts.at(at)))
+		links, state = append(links, link{state, ordinal}), parent
 	}
-	slices.Reverse(ordinals)
-	return ordinals
+	slices.Reverse(links)
+	return links
 }
 
 // parentIn finds the parent of an entry's n-th new state, and which of its successors that is.

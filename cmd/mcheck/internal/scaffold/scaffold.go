@@ -20,7 +20,7 @@ import (
 	"mcheck/internal/runner"
 )
 
-// Fingerprint identifies the code of a model of the catalogue. It is "" for any other.
+// Fingerprint identifies the code of a model of the catalogue, as checker.Options has it. It is "" for any other.
 func Fingerprint(source fs.FS, m checker.Model) string {
 	if _, inCatalogue := runner.Origin(m); !inCatalogue {
 		return ""
@@ -33,8 +33,17 @@ func Fingerprint(source fs.FS, m checker.Model) string {
 	if err != nil {
 		return ""
 	}
-	return usermodel.Fingerprint(e.code()...)
+	fingerprint := usermodel.Fingerprint(e.code()...)
+	for line := range strings.Lines(released) {
+		if earlier, ok := strings.CutPrefix(strings.TrimSpace(line), m.Name+" "); ok {
+			fingerprint += "\n" + earlier
+		}
+	}
+	return fingerprint
 }
+
+//go:embed released.txt
+var released string
 
 //go:embed starter/starter.go
 var starter []byte

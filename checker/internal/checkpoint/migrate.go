@@ -1,0 +1,51 @@
+package checkpoint
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+)
+
+// Format 1 differs from format 2 in two ways. It had one fact for all settings.
+// And it had a file of notes, with a word for each state: its sleep set, which
+// meant something only to that release, or its number in the graph, which
+// follows from the order of the keys.
+
+// upgradeFacts returns saved facts as the present format has them.
+func upgradeFacts(version int, saved []Fact) (facts []Fact) {
+	for _, f := range saved {
+		if version > 1 || f.Name != "the settings" {
+			facts = append(facts, f)
+			continue
+		}
+		for word := range strings.FieldsSeq(f.Value) {
+			if name, value, ok := strings.Cut(word, "="); ok {
+				facts = append(facts, Fact{Name: settingPrefix + name, Value: value})
+			} else if len(facts) > 0 { // a choice of several words
+				facts[len(facts)-1].Value += " " + word
+			}
+		}
+	}
+	return facts
+}
+
+// upgrade rewrites a checkpoint of an earlier format, which has been accepted.
+// One that lacks steps is emptied, since its states were not fully expanded.
+func (d *Dir[S]) upgrade(version int, saved *body[S]) error {
+	if version == Version {
+		return nil
+	}
+	if version < d.subject.NewSince {
+		d.Restarted = saved.State != nil
+		*saved = body[S]{}
+	}
+	saved.Facts = d.subject.Facts
+	if err := d.write(*saved); err != nil {
+		return err
+	}
+	if err := os.Remove(d.pathOf("notes")); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
