@@ -11,6 +11,7 @@ import (
 	"mcheck/checker/internal/stepping"
 	"mcheck/internal/base/words"
 	"mcheck/properties"
+	"mcheck/properties/ltl"
 	"mcheck/traces"
 	"mcheck/traces/story"
 )
@@ -147,7 +148,7 @@ func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, er
 	}
 	var o Options
 	if saved.Property == formulaName {
-		o.LTL = saved.Formula
+		o.LTL = ltl.Parenthesize(saved.Formula)
 	}
 	prog, _, err := in.withFormula(o)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"mcheck/internal/base/units"
 	"mcheck/internal/base/words"
 	"mcheck/internal/runner"
+	"mcheck/properties/ltl"
 )
 
 // The limits of a gate file, and the newest version of its format.
@@ -175,7 +176,7 @@ func readers() map[string]reader {
 		"model":         func(e *entry, n node) error { return scalar(n, &e.Model, asPath) },
 		"set":           (*entry).readSettings,
 		"properties":    func(e *entry, n node) error { return list(n, &e.Options.Properties) },
-		"ltl":           func(e *entry, n node) error { return scalar(n, &e.Options.LTL, asText) },
+		"ltl":           func(e *entry, n node) error { return scalar(n, &e.Options.LTL, asFormula) },
 		"search":        func(e *entry, n node) error { return scalar(n, &e.Options.Search, runner.ReadSearch) },
 		"symmetry":      func(e *entry, n node) error { return scalar(n, &e.Options.Symmetry, asBool) },
 		"max-states":    func(e *entry, n node) error { return scalar(n, &e.Options.MaxStates, units.Count) },
@@ -255,3 +256,6 @@ func asExpectation(text string) (Expectation, error) {
 	}
 	return "", errors.New("must be holds, violated or no-violation")
 }
+
+// asFormula spells out how format 1 groups a chain of operators.
+func asFormula(text string) (string, error) { return ltl.Parenthesize(text), nil }

@@ -1,6 +1,7 @@
 package ltl
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,147 +17,160 @@ const (
 // Parse reads a formula whose predicates are among the known ones. From the
 // tightest binding to the loosest, the operators are:
 //
-//	! G F X   not, always (also []), eventually (also <>), next
-//	U W R     until, weak until, release
-//	&&        and
-//	||        or
-//	->        implies
-//	<->       if and only if
-//	~>        leads to
+//	! G F X     not, always (also []), eventually (also <>), next
+//	U W R M     until, weak until, release, strong release
+//	&&          and
+//	|| xor      or, exclusive or
+//	-> <-> ~>   implies, if and only if, leads to
 //
-// Binary operators group to the right, except that a chain of ~> needs
-// parentheses. Unicode signs and English names work too, and G, F and X may be
+// Where SPIN, Spot, NuSMV and TLA+ group operators in different ways, as in
+// p U q U r and p -> q <-> r, the formula needs parentheses. Those tools'
+// spellings, Unicode signs and English names work too, and G, F and X may be
 // run together. A predicate's name goes in quotes if it is not one word.
 //
 // An error shows its place with a caret. The text may be up to 64 KiB long and
 // nested 1,000 deep.
 func Parse(text string, known []string) (Formula, error) {
-	if len(text) > maxLength {
+	p := parser{text: text, known: known}
+	return p.parse()
+}
+
+// Parenthesize returns text with the parentheses that [Parse] would ask for,
+// placed as stored files of format 1 mean them: operators group to the right,
+// -> binds more tightly than <->, and that more tightly than ~>.
+// Text with any other fault is returned as it is.
+func Parenthesize(text string) string {
+	p := parser{text: text, lenient: true}
+	if _, err := p.parse(); err != nil {
+		return text
+	}
+	return withParentheses(text, p.implied)
+}
+
+type parser struct {
+	text   string
+	known  []string
+	tokens []token // those not yet read
+	read   int     // the offset at which the last token that was read ends
+	depth  int
+	margin int // the column of the bullet whose item is being read, or 0
+	size   int // operands so far, with each copy that a bounded operator makes
+
+	lenient bool   // group disputed chains, and take any word for a predicate
+	implied []span // the groups that were so made
+}
+
+func (p *parser) parse() (Formula, error) {
+	if len(p.text) > maxLength {
 		return Formula{}, fmt.Errorf("the formula is longer than the limit of %d KiB", maxLength>>10)
 	}
-	p := parser{text: text, known: known}
 	if err := p.scan(); err != nil {
 		return Formula{}, err
 	}
-	f, err := p.binary(0)
-	switch t := p.tokens[0]; {
+	if p.lenient {
+		for _, t := range p.tokens {
+			p.known = append(p.known, t.text)
+		}
+	}
+	invariant := p.unwrap()
+	f, err := p.formula()
+	switch t := p.peek(0); {
 	case err != nil:
 		return Formula{}, err
 	case t.kind == tokenClose:
 		return Formula{}, p.errorf(t, `this ")" closes nothing`)
 	case t.kind != tokenEnd:
 		return Formula{}, p.missingOperator(t)
+	case invariant:
+		return Always(f), nil
 	}
 	return f, nil
 }
 
-type parser struct {
-	text   string
-	known  []string
-	tokens []token // those not yet read; the last is tokenEnd
-	depth  int
+// peek returns a token that is not yet read. An item of a bulleted list ends
+// before the first token that is no further right than its bullet.
+func (p *parser) peek(ahead int) token {
+	if ahead < len(p.tokens) && p.tokens[ahead].column > p.margin {
+		return p.tokens[ahead]
+	}
+	return token{kind: tokenEnd, offset: p.read}
+}
+
+func (p *parser) next() token {
+	t := p.tokens[0]
+	p.tokens, p.read = p.tokens[1:], t.end
+	return t
 }
 
 func (p *parser) errorf(at token, format string, args ...any) error {
-	return fmt.Errorf("%s\n%s", words.Safe(fmt.Sprintf(format, args...)), words.Caret(p.text, at.offset))
+	return errors.New(words.Safe(fmt.Sprintf(format, args...)) + "\n" + words.Caret(p.text, at.offset))
 }
 
 func (p *parser) missingOperator(t token) error {
+	if t.kind == tokenWord && slices.Contains([]string{"S", "T", "since", "triggered"}, t.text) {
+		return p.past(t)
+	}
 	return p.errorf(t, "expected an operator such as &&, || or U before %q", t.text)
 }
 
-// infix returns the binary operator that t is, and how tightly it binds; 0 if it is none.
-func infix(t token) (op Op, strength int) {
-	if op = t.kind; op == tokenWord {
-		op, _ = keyword(t.text)
-	}
-	strengths := [tokenEnd + 1]int{OpLeadsTo: 1, OpIff: 2, OpImplies: 3, OpOr: 4, OpAnd: 5, OpUntil: 6, OpWeakUntil: 6, OpRelease: 6}
-	return op, strengths[op]
+func (p *parser) past(t token) error {
+	return p.errorf(t, "%s looks at earlier states, and there are no past operators; say it forwards, as in !p W q for G (p -> O q)", t.text)
 }
 
-// descend counts a level of nesting; the caller restores p.depth.
-func (p *parser) descend(at token) error {
-	if p.depth++; p.depth > maxNesting {
+// descend counts levels of nesting; the caller restores p.depth.
+func (p *parser) descend(at token, levels int) error {
+	p.depth += levels
+	if p.depth > maxNesting {
 		return p.errorf(at, "the formula is nested deeper than the limit of %s", words.Number(maxNesting))
 	}
 	return nil
 }
 
-// binary reads a formula whose outer operators bind more tightly than above.
-func (p *parser) binary(above int) (Formula, error) {
-	defer func(depth int) { p.depth = depth }(p.depth)
-	left, err := p.unary()
-	for err == nil {
-		op, strength := infix(p.tokens[0])
-		if strength <= above {
-			break
-		}
-		left, err = p.chain(left, op, strength)
-	}
-	return left, err
-}
-
-// chain reads the operator op, and the operands that it joins to left.
-func (p *parser) chain(left Formula, op Op, strength int) (Formula, error) {
-	if err := p.descend(p.tokens[0]); err != nil {
-		return Formula{}, err
-	}
-	if op != OpAnd && op != OpOr && op != OpLeadsTo {
-		strength--
-	}
-	operands := []Formula{left}
-	for next := op; next == op; next, _ = infix(p.tokens[0]) {
-		if op == OpLeadsTo && len(operands) == 2 {
-			return Formula{}, p.errorf(p.tokens[0], "two leads-to operators need parentheses, as in (a ~> b) && (c ~> d)")
-		}
-		p.tokens = p.tokens[1:]
-		right, err := p.binary(strength)
-		if err != nil {
-			return Formula{}, err
-		}
-		operands = append(operands, right)
-	}
-	return apply(op, operands...), nil
-}
-
 func (p *parser) unary() (Formula, error) {
-	t := p.tokens[0]
-	if t.kind == tokenEnd {
+	if t := p.peek(0); t.kind == tokenEnd {
 		return Formula{}, p.errorf(t, "the formula ends where a predicate is expected")
 	}
-	p.tokens = p.tokens[1:]
-	switch t.kind {
-	case tokenWord:
+	defer func(depth int) { p.depth = depth }(p.depth)
+	p.size++
+	switch t := p.next(); {
+	case t.kind == tokenWord:
 		return p.word(t)
-	case tokenOpen:
+	case t.kind == tokenOpen:
 		return p.group(t)
-	case OpAtom:
+	case t.kind == OpAtom:
 		return p.atom(t)
-	case OpTrue, OpFalse:
+	case t.kind == OpTrue, t.kind == OpFalse:
 		return apply(t.kind), nil
-	case OpNot, OpNext, OpAlways, OpEventually:
+	case t.kind == OpNot, t.kind == OpNext, t.kind == OpAlways, t.kind == OpEventually:
 		return p.prefixed(t, t.kind)
+	case t.kind == tokenPast:
+		return Formula{}, p.past(t)
+	case isBullet(t):
+		return p.list(t)
 	default:
 		return Formula{}, p.errorf(t, "expected a predicate before %q", t.text)
 	}
 }
 
 func (p *parser) prefixed(t token, op Op) (Formula, error) {
-	if err := p.descend(t); err != nil {
+	if err := p.descend(t, 1); err != nil {
 		return Formula{}, err
 	}
+	if op != OpNot && p.peek(0).kind == tokenBounds {
+		return p.bounded(op, p.next())
+	}
 	f, err := p.unary()
-	p.depth--
 	return apply(op, f), err
 }
 
 func (p *parser) group(open token) (Formula, error) {
-	if err := p.descend(open); err != nil {
+	if err := p.descend(open, 1); err != nil {
 		return Formula{}, err
 	}
-	f, err := p.binary(0)
-	p.depth--
-	switch t := p.tokens[0]; {
+	defer func(margin int) { p.margin = margin }(p.margin)
+	p.margin = 0
+	f, err := p.formula()
+	switch t := p.peek(0); {
 	case err != nil:
 		return f, err
 	case t.kind == tokenEnd:
@@ -164,7 +178,7 @@ func (p *parser) group(open token) (Formula, error) {
 	case t.kind != tokenClose:
 		return f, p.missingOperator(t)
 	}
-	p.tokens = p.tokens[1:]
+	p.next()
 	return f, nil
 }
 
@@ -179,9 +193,8 @@ func (p *parser) atom(t token) (Formula, error) {
 // named like an operator; it is the operator only if an operand follows.
 func (p *parser) word(t token) (Formula, error) {
 	op, reserved := keyword(t.text)
-	_, strength := infix(t)
 	constant := reserved && op <= OpTrue
-	prefix := reserved && !constant && strength == 0
+	prefix := reserved && !constant && levels[op] == 0
 	unprefixed := strings.TrimLeft(t.text, prefixLetters)
 	switch {
 	case t.text == "true", t.text == "false":
@@ -195,13 +208,11 @@ func (p *parser) word(t token) (Formula, error) {
 	case reserved:
 		return Formula{}, p.errorf(t, "expected a predicate before %q", t.text)
 	case unprefixed == "", p.prefixesOperand(t.text):
-		op, _ = keyword(t.text[:1])
-		p.tokens = slices.Insert(p.tokens, 0, token{tokenWord, t.text[1:], t.offset + 1})
-		return p.prefixed(t, op)
-	case strings.Trim(t.text, "AE"+prefixLetters) == "" && p.operandFollows():
-		return Formula{}, p.errorf(t, "%s is CTL; an LTL formula is about every run, so it has no A or E", t.text)
-	case strings.Trim(t.text, "gfx") == "" && p.operandFollows():
-		return Formula{}, p.errorf(t, "operators are capitals; did you mean %s?", strings.ToUpper(t.text))
+		p.tokens = slices.Insert(p.tokens, 0, token{tokenWord, t.text[1:], t.offset + 1, t.end, t.column + 1})
+		return p.prefixed(t, letters[t.text[:1]])
+	}
+	if err := p.foreign(t); err != nil {
+		return Formula{}, err
 	}
 	return p.atom(t)
 }
@@ -209,17 +220,17 @@ func (p *parser) word(t token) (Formula, error) {
 // prefixesOperand reports whether word is like GFp, for a known predicate p.
 func (p *parser) prefixesOperand(word string) bool {
 	return slices.ContainsFunc(p.known, func(name string) bool {
-		letters, ok := strings.CutSuffix(word, name)
-		return ok && letters != "" && strings.Trim(letters, prefixLetters) == ""
+		prefix, ok := strings.CutSuffix(word, name)
+		return ok && prefix != "" && strings.Trim(prefix, prefixLetters) == ""
 	})
 }
 
 func (p *parser) operandFollows() bool {
-	t := p.tokens[0]
-	if _, strength := infix(t); strength > 0 {
+	t := p.peek(0)
+	if levels[infix(t)] > 0 {
 		// In "F R", with nothing after it, R can only be a predicate.
-		_, next := infix(p.tokens[1])
-		return t.kind == tokenWord && (next > 0 || p.tokens[1].kind == tokenEnd || p.tokens[1].kind == tokenClose)
+		after := p.peek(1)
+		return t.kind == tokenWord && (levels[infix(after)] > 0 || after.kind == tokenEnd || after.kind == tokenClose)
 	}
 	return t.kind != tokenEnd && t.kind != tokenClose
 }

@@ -24,9 +24,31 @@ var readings = [][2]string{
 	{"a-holds<->p", "a-holds <-> p"},
 	{"x=1=>F 2", "x=1 -> F 2"},
 	{`"in use" ~> 'p' | “q”`, `"in use" ~> (p || q)`},
-	{"p -> q -> r", "p -> (q -> r)"},
-	{"p -> q <-> r", "(p -> q) <-> r"},
-	{"p U q R r W p", "p U (q R (r W p))"},
+	{"p <-> q <-> r", "p <-> (q <-> r)"},
+	{"p U q && q U r -> r W p", "((p U q) && (q U r)) -> (r W p)"},
+	{"p M q", "!(!p W !q)"},
+	{"p xor q && r", "!(p <-> (q && r))"},
+	{"p || q xor r -> p", "!((p || q) <-> r) -> p"},
+	{"p ^ q", "!(p <-> q)"},
+	{"p xnor q", "p <-> q"},
+	{"p * q + r --> 0", "((p && q) || r) -> false"},
+	{"1 U !p", "true U !p"},
+	{"FF p", "F F p"},
+	{"(p weakuntil q) equivalent (q stronguntil r)", "(p W q) <-> (q U r)"},
+	{"X[2] p && X[!] q", "X X p && X q"},
+	{"F[1..2] p", "X (p || X p)"},
+	{"G [0,2] p", "p && X (p && X p)"},
+	{"GF[2:] p", "G X X F p"},
+	{"LTLSPEC G !p", "G !p"},
+	{"-- safety\nLTLSPEC NAME safe := G !p; -- always", "G !p"},
+	{"INVARSPEC p -> q", "G (p -> q)"},
+	{"ltl live { [] (p -> <> q) } /* response */", "G (p -> F q)"},
+	{"ltl {p;};", "p"},
+	{`/\ []~p /\ []~q`, "G !p && G !q"},
+	{"Live == /\\ p => q \\* first\n        /\\ \\/ q (* or *)\n           \\/ r ~> p", "(p -> q) && (q || (r ~> p))"},
+	{"/\\ p\n/\\ q\n=> r", "(p && q) -> r"},
+	{`\lnot p \land q \equiv TRUE`, "(!p && q) <-> true"},
+	{`$\Box(p \to \top \;\mathcal{U}\; \Diamond q)$`, "G (p -> (true U F q))"},
 	{"!p U q && r", "(!p U q) && r"},
 	{"G p U q", "G p U q"},
 	{"p && q & r || p", "(p && q && r) || p"},
@@ -65,6 +87,16 @@ func TestErrorsPointAtThePlace(t *testing.T) {
 		{`F "in use`, "not closed", 2},
 		{"AG p", "CTL", 0},
 		{"g p", "did you mean G?", 0},
+		{"G (p -> O q)", "no past operators", 8},
+		{"p S q", "no past operators", 2},
+		{"□ ◆p", "no past operators", 2},
+		{"CTLSPEC AG p", "CTL", 0},
+		{"WF_vars(p)", "fairness", 0},
+		{`\A i : p`, "no quantifiers", 0},
+		{"count == 1", `unknown predicate "count"`, 0},
+		{`/\ p => q /\ r`, "where this list's items end", 0},
+		{"F[3..1] p", "steps are counted", 1},
+		{"F[0..99] G[0..99] F[0..99] p", "limit", 1},
 		{"p ~> q && q ~> r", "need parentheses", 12},
 	} {
 		_, err := ltl.Parse(c.text, known)
@@ -75,8 +107,46 @@ func TestErrorsPointAtThePlace(t *testing.T) {
 	}
 }
 
+// The readings differ as the grammars of SPIN, Spot, NuSMV and TLA+ do.
+func TestDisputedChainsOfferBothReadings(t *testing.T) {
+	for _, c := range [][3]string{
+		{"p -> q -> r", "p -> (q -> r)", "(p -> q) -> r"},
+		{"G (p U q U r && p)", "G (p U (q U r) && p)", "G ((p U q) U r && p)"},
+		{"p U q R r W p", "p U (q R (r W p))", "((p U q) R r) W p"},
+		{"p -> q && p <-> r", "(p -> q && p) <-> r", "p -> (q && p <-> r)"},
+		{"p <-> q -> r", "p <-> (q -> r)", "(p <-> q) -> r"},
+		{"p ~> q => r", "p ~> (q => r)", "(p ~> q) => r"},
+		{"GFp => q ~> r", "(GFp => q) ~> r", "GFp => (q ~> r)"},
+		{"p xor q | r", "p xor (q | r)", "(p xor q) | r"},
+		{"p && q ^ r", "(p && q) ^ r", "p && (q ^ r)"},
+	} {
+		_, err := ltl.Parse(c[0], known)
+		if want := "write either\n  " + c[1] + "\nor\n  " + c[2]; err == nil || !strings.HasSuffix(err.Error(), want) {
+			t.Errorf("Parse(%q): %v\nwant %s", c[0], err, want)
+		}
+		for _, reading := range c[1:] {
+			if _, err := ltl.Parse(reading, known); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}
+
+func TestParenthesize(t *testing.T) {
+	for text, want := range map[string]string{
+		"p U q U r -> q -> r <-> p ~> q": "((p U (q U r) -> (q -> r)) <-> p) ~> q",
+		"G (p -> F q)":                   "G (p -> F q)",
+		"GF R -> X next -> GFp":          "GF R -> (X next -> GFp)",
+		"p -> q -> ":                     "p -> q -> ",
+	} {
+		if got := ltl.Parenthesize(text); got != want {
+			t.Errorf("%s became %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
-	for _, unit := range []string{"(", "!", "G", "p U ", "p -> "} {
+	for _, unit := range []string{"(", "!", "G", "p U ", "p -> ", `/\ `, "X[9]"} {
 		if _, err := ltl.Parse(strings.Repeat(unit, 5000)+"p", known); err == nil || !strings.Contains(err.Error(), "limit of 1,000") {
 			t.Errorf("5,000 times %q: %v", unit, err)
 		}
@@ -96,7 +166,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		formula, err := ltl.Parse(text, known)
 		if err != nil {
-			if !strings.HasSuffix(err.Error(), "^") && !strings.Contains(err.Error(), "limit") {
+			if !strings.Contains(err.Error(), " ^") && !strings.Contains(err.Error(), "limit") {
 				t.Fatalf("no caret: %v", err)
 			}
 			return

@@ -1,17 +1,26 @@
 package ltl
 
 import (
+	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Tokens that are not operators.
+// Kinds of token other than the operators of a [Formula].
 const (
-	tokenOpen = OpLeadsTo + 1 + iota
+	tokenXor = OpLeadsTo + 1 + iota
+	tokenXnor
+	tokenStrongRelease
+	tokenPast // an operator that looks at earlier states
+	tokenOpen
 	tokenClose
-	tokenWord // an operator or a predicate, depending on where it stands
+	tokenBounds  // [2..5], after F, G or X
+	tokenWrapper // punctuation of the declaration around a formula
+	tokenWord    // an operator or a predicate, depending on where it stands
 	tokenEnd
 )
 
@@ -19,9 +28,10 @@ const (
 const prefixLetters = "GFX"
 
 type token struct {
-	kind   Op
-	text   string
-	offset int
+	kind        Op
+	text        string
+	offset, end int // in bytes
+	column      int // in characters, from 1
 }
 
 // signs lists each sign before any other that it begins with.
@@ -29,68 +39,101 @@ var signs = [...]struct {
 	kind      Op
 	spellings string
 }{
-	{OpLeadsTo, "~> ↝ ⇝ ⤳ ⟿"},
-	{OpIff, "<-> <=> ↔ ⇔ ⟷ ⟺ ≡"},
-	{OpImplies, "-> => → ⇒ ⟶ ⟹ ⊃"},
-	{OpAnd, `&& & /\ ∧ ⋀`},
-	{OpOr, `|| | \/ ∨ ⋁`},
-	{OpNot, "! ~ ¬"},
-	{OpAlways, "[] □ ◻ ☐ ⬜"},
-	{OpEventually, "<> ◇ ◊ ⋄ ♢ ⬦"},
-	{OpNext, "○ ◯ ⚪"},
-	{OpTrue, "⊤"},
-	{OpFalse, "⊥"},
+	{OpLeadsTo, `~> ↝ ⇝ ⤳ ⟿ \leadsto \rightsquigarrow`},
+	{OpIff, `<-> <--> <=> <==> ↔ ⇔ ⟷ ⟺ ≡ \equiv \iff \leftrightarrow \Leftrightarrow`},
+	{OpImplies, `-> --> => ==> → ⇒ ⟶ ⟹ ⊃ \to \rightarrow \Rightarrow \implies`},
+	{OpAnd, `&& & /\ * ∧ ⋀ \land \wedge`},
+	{OpOr, `|| | \/ + ∨ ⋁ \lor \vee`},
+	{tokenXor, `^ ⊕ ⊻ \oplus`},
+	{OpNot, `! ~ ¬ \lnot \neg`},
+	{OpAlways, `[] □ ◻ ☐ ⬜ \Box \square`},
+	{OpEventually, `<> ◇ ◊ ⋄ ♢ ⬦ \Diamond \diamond \lozenge`},
+	{OpNext, `○ ◯ ⚪ \bigcirc`},
+	{OpTrue, `⊤ \top`},
+	{OpFalse, `⊥ \bot`},
+	{tokenPast, "⊖ ⊟ ■ ◆ ⧫ ●"},
 	{tokenOpen, "("},
 	{tokenClose, ")"},
+	{tokenWrapper, "{ } ; := == ≜"},
 }
+
+// letters are the operators that are one capital, and names those that are a word in any case.
+var (
+	letters = map[string]Op{
+		"G": OpAlways, "F": OpEventually, "X": OpNext,
+		"U": OpUntil, "W": OpWeakUntil, "R": OpRelease, "V": OpRelease, "M": tokenStrongRelease,
+	}
+	names = map[string]Op{
+		"false": OpFalse, "ff": OpFalse, "0": OpFalse, "true": OpTrue, "tt": OpTrue, "1": OpTrue,
+		"not": OpNot, "and": OpAnd, "or": OpOr, "xor": tokenXor, "xnor": tokenXnor,
+		"implies": OpImplies, "iff": OpIff, "equivalent": OpIff, "leadsto": OpLeadsTo,
+		"next": OpNext, "always": OpAlways, "globally": OpAlways, "eventually": OpEventually, "finally": OpEventually,
+		"until": OpUntil, "stronguntil": OpUntil, "weakuntil": OpWeakUntil, "release": OpRelease,
+	}
+)
 
 // keyword returns the operator or constant that a word spells.
 func keyword(word string) (Op, bool) {
-	switch word {
-	case "G":
-		return OpAlways, true
-	case "F":
-		return OpEventually, true
-	case "X":
-		return OpNext, true
-	case "U":
-		return OpUntil, true
-	case "W":
-		return OpWeakUntil, true
-	case "R", "V":
-		return OpRelease, true
+	if op, ok := letters[word]; ok {
+		return op, true
 	}
-	names := [...]string{
-		OpFalse: "false", OpTrue: "true", OpNot: "not", OpAnd: "and", OpOr: "or", OpImplies: "implies", OpIff: "iff",
-		OpNext: "next", OpAlways: "always", OpEventually: "eventually", OpUntil: "until", OpRelease: "release",
-	}
-	for op, name := range names {
-		if name != "" && strings.EqualFold(word, name) {
-			return Op(op), true
-		}
-	}
-	return 0, false
+	op, ok := names[strings.ToLower(word)]
+	return op, ok && word != "FF" // FF is F F
 }
 
+// anchored compiles, on first use, a pattern for the start of a text.
+func anchored(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) })
+}
+
+var (
+	comment   = anchored(`(?s:/\*.*?\*/|\(\*.*?\*\))|(?:\\\*|--[ \t]).*|\$|\\[,;]`) // and TeX's spacing
+	bounds    = anchored(`\[\s*(?:!|(\d+)\s*(?:(\.\.|:|,)\s*(\d*)\$?)?\s*!?)\s*\]`)
+	texLetter = anchored(`\\(?:math[a-z]+|text[a-z]*|operatorname)\{([A-Z])\}`)
+)
+
 func (p *parser) scan() error {
-	for offset := 0; ; {
-		rest := strings.TrimLeftFunc(p.text[offset:], isBlank)
-		offset = len(p.text) - len(rest)
-		if rest == "" {
-			p.tokens = append(p.tokens, token{tokenEnd, "", len(strings.TrimRightFunc(p.text, isBlank))})
-			return nil
+	column := 1
+	for offset := 0; offset < len(p.text); {
+		rest := p.text[offset:]
+		length := len(rest) - len(strings.TrimLeftFunc(rest, isBlank))
+		if length == 0 && strings.ContainsRune(`/(\-$`, rune(rest[0])) {
+			length = len(comment().FindString(rest))
 		}
-		t, length := first(rest)
-		t.offset = offset
 		if length == 0 {
-			if r, _ := utf8.DecodeRuneInString(rest); !strings.ContainsRune(`"'“‘`, r) {
-				return p.errorf(t, "unexpected %q", string(r))
+			var t token
+			t, length = first(rest)
+			t.offset, t.end, t.column = offset, offset+length, column
+			if length == 0 {
+				return p.errorf(t, "%s", unexpected(rest))
 			}
-			return p.errorf(t, "this quoted name is not closed, or has a bad escape")
+			p.tokens = append(p.tokens, t)
 		}
-		p.tokens = append(p.tokens, t)
+		for _, r := range rest[:length] {
+			column++
+			if r == '\n' {
+				column = 1
+			}
+		}
 		offset += length
 	}
+	return nil
+}
+
+// unexpected says what is wrong with text, which starts with no token.
+func unexpected(text string) string {
+	r, _ := utf8.DecodeRuneInString(text)
+	switch {
+	case strings.ContainsRune(`"'“‘`, r):
+		return "this quoted name is not closed, or has a bad escape"
+	case strings.HasPrefix(text, "-+->"):
+		return "there is no operator -+->"
+	case strings.HasPrefix(text, `\A `), strings.HasPrefix(text, `\E `), r == '∀', r == '∃':
+		return "there are no quantifiers; join one formula for each value with && or ||"
+	case r == '[':
+		return `unexpected "["; group with parentheses, and put a name with brackets in quotes`
+	}
+	return fmt.Sprintf("unexpected %q", string(r))
 }
 
 // isBlank also skips the invisible characters that come with pasted text.
@@ -105,10 +148,17 @@ func first(text string) (token, int) {
 	}
 	for _, sign := range signs {
 		for spelling := range strings.SplitSeq(sign.spellings, " ") {
-			if strings.HasPrefix(text, spelling) {
+			after, found := strings.CutPrefix(text, spelling)
+			if found && (len(spelling) <= 2 || spelling[0] != '\\' || wordLength(after) == 0) { // \top is not \to p
 				return token{kind: sign.kind, text: spelling}, len(spelling)
 			}
 		}
+	}
+	if m := bounds().FindString(text); m != "" {
+		return token{kind: tokenBounds, text: m}, len(m)
+	}
+	if m := texLetter().FindStringSubmatch(text); m != nil {
+		return token{kind: tokenWord, text: m[1]}, len(m[0])
 	}
 	if quoted, err := strconv.QuotedPrefix(text); err == nil && text[0] == '"' {
 		name, _ := strconv.Unquote(quoted)
