@@ -3,8 +3,6 @@ package mcheck
 import (
 	"context"
 	"fmt"
-	"go/parser"
-	"go/token"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -118,8 +116,8 @@ func targetOf(model checker.Model) string {
 	if !filepath.IsAbs(path) { // built with -trimpath; a test runs in its package's directory
 		path, _ = filepath.Abs(filepath.Base(path))
 	}
-	file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.PackageClauseOnly)
-	if err != nil || file.Name.Name != "main" || strings.HasSuffix(path, "_test.go") {
+	text, _ := os.ReadFile(path)
+	if !regexp.MustCompile(`(?m)^package main\b`).Match(text) || strings.HasSuffix(path, "_test.go") {
 		return ""
 	}
 	return filepath.Dir(path)

@@ -1,11 +1,15 @@
-# Copy to .github/workflows/mcheck.yml, and set the repository variable
-# MCHECK_REPOSITORY to the git URL from which you get mcheck.
+# Copy to .github/workflows/mcheck.yml, and fill in the two values under env.
+# They stand here because a fork's pull request cannot read a repository's variables.
 name: mcheck
 
 on: [push, pull_request]
 
 permissions:
   contents: read
+
+env:
+  MCHECK_REPOSITORY: https://example.com/mcheck.git # where you get mcheck
+  MCHECK_COMMIT: fill-in # a commit's full hash, or a tag
 
 jobs:
   gate:
@@ -22,16 +26,15 @@ jobs:
           go-version: stable
           cache: false
       - name: Install mcheck
-        env:
-          MCHECK_REPOSITORY: ${{ vars.MCHECK_REPOSITORY }}
         run: |
-          git clone --depth 1 "$MCHECK_REPOSITORY" "$RUNNER_TEMP/mcheck"
+          git clone "$MCHECK_REPOSITORY" "$RUNNER_TEMP/mcheck"
+          git -C "$RUNNER_TEMP/mcheck" checkout --detach "$MCHECK_COMMIT"
           go install -C "$RUNNER_TEMP/mcheck" ./cmd/mcheck
       - name: Check the models
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
         run: mcheck gate --shard "$SHARD" --junit reports/junit.xml --traces reports/traces
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: mcheck-${{ matrix.shard }}

@@ -17,6 +17,7 @@ import (
 	"mcheck/checker"
 	"mcheck/internal/base/files"
 	"mcheck/internal/base/words"
+	"mcheck/internal/child"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
 )
@@ -81,8 +82,10 @@ type App struct {
 // Main runs the command line of this process, and exits.
 func Main(p Program) {
 	env := Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
-	ctx, leave := interruptible(), os.Exit
-	if parent := runner.Attach(); parent != nil {
+	ctx, interrupt := context.WithCancel(interruptible())
+	defer interrupt()
+	leave := os.Exit
+	if parent := child.Attach(interrupt); parent != nil {
 		env.Stdout, env.Stderr, os.Stderr = parent.Stdout, parent.Stderr, parent.Stderr
 		p.Fingerprint, leave = parent.Fingerprint, parent.Exit
 		if len(p.Models) != 1 {
@@ -141,6 +144,9 @@ func (a *App) dispatch(ctx context.Context) error {
 		return a.serve(ctx)
 	case completeCommand:
 		return a.complete(ctx, a.args[1:])
+	}
+	if a.Loader == nil && slices.Contains(installedCommands(), a.args[0]) {
+		return a.forward(ctx)
 	}
 	c, err := a.command(a.args[0])
 	if err != nil {

@@ -23,11 +23,15 @@ type Command struct {
 // 2 and no message, it returns an exit.
 type Action func(ctx context.Context, args []string) error
 
+// LeanTag is the build tag of a model's program that mcheck builds for itself to
+// run. It leaves out the commands that take longest to compile, such as a web server.
+const LeanTag = "mcheck_lean"
+
 // commands returns the table of commands, in the order of the help.
 func (a *App) commands() []Command {
 	return slices.Concat(
-		[]Command{listCommand(), describeCommand(), checkCommand(), compareCommand(), gateCommand()},
-		[]Command{renderCommand(), replayCommand(), exploreCommand()},
+		[]Command{listCommand(), describeCommand(), checkCommand(), compareCommand(), renderCommand(), replayCommand()},
+		heavyCommands(),
 		a.Commands,
 		[]Command{versionCommand(), completionCommand(), helpCommand()},
 	)

@@ -1,3 +1,5 @@
+//go:build !mcheck_lean
+
 package cli
 
 import (
@@ -12,6 +14,7 @@ import (
 	"time"
 
 	"mcheck/internal/base/files"
+	"mcheck/internal/base/units"
 	"mcheck/internal/gate"
 	"mcheck/internal/runner"
 )
@@ -34,6 +37,7 @@ func gateCommand() Command {
 			Option(f, &g.junit, "junit", "write a JUnit report to `FILE`", AsText)
 			Option(f, &g.traces, "traces", "write each violation to `DIR`, as HTML and JSON", AsText)
 			Option(f, &g.result.Shard, "shard", "run share I of N: `I/N`, with I from 1", gate.ReadShard)
+			Option(f, &g.workers, "workers", "search on `N` cores (default all)", units.Count)
 			f.JSON()
 			return g.gate
 		},
@@ -43,6 +47,7 @@ func gateCommand() Command {
 type gateRun struct {
 	*App
 	junit, traces string
+	workers       int
 	checks        []gate.Check
 	runners       map[string]runner.Runner // by model, so that each is built once
 	result        gate.Run
@@ -136,6 +141,7 @@ func (g *gateRun) runChecks(ctx context.Context) {
 			g.runners[target] = g.runner(ctx, c.Model)
 		}
 		m := g.meter(fmt.Sprintf("[%d/%d] %s", i+1, len(mine), c.Name))
+		c.Options.Workers = g.workers
 		o := c.Run(ctx, g.runners[target], target, m.show)
 		m.end()
 		if r.Outcomes = append(r.Outcomes, o); !g.JSON && !o.Skipped() {

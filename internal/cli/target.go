@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"mcheck/checker"
 	"mcheck/internal/base/files"
@@ -22,8 +20,8 @@ import (
 type Loader interface {
 	// LoadDOT reads a model from a DOT file.
 	LoadDOT(path string) (runner.Local, error)
-	// Build compiles a Go file or a package's directory.
-	Build(ctx context.Context, a *App, path string) (*runner.Remote, error)
+	// Build compiles a Go file or a package's directory, with LeanTag if lean is set.
+	Build(ctx context.Context, a *App, path string, lean bool) (runner.Program, error)
 	// Fingerprint identifies the code of a model of the catalogue. It is "" for any other.
 	Fingerprint(m checker.Model) string
 }
@@ -64,7 +62,8 @@ func (a *App) find(ctx context.Context, name string) (*target, error) {
 	case a.Loader == nil:
 		err = fmt.Errorf("this program checks only the models that it holds; give %s to mcheck itself", name)
 	case info.IsDir() || IsGoFile(name):
-		t.program, err = a.Loader.Build(ctx, a, name)
+		t.program = &runner.Remote{Stderr: a.Env.Stderr}
+		t.program.Program, err = a.Loader.Build(ctx, a, name, a.args[0] != "explore")
 	case IsDOT(name):
 		t.Local, err = a.Loader.LoadDOT(name)
 	default:
@@ -149,10 +148,7 @@ func (a *App) model(ctx context.Context, args []string) (*target, error) {
 
 // delegate runs this command line in a model's own program. The error is never nil.
 func (a *App) delegate(ctx context.Context, t *target) error {
-	cmd := exec.CommandContext(ctx, t.program.Path, a.args...)
-	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = t.program.Env, a.Env.Stdin, a.Env.Stdout, a.Env.Stderr
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) } // on Windows, the console tells it
-	status, err := t.program.Watch(cmd)
+	status, err := t.program.Program.Run(ctx, a.args, runner.Streams{Stdin: a.Env.Stdin, Stdout: a.Env.Stdout, Stderr: a.Env.Stderr})
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}

@@ -26,8 +26,9 @@ func PauseCommands(log io.Writer) (resume func()) {
 // that declares the property, if that is in the workspace, or else on the check's own.
 func (r *Run) Annotate(log io.Writer, workspace string) {
 	gateFile, _ := within(workspace, r.File)
+	var all []annotation
 	if r.Err != nil {
-		annotate(log, gateFile, lineOf(r.Err), "mcheck gate", r.Err.Error())
+		all = append(all, annotation{gateFile, lineOf(r.Err), "mcheck gate", r.Err.Error()})
 	}
 	for _, o := range r.Outcomes {
 		for _, s := range o.Surprises {
@@ -49,21 +50,37 @@ func (r *Run) Annotate(log io.Writer, workspace string) {
 				file, line = gateFile, o.Line
 			}
 			if !o.Skipped() {
-				annotate(log, file, line, o.Name, message)
+				all = append(all, annotation{file, line, o.Name, message})
 			}
 		}
 	}
+	if len(all) > mostAnnotations {
+		more := fmt.Sprintf("and %s more, which are in the job's summary and log", words.Number(len(all)-mostAnnotations+1))
+		all = append(all[:mostAnnotations-1], annotation{gateFile, 1, "mcheck gate", more})
+	}
+	for _, a := range all {
+		a.write(log)
+	}
 }
 
-func annotate(log io.Writer, file string, line int, title, message string) {
+// mostAnnotations is how many errors GitHub shows for a step.
+const mostAnnotations = 10
+
+type annotation struct {
+	file           string
+	line           int
+	title, message string
+}
+
+func (a annotation) write(log io.Writer) {
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	lines := strings.Split(message, "\n")
+	lines := strings.Split(a.message, "\n")
 	for i := range lines {
 		lines[i] = words.Safe(lines[i])
 	}
 	fmt.Fprintf(log, "::error file=%s,line=%d,title=%s::%s\n",
-		property.Replace(words.Safe(file)), line, property.Replace(words.Safe(title)), data.Replace(strings.Join(lines, "\n")))
+		property.Replace(words.Safe(a.file)), a.line, property.Replace(words.Safe(a.title)), data.Replace(strings.Join(lines, "\n")))
 }
 
 // within returns a file's path from a directory, if the file is there to be found, or else as it is.

@@ -64,6 +64,9 @@ func (r *Run) JUnit(w io.Writer) error {
 		suite.Cases = append(suite.Cases, junitCase{Name: r.File, Class: "gate", File: r.File, Time: seconds(0), Error: problem})
 		suite.Errors++
 	}
+	if len(suite.Cases) == 0 { // Jenkins fails a report with no test
+		suite.Cases = []junitCase{{Name: "shard " + r.Shard.String() + " has no checks", Class: "gate", File: r.File, Time: seconds(0)}}
+	}
 	suite.Tests = len(suite.Cases)
 	text, err := xml.MarshalIndent(junitSuites{junitTotals: suite.junitTotals, Suite: suite}, "", "  ")
 	if err == nil {

@@ -2,8 +2,9 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -32,25 +33,14 @@ var counter = checker.Model{Name: "counter", Build: func(s *checker.Settings) ch
 	return sys
 }}
 
-// TestMain lets the test binary stand in for a model's program.
-func TestMain(m *testing.M) {
-	switch os.Getenv("ROLE") {
-	case "":
-		os.Exit(m.Run())
-	case "serve":
-		fmt.Print("printed by an init function")
-		if err := Serve(context.Background(), Local{Model: counter}, os.Stdin, os.Stdout); err != nil {
-			panic(err)
-		}
-	case "crash":
-		os.Exit(7)
-	}
-}
+// program stands in for a model's program.
+type program func(context.Context, Streams) error
 
-func remote(role string) (Remote, *strings.Builder) {
-	stderr := new(strings.Builder)
-	return Remote{Path: os.Args[0], Env: append(os.Environ(), "ROLE="+role), Stderr: stderr}, stderr
-}
+func (p program) Run(ctx context.Context, _ []string, s Streams) (int, error) { return 0, p(ctx, s) }
+
+var serving = Remote{Program: program(func(ctx context.Context, s Streams) error {
+	return Serve(ctx, Local{Model: counter}, s.Stdin, s.Stdout)
+})}
 
 func TestRemoteReportsAsLocalDoes(t *testing.T) {
 	for _, request := range []Request{
@@ -61,8 +51,7 @@ func TestRemoteReportsAsLocalDoes(t *testing.T) {
 		{Settings: map[string]string{"panics": "yes"}},
 		{Settings: map[string]string{"limit": "100"}, Options: checker.Options{MaxDepth: 5, Timeout: time.Minute}},
 	} {
-		program, stderr := remote("serve")
-		want, got := Local{Model: counter}.Run(t.Context(), request), program.Run(t.Context(), request)
+		want, got := Local{Model: counter}.Run(t.Context(), request), serving.Run(t.Context(), request)
 		if fmt.Sprint(want.Err) != fmt.Sprint(got.Err) {
 			t.Errorf("%+v: error %v, want %v", request, got.Err, want.Err)
 		}
@@ -70,17 +59,13 @@ func TestRemoteReportsAsLocalDoes(t *testing.T) {
 		if diff := cmp.Diff(want, got, alike) + cmp.Diff(want.Fault(), got.Fault(), alike); diff != "" {
 			t.Errorf("%+v:\n%s", request, diff)
 		}
-		if !strings.HasPrefix(stderr.String(), "printed by an init function") {
-			t.Errorf("standard error has %q", stderr)
-		}
 	}
 }
 
 func TestRemoteStopsWithWhatItKnows(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	program, _ := remote("serve")
-	r := program.Run(ctx, Request{
+	r := serving.Run(ctx, Request{
 		Settings: map[string]string{"limit": "2000000000"},
 		Options:  checker.Options{Properties: []string{"small", "natural"}, Progress: func(checker.Progress) { cancel() }},
 	})
@@ -90,10 +75,16 @@ func TestRemoteStopsWithWhatItKnows(t *testing.T) {
 }
 
 func TestRemoteWithoutAReportIsAnError(t *testing.T) {
-	for role, want := range map[string]string{"crash": "exit status 7", "idle": "must call mcheck.Main"} {
-		program, _ := remote(role)
-		if r := program.Run(t.Context(), Request{}); r.Result != nil || !strings.Contains(fmt.Sprint(r.Err), want) {
-			t.Errorf("%s: got %v, want %q", role, r.Err, want)
+	for want, p := range map[string]program{
+		"crashed":        func(context.Context, Streams) error { return errors.New("it crashed") },
+		"no report: EOF": func(context.Context, Streams) error { return nil },
+		"no report: invalid": func(_ context.Context, s Streams) error {
+			_, err := io.WriteString(s.Stdout, strings.Repeat("noise", 1<<16))
+			return err
+		},
+	} {
+		if r := (Remote{Program: p}).Run(t.Context(), Request{}); r.Result != nil || !strings.Contains(fmt.Sprint(r.Err), want) {
+			t.Errorf("got %v, want %q", r.Err, want)
 		}
 	}
 }

@@ -9,9 +9,6 @@ import (
 	"mcheck/traces/saved"
 )
 
-// marker starts each message, to tell it from what a model prints before Main takes over.
-const marker = "\x00mcheck 1 "
-
 type message struct {
 	Progress *checker.Progress `json:",omitempty"`
 	Report   *packedReport     `json:",omitempty"`

@@ -75,10 +75,14 @@ type entry struct {
 	data []byte
 }
 
+// readDocuments reads the manual, and all that it links to.
 func readDocuments() (entries []entry, err error) {
-	pages, _ := filepath.Glob("*.md")
-	docs, _ := filepath.Glob(filepath.Join("docs", "*.*"))
-	for _, path := range append(append(pages, "LICENSE"), docs...) {
+	var paths []string
+	for _, pattern := range []string{"*.md", "LICENSE", "mcheck.toml", "docs/*.*", "examples/ci/*"} {
+		matches, _ := filepath.Glob(filepath.FromSlash(pattern))
+		paths = append(paths, matches...)
+	}
+	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err

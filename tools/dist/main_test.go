@@ -5,8 +5,11 @@ import (
 	"bytes"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"slices"
 	"testing"
 
 	"mcheck/internal/tooltest"
@@ -38,5 +41,26 @@ func TestWindowsGetsAZip(t *testing.T) {
 	}
 	if page, err := fs.ReadFile(z, "mcheck-windows-amd64/docs/tutorial.md"); string(page) != "page" {
 		t.Errorf("the page is %q (%v)", page, err)
+	}
+}
+
+func TestThePackedManualHasAllThatItLinksTo(t *testing.T) {
+	t.Chdir("../..")
+	packed, err := readDocuments()
+	if err != nil {
+		t.Fatal(err)
+	}
+	links := 0
+	for _, page := range packed {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.\w+)[#)]`).FindAllSubmatch(page.data, -1) {
+			links++
+			target := path.Join(path.Dir(page.name), string(link[1]))
+			if !slices.ContainsFunc(packed, func(e entry) bool { return e.name == target }) {
+				t.Errorf("%s links to %s, which is not packed", page.name, target)
+			}
+		}
+	}
+	if links == 0 {
+		t.Error("no page has a link")
 	}
 }

@@ -122,3 +122,12 @@ func createBeside(path string) (f *os.File, target string, err error) {
 	f, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	return f, target, err
 }
+
+// FromHere shortens the path of a file under the working directory.
+func FromHere(path string) string {
+	here, _ := os.Getwd()
+	if short, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(short) {
+		return short
+	}
+	return path
+}

@@ -30,15 +30,19 @@ func freeIn(root fs.FS) int64 {
 	for line := range strings.Lines(string(groups)) {
 		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
 		controllers, group, _ := strings.Cut(line, ":")
-		mount, limit, used := "sys/fs/cgroup", "memory.max", "anon"
+		mount, limits, private, shared := "sys/fs/cgroup", []string{"memory.max", "memory.high"}, "anon", "shmem"
 		if controllers != "" {
-			mount, limit, used = "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"
+			mount, limits, private, shared = "sys/fs/cgroup/memory", []string{"memory.limit_in_bytes"}, "total_rss", "total_shmem"
 		}
 		for more := controllers == "" || strings.Contains(controllers, "memory"); more; group = path.Dir(group) {
 			dir := path.Join(mount, group)
-			if allowed := field(root, path.Join(dir, limit), ""); allowed > 0 {
-				left := max(allowed/8, allowed-field(root, path.Join(dir, "memory.stat"), used))
-				free = min(cmp.Or(free, unknown), left)
+			// Shared memory, such as a tmpfs, counts as cache but cannot be dropped.
+			stat := path.Join(dir, "memory.stat")
+			used := field(root, stat, private) + field(root, stat, shared)
+			for _, limit := range limits {
+				if allowed := field(root, path.Join(dir, limit), ""); allowed > 0 {
+					free = min(cmp.Or(free, unknown), max(allowed/8, allowed-used))
+				}
 			}
 			more = len(group) > 1
 		}

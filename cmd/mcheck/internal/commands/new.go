@@ -2,7 +2,6 @@ package commands
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,6 +57,7 @@ func start(ctx context.Context, a *cli.App, args []string, from string) error {
 	if cli.IsGoFile(path) {
 		if err = s.WriteFile(path); err == nil {
 			next(a, "Wrote "+path+". Check it with:", check)
+			adviseEditor(a, filepath.Dir(path))
 		}
 		return err
 	}
@@ -74,6 +74,17 @@ func start(ctx context.Context, a *cli.App, args []string, from string) error {
 	return err
 }
 
+// adviseEditor says how to let an editor find the library from a directory, unless it can already.
+func adviseEditor(a *cli.App, dir string) {
+	const purpose = "For completion and type errors in your editor, "
+	switch inside, hasLibrary := scaffold.InModule(dir); {
+	case !inside:
+		next(a, purpose+"make its directory a module with:", words.Command("mcheck", "add", dir))
+	case !hasLibrary:
+		next(a, purpose+"keep it in the directory that this makes:", words.Command("mcheck", "add", dir))
+	}
+}
+
 // asTarget keeps a path from being taken for a model of the catalogue.
 func asTarget(a *cli.App, path string) string {
 	if slices.ContainsFunc(a.ModelNames(), func(name string) bool { return strings.EqualFold(name, path) }) {
@@ -88,36 +99,4 @@ func next(a *cli.App, done string, commands ...string) {
 	for _, command := range commands {
 		a.Out.Indented().Line(report.Cell{Text: command})
 	}
-}
-
-func addCommand() cli.Command {
-	return cli.Command{
-		Name:    "add",
-		Usage:   "[DIR]",
-		Summary: "add mcheck's library to a Go module that you have",
-		About: "It copies the library to " + scaffold.LibraryDir + " in the module that DIR lies in, and requires it in go.mod, " +
-			"so that \"go test\" and your editor find it. That raises the module's Go version and requirements to mcheck's, " +
-			"if they are lower. \"mcheck check\" works without this.",
-		Example:  "mcheck add",
-		Graceful: true,
-		Setup: func(a *cli.App, _ *cli.Flags) cli.Action {
-			return func(ctx context.Context, args []string) error { return add(ctx, a, args) }
-		},
-	}
-}
-
-func add(ctx context.Context, a *cli.App, args []string) error {
-	if err := a.Expect(args, 0, 1, ""); err != nil {
-		return err
-	}
-	root, err := scaffold.Add(ctx, mcheck.Source(), append(args, ".")[0])
-	if err != nil {
-		return err
-	}
-	next(a, "Added "+filepath.Join(root, scaffold.LibraryDir)+" and required it in go.mod; commit both. Start a model with:",
-		"mcheck new "+filepath.Join("model", "main.go"))
-	if _, err := os.Stat(filepath.Join(root, "vendor", "modules.txt")); err == nil {
-		next(a, "The module is vendored, so once a package imports mcheck, run:", "go mod vendor")
-	}
-	return nil
 }

@@ -39,16 +39,15 @@ func (loader) LoadDOT(path string) (runner.Local, error) {
 	return runner.Local{Model: model, Fingerprint: fmt.Sprintf("dot %x", sha256.Sum256(source))}, err
 }
 
-func (loader) Build(ctx context.Context, a *cli.App, path string) (*runner.Remote, error) {
+func (loader) Build(ctx context.Context, a *cli.App, path string, lean bool) (runner.Program, error) {
 	builder := usermodel.Builder{Source: mcheck.Source()}
+	if lean {
+		builder.Tags = []string{cli.LeanTag}
+	}
 	if a.Columns(a.Env.Stderr) > 0 {
 		builder.Slow = func() { a.Warn("compiling the library, which takes a while the first time") }
 	}
-	p, err := builder.Build(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return &runner.Remote{Path: p.Path, Stderr: a.Env.Stderr, Watch: p.Run}, nil
+	return builder.Build(ctx, path)
 }
 
 func (loader) Fingerprint(m checker.Model) string { return scaffold.Fingerprint(mcheck.Source(), m) }

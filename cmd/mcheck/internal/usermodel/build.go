@@ -17,6 +17,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcheck/internal/base/files"
@@ -37,6 +38,8 @@ type Program struct {
 type Builder struct {
 	// Source is the mcheck module.
 	Source fs.FS
+	// Tags are build tags, besides the user's.
+	Tags []string
 	// Slow, if set, is called before a compilation that includes the library, which takes a while.
 	Slow func()
 }
@@ -44,21 +47,21 @@ type Builder struct {
 // job is the compilation of one model.
 type job struct {
 	Builder
-	*source
+	source
 	tool       Tool
+	config     config
 	cache      string
+	scratch    string
 	library    []File
 	libraryDir string
-	args       []string // the flags and the package for "go build" and "go list"
+	overlay    map[string][]byte // what the go command reads in place of these files
+	args       []string          // the flags and the package for "go build" and "go list"
 }
 
 // Build returns the program of a Go file or a package's directory.
 func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
-	j := &job{Builder: b}
+	j := &job{Builder: b, source: source{target: target}, overlay: map[string][]byte{}}
 	var err error
-	if j.source, err = readSource(target); err != nil {
-		return nil, err
-	}
 	if j.library, err = Library(b.Source); err != nil {
 		return nil, err
 	}
@@ -69,6 +72,12 @@ func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
 		return nil, err
 	}
 	j.libraryDir = filepath.Join(j.cache, "library", digest(j.library))
+	if err := j.configure(ctx); err != nil {
+		return nil, err
+	}
+	if err := j.source.read(j.config); err != nil {
+		return nil, err
+	}
 	// Only a model that needs nothing but its own Go files is ever kept under this name.
 	if p := j.program(nil); use(p.Path) {
 		return p, nil
@@ -79,7 +88,10 @@ func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
 // program names the program that comes of the model's files and these other inputs.
 func (j *job) program(inputs []File) *Program {
 	all := slices.Concat(j.files, inputs)
-	name := digest(all, append(j.tool.identity(), j.libraryDir, j.dir)...)
+	if j.config.linksItsOwnWay() {
+		all = append(all, File{"GOFLAGS", []byte(j.config.GOFLAGS)})
+	}
+	name := digest(all, slices.Concat(j.tool.identity(), j.Tags, []string{j.libraryDir, j.dir, strconv.FormatBool(j.mixed)})...)
 	if hostOS == "windows" {
 		name += ".exe"
 	}
@@ -87,18 +99,34 @@ func (j *job) program(inputs []File) *Program {
 	return &Program{Path: filepath.Join(j.cache, "programs", name), Fingerprint: Fingerprint(code...), target: j.target, library: j.libraryDir}
 }
 
-func (j *job) build(ctx context.Context) (*Program, error) {
-	first := !use(j.libraryDir)
-	scratch := filepath.Join(j.cache, "programs", randomName())
-	defer os.RemoveAll(scratch)
-	if err := cmp.Or(os.MkdirAll(scratch, 0o700), unpack(j.libraryDir, j.library)); err != nil {
-		return nil, fmt.Errorf("cannot write to %s: %w; set MCHECK_CACHE to another directory", j.cache, files.Cause(err))
+func (j *job) unpackLibrary() error {
+	library, _ := Trim(j.library)
+	if err := unpack(j.libraryDir, library); err != nil {
+		return j.unwritable(err)
 	}
-	listed, err := j.plan(ctx, scratch)
+	return nil
+}
+
+func (j *job) unwritable(err error) error {
+	return fmt.Errorf("cannot write to %s: %w; set MCHECK_CACHE to another directory", j.cache, files.Cause(err))
+}
+
+func (j *job) build(ctx context.Context) (*Program, error) {
+	compiled := filepath.Join(j.libraryDir, ".compiled")
+	j.scratch = filepath.Join(j.cache, "programs", randomName())
+	defer os.RemoveAll(j.scratch)
+	if err := os.MkdirAll(j.scratch, 0o700); err != nil {
+		return nil, j.unwritable(err)
+	}
+	if err := j.unpackLibrary(); err != nil {
+		return nil, err
+	}
+	use(j.libraryDir)
+	listed, err := j.plan(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if first && j.Slow != nil {
+	if !use(compiled) && j.Slow != nil {
 		j.Slow()
 	}
 	list := func() (*Program, error) {
@@ -112,8 +140,8 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 	if err != nil || use(p.Path) {
 		return p, j.explain(err)
 	}
-	built := filepath.Join(scratch, filepath.Base(p.Path))
-	if _, err := j.tool.Run(ctx, slices.Concat([]string{"build", "-o", built, "-buildmode=default", "-ldflags=-s -w"}, j.args)...); err != nil {
+	built := filepath.Join(j.scratch, filepath.Base(p.Path))
+	if _, err := j.tool.Run(ctx, append([]string{"build", "-o", built}, j.args...)...); err != nil {
 		return nil, j.explain(err)
 	}
 	if after, err := list(); err != nil || after.Path != p.Path {
@@ -122,6 +150,7 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 	if err := os.Rename(built, p.Path); err != nil && !use(p.Path) {
 		return nil, err
 	}
+	_ = place(compiled, []byte("yes"))
 	prune(filepath.Dir(p.Path), 20)
 	prune(filepath.Dir(j.libraryDir), 3)
 	return p, nil
@@ -129,52 +158,54 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 
 // plan sets the tool and its arguments. It reports whether the model has inputs
 // besides its own files, which the go command must then list.
-func (j *job) plan(ctx context.Context, scratch string) (listed bool, err error) {
-	j.tool.Dir, j.tool.Env = j.libraryDir, []string{"GOWORK=off"}
-	env, err := query[goEnv](ctx, j.tool, "env", "-json", "GOROOT")
-	if err != nil {
-		return false, j.explain(err)
-	}
-	overlay, err := j.overlay(scratch)
-	if err != nil {
-		return false, err
-	}
-	// Flags given here win over those in GOFLAGS.
-	j.args = []string{"-overlay", overlay, "-mod=readonly", "-modfile=", "-buildvcs=false", "-trimpath=false"}
+func (j *job) plan(ctx context.Context) (listed bool, err error) {
+	// A compiler that seldom collects takes a quarter less time, and a few hundred megabytes.
+	j.tool.Env = append(j.config.environment(), "GOGC="+cmp.Or(os.Getenv("GOGC"), "400"))
 	foreign := slices.IndexFunc(j.imports, func(path string) bool {
-		_, err := os.Stat(filepath.Join(env.GOROOT, "src", path))
-		return err != nil && !inLibrary(path)
+		_, err := os.Stat(filepath.Join(j.config.GOROOT, "src", path))
+		return err != nil && !inLibrary(path) && path != "C"
 	})
 	switch {
 	case foreign >= 0:
-		err = j.join(ctx, scratch, j.imports[foreign])
+		err = j.join(ctx, fmt.Sprintf("imports %q, which is in neither the standard library nor mcheck", j.imports[foreign]))
 	case !slices.Contains(j.imports, libraryPath):
 		err = errNoMain(j.target)
+	case j.mixed:
+		err = j.join(ctx, "has files of C or assembly")
+	default:
+		j.tool.Dir, j.tool.Env = j.libraryDir, append(j.tool.Env, "GOWORK=off")
 	}
-	if foreign >= 0 && j.whole {
-		j.args = append(j.args, ".")
-		return true, err
+	if err != nil {
+		return false, err
 	}
+	// The go command compiles the text that was read and hashed, whatever the
+	// encoding of its files and whatever happens to them meanwhile.
+	var named []string
 	for _, f := range j.files {
-		j.args = append(j.args, filepath.Join(j.dir, f.Path))
+		path := filepath.Join(j.dir, f.Path)
+		j.overlay[path], named = f.Data, append(named, path)
 	}
-	return foreign >= 0 || slices.Contains(j.imports, "embed"), err
+	if j.mixed {
+		named = []string{"."}
+	}
+	j.args = slices.Concat(j.config.flags(j.Tags), []string{"-overlay", filepath.Join(j.scratch, "overlay.json")}, named)
+	return foreign >= 0 || j.mixed || slices.Contains(j.imports, "embed") || slices.Contains(j.imports, "C"), j.writeOverlay()
 }
 
-// overlay makes the go command compile the text that was read and hashed,
-// whatever the encoding of its files and whatever happens to them meanwhile.
-func (j *job) overlay(scratch string) (path string, err error) {
+func (j *job) writeOverlay() error {
+	var copies []File
 	replace := map[string]string{}
 	j.tool.originals = map[string]string{}
-	for _, f := range j.files {
-		original, copied := filepath.Join(j.dir, f.Path), filepath.Join(scratch, f.Path)
-		replace[original], j.tool.originals[copied] = copied, original
+	for original, data := range j.overlay {
+		name := digest(nil, original) + "/" + filepath.Base(original)
+		copied := filepath.Join(j.scratch, filepath.FromSlash(name))
+		replace[original], j.tool.originals[copied], copies = copied, original, append(copies, File{name, data})
 	}
 	data, err := json.Marshal(map[string]map[string]string{"Replace": replace})
 	if err != nil {
-		return "", err
+		return err
 	}
-	return filepath.Join(scratch, "overlay.json"), unpack(scratch, append([]File{{"overlay.json", data}}, j.files...))
+	return unpack(j.scratch, append(copies, File{"overlay.json", data}))
 }
 
 func errNoMain(target string) error {

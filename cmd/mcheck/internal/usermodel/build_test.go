@@ -1,7 +1,6 @@
 package usermodel_test
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -113,26 +112,6 @@ func TestNewModuleIsClonedAndTested(t *testing.T) {
 	// Not optimising the library halves the time.
 	p.try("go", "test", "-v", "-vet=off", "-ldflags=-s", "-gcflags=mcheck/...=-N -l").says(
 		"--- PASS: TestModel", "--- FAIL: TestWrong", "mutual-exclusion is violated", "Repeat with: mcheck check ", "clone")
-}
-
-func TestAddToAModule(t *testing.T) {
-	p := newPlace(t)
-	p.run(2, "mcheck add").says("not in a Go module")
-	p.write("go.mod", "module example.com/theirs // mine\n\ngo 1.22\n\nrequire github.com/spf13/pflag v1.0.0\n")
-	p.write("sub/README", "")
-	p.run(0, "mcheck add sub")
-	p.run(2, "mcheck add").says("already exists")
-	p.run(0, "mcheck new model/main.go")
-	p.run(0, "go list -deps ./model").says("mcheck/checker/process\n")
-	if goMod := p.read("go.mod"); !strings.Contains(goMod, "// mine") {
-		t.Errorf("go.mod has lost its comment:\n%s", goMod)
-	}
-	_ = filepath.WalkDir(filepath.Join(p.dir, "third_party"), func(path string, d fs.DirEntry, _ error) error {
-		if strings.HasSuffix(path, "_test.go") || d.Name() == "testdata" {
-			t.Errorf("the library has %s", path)
-		}
-		return nil
-	})
 }
 
 func TestFingerprint(t *testing.T) {

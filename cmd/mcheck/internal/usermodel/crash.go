@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"mcheck/checker"
-	"mcheck/internal/runner"
+	"mcheck/internal/child"
 )
 
 // beginsCrash reports whether the runtime starts its last words with this line.
@@ -39,7 +39,7 @@ func (p *Program) diagnose(end *os.ProcessState, log *transcript) error {
 		return fmt.Errorf("the program of %s crashed:\n%s", p.target, strings.ReplaceAll(crash, "\t", "    "))
 	case !end.Exited():
 		return fmt.Errorf("the program of %s was stopped from outside (%s)", p.target, end)
-	case log.word == runner.NotOne:
+	case log.word == child.NotOne:
 		return fmt.Errorf("%s must give mcheck.Main exactly one model; use a setting to choose between variants", p.target)
 	case log.word != "":
 		return fmt.Errorf("%s ended the program itself (%s), so there is no verdict; "+

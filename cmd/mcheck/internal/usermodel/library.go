@@ -8,9 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
 )
 
 // File is a file's content and its slash-separated path.
@@ -19,9 +20,8 @@ type File struct {
 	Data []byte
 }
 
-// Library returns what it takes to compile against the module in source: its
-// files without tests, test data, the packages named like "tooltest" that help
-// tests, the file that embeds it, or the requirements that only tests have.
+// Library returns the files of the module in source, without tests, test data, the
+// packages named like "tooltest" that help tests, or the file that embeds it.
 func Library(source fs.FS) (library []File, err error) {
 	if source == nil {
 		return nil, errors.New("this program does not carry mcheck's source")
@@ -36,37 +36,10 @@ func Library(source fs.FS) (library []File, err error) {
 			return nil
 		}
 		data, err := fs.ReadFile(source, path)
-		if path == "go.mod" {
-			data = withoutUnlinked(data)
-		}
 		library = append(library, File{path, data})
 		return err
 	})
 	return library, err
-}
-
-// withoutUnlinked drops from a go.mod the requirements that this program was
-// built without. The go command would otherwise go online to read about them.
-func withoutUnlinked(goMod []byte) (kept []byte) {
-	info, ok := debug.ReadBuildInfo()
-	if !ok || len(info.Deps) == 0 {
-		return goMod
-	}
-	for line := range bytes.Lines(goMod) {
-		if path, _, ok := Requirement(string(line)); !ok || slices.ContainsFunc(info.Deps, func(m *debug.Module) bool { return m.Path == path }) {
-			kept = append(kept, line...)
-		}
-	}
-	return kept
-}
-
-// Requirement reads a line of the library's go.mod, if it requires a module.
-func Requirement(line string) (path, version string, ok bool) {
-	fields := strings.Fields(strings.TrimPrefix(line, "require "))
-	if len(fields) < 2 || !strings.Contains(fields[0], ".") || !strings.HasPrefix(fields[1], "v") {
-		return "", "", false
-	}
-	return fields[0], fields[1], true
 }
 
 // Content returns the data of the file at a path, or nil.
@@ -77,18 +50,14 @@ func Content(files []File, path string) []byte {
 	return nil
 }
 
-// GoVersion returns the version of Go that the library needs, such as "1.26.0".
-func GoVersion(library []File) string { return directive(Content(library, "go.mod"), "go") }
-
-// directive returns the value of a one-word directive of a go.mod.
-func directive(goMod []byte, name string) string {
-	for line := range strings.Lines(string(goMod)) {
-		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == name {
-			return strings.Trim(fields[1], `"`)
-		}
-	}
-	return ""
+// Module reads the library's go.mod.
+func Module(library []File) *modfile.File {
+	module, _ := modfile.Parse("go.mod", Content(library, "go.mod"), nil) // this program was built with it
+	return module
 }
+
+// GoVersion returns the version of Go that the library needs, such as "1.26.0".
+func GoVersion(library []File) string { return Module(library).Go.Version }
 
 // digest identifies some files and some other facts.
 func digest(files []File, facts ...string) string {

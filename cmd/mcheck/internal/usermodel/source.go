@@ -1,17 +1,18 @@
 package usermodel
 
 import (
+	"bytes"
 	"fmt"
-	"go/build"
 	"go/parser"
 	"go/scanner"
 	"go/token"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/mod/modfile"
 
 	"mcheck/internal/base/files"
 )
@@ -25,22 +26,26 @@ type source struct {
 	whole   bool   // the target is the directory
 	files   []File // by their names in dir
 	imports []string
+	hasC    bool // the directory has files of C or its like
+	mixed   bool // the package also has files of C or assembly
 }
 
-func readSource(target string) (*source, error) {
+// read fills in all but the target.
+func (s *source) read(c config) error {
+	target := s.target
 	path, err := filepath.Abs(target)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", target, files.Cause(err))
+		return fmt.Errorf("cannot read %s: %w", target, files.Cause(err))
 	}
-	s := &source{target: target, dir: path, whole: info.IsDir()}
+	s.dir, s.whole = path, info.IsDir()
 	names := []string{filepath.Base(path)}
 	switch {
 	case s.whole:
-		names, err = s.goFiles()
+		names, err = s.goFiles(c)
 	case strings.HasSuffix(path, "_test.go"):
 		err = fmt.Errorf("%s is a test: run it with \"go test\", or check the model's own file or directory", target)
 	default:
@@ -51,43 +56,72 @@ func readSource(target string) (*source, error) {
 			err = s.add(name)
 		}
 	}
-	return s, err
+	// Without cgo, a file of C is no part of the package, but only lies beside the model.
+	s.mixed = s.mixed || s.hasC && slices.Contains(s.imports, "C")
+	if debug := s.debugSettings(); err == nil && debug != "" {
+		s.files = append(s.files, File{"mcheck_godebug.go", []byte(debug + "package main\n")})
+	}
+	return err
+}
+
+// debugSettings writes the godebug lines of the go.work or go.mod around the model as directives.
+func (s *source) debugSettings() (directives string) {
+	var settings []*modfile.Godebug
+	if work, _ := readUp(s.dir, "go.work", modfile.ParseWork); work != nil && os.Getenv("GOWORK") != "off" {
+		settings = work.Godebug
+	} else if module, _ := Enclosing(s.dir); module != nil {
+		settings = module.Godebug
+	}
+	for _, setting := range settings {
+		directive := "//go:debug " + setting.Key + "="
+		if !slices.ContainsFunc(s.files, func(f File) bool { return bytes.Contains(f.Data, []byte(directive)) }) {
+			directives += directive + setting.Value + "\n"
+		}
+	}
+	return directives
+}
+
+// Enclosing parses the go.mod of the module that an absolute directory lies in.
+func Enclosing(dir string) (*modfile.File, error) { return readUp(dir, "go.mod", modfile.Parse) }
+
+// readUp parses the nearest file of this name, in dir or above.
+func readUp[F any](dir, name string, parse func(string, []byte, modfile.VersionFixer) (*F, error)) (*F, error) {
+	path := filepath.Join(dir, name)
+	data, err := os.ReadFile(path)
+	switch {
+	case err == nil:
+		return parse(path, data, nil)
+	case filepath.Dir(dir) == dir:
+		return nil, err
+	}
+	return readUp(filepath.Dir(dir), name, parse)
 }
 
 // goFiles names the files of the directory that the go command would compile.
-func (s *source) goFiles() (names []string, err error) {
+func (s *source) goFiles(c config) (names []string, err error) {
 	entries, err := os.ReadDir(s.dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", s.target, files.Cause(err))
 	}
-	context := hostContext()
-	context.OpenFile = func(path string) (io.ReadCloser, error) {
-		text, err := files.ReadText(path, maxSourceSize)
-		return io.NopCloser(strings.NewReader(text)), err
-	}
 	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") {
-			// A file that cannot be read is kept, for add to say why.
-			if match, err := context.MatchFile(s.dir, name); match || err != nil {
-				names = append(names, name)
-			}
+		name := entry.Name()
+		if entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		// A file that cannot be read is kept, for add to say why.
+		switch match, err := c.matches(s.dir, name); {
+		case strings.HasSuffix(name, ".go") && (match || err != nil):
+			names = append(names, name)
+		case match && (filepath.Ext(name) == ".s" || filepath.Ext(name) == ".syso"):
+			s.mixed = true
+		case match:
+			s.hasC = true
 		}
 	}
 	if len(names) == 0 {
 		return nil, fmt.Errorf("%s holds no Go package: name a model's file or directory, or start one with \"mcheck new\"", s.target)
 	}
 	return names, nil
-}
-
-func hostContext() build.Context {
-	context := build.Default
-	context.GOOS, context.GOARCH = hostOS, hostArch
-	for flag := range strings.FieldsSeq(os.Getenv("GOFLAGS")) {
-		if tags, ok := strings.CutPrefix(strings.TrimLeft(flag, "-"), "tags="); ok {
-			context.BuildTags = strings.Split(tags, ",")
-		}
-	}
-	return context
 }
 
 // shown returns a file's path as the user would type it.
@@ -124,9 +158,7 @@ func (s *source) add(name string) error {
 	return nil
 }
 
-func inLibrary(importPath string) bool {
-	return importPath == libraryPath || strings.HasPrefix(importPath, libraryPath+"/")
-}
+func inLibrary(importPath string) bool { return within(importPath, libraryPath) }
 
 // Fingerprint identifies Go code by its tokens, so that comments and layout do
 // not count. Any other file counts byte for byte, and no file's name does.

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"mcheck/internal/base/files"
 )
 
 const hostOS, hostArch = runtime.GOOS, runtime.GOARCH
@@ -77,7 +79,7 @@ func (t Tool) tidy(complaint string) string {
 			}
 			m[2] = cmp.Or(t.originals[m[2]], m[2])
 			if _, err := os.Stat(m[2]); err == nil {
-				line = m[1] + fromHere(m[2]) + m[3]
+				line = m[1] + files.FromHere(m[2]) + m[3]
 			}
 		}
 		lines = append(lines, strings.ReplaceAll(line, "\t", "    "))
@@ -85,18 +87,11 @@ func (t Tool) tidy(complaint string) string {
 	return strings.Join(lines, "\n")
 }
 
-// fromHere shortens the path of a file under the working directory.
-func fromHere(path string) string {
-	here, _ := os.Getwd()
-	if short, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(short) {
-		return short
-	}
-	return path
-}
-
 // identity lists what, besides the source, decides which program the tool builds.
 func (t Tool) identity() []string {
-	facts := slices.DeleteFunc(os.Environ(), func(v string) bool { return !strings.HasPrefix(v, "GO") && !strings.HasPrefix(v, "CGO_") })
+	facts := slices.DeleteFunc(os.Environ(), func(v string) bool {
+		return !slices.ContainsFunc([]string{"GO", "CGO_", "CC=", "CXX="}, func(start string) bool { return strings.HasPrefix(v, start) })
+	})
 	// These only tune a running program, or say where modules come from.
 	facts = slices.DeleteFunc(facts, func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
@@ -107,6 +102,6 @@ func (t Tool) identity() []string {
 		facts = append(facts, fmt.Sprint(t.path, info.Size(), info.ModTime().UnixNano()))
 	}
 	config, _ := os.UserConfigDir()
-	written, _ := os.ReadFile(filepath.Join(config, "go", "env"))
+	written, _ := os.ReadFile(cmp.Or(os.Getenv("GOENV"), filepath.Join(config, "go", "env")))
 	return append(facts, string(written))
 }

@@ -4,44 +4,61 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"strconv"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"mcheck/internal/base/files"
+	"mcheck/internal/child"
 	"mcheck/internal/runner"
 )
 
-// Run runs a command of the program and returns its exit status. That is never
-// taken on trust: if the program ends without Main having finished, the error says how.
-func (p *Program) Run(cmd *exec.Cmd) (status int, err error) {
-	var pipes plumbing
+// Run implements runner.Program. The status is never taken on trust: if the
+// program ends without Main having finished, the error says how.
+func (p *Program) Run(ctx context.Context, args []string, s runner.Streams) (status int, err error) {
+	var pipes pipeSet
 	defer pipes.close()
-	stderr := files.Locked(cmd.Stderr)
-	realStderr, isFile := cmd.Stderr.(*os.File)
+	stderr := files.Locked(s.Stderr)
+	realStderr, isFile := s.Stderr.(*os.File)
 	if !isFile {
 		realStderr = pipes.to(stderr)
 	}
-	streams := []*os.File{pipes.to(cmd.Stdout), realStderr, pipes.lifeline()}
+	lifeline, interrupts := pipes.pair()
 	log := &transcript{}
 	printed := pipes.drain(func(r io.Reader) { log.read(r, stderr) })
+	streams := []*os.File{pipes.to(s.Stdout), realStderr, lifeline}
+	cmd := exec.CommandContext(ctx, p.Path, args...)
+	cmd.Cancel = func() error {
+		time.AfterFunc(time.Second, func() {
+			if !log.attached.Load() { // it is stuck before Main, where nothing reads the lifeline
+				_ = cmd.Process.Kill()
+			}
+		})
+		_, err := interrupts.Write([]byte{0})
+		return err
+	}
 	if pipes.err != nil {
 		return 0, pipes.err
 	}
-	handles, err := runner.Inherit(cmd, streams)
+	handles, err := child.Inherit(cmd, streams)
 	if err != nil {
 		return 0, err
 	}
-	cmd.Env = append(cmd.Environ(), fmt.Sprintf("%s=%d %d %d %s", runner.ParentVariable, handles[0], handles[1], handles[2], p.Fingerprint))
+	cmd.Env = append(cmd.Environ(), fmt.Sprintf("%s=%d %d %d %s", child.ParentVariable, handles[0], handles[1], handles[2], p.Fingerprint))
 	// Left alone, the C library reserves 64 MiB for each thread, which counts against "ulimit -v".
 	cmd.Env = append([]string{"MALLOC_ARENA_MAX=1"}, cmd.Env...)
-	cmd.Stdout, cmd.Stderr = printed, printed
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Stdin, printed, printed
 	err = cmd.Run()
 	pipes.close()
 	switch {
+	case ctx.Err() != nil && !log.attached.Load():
+		return 0, ctx.Err()
 	case cmd.ProcessState == nil:
 		return 0, fmt.Errorf("cannot run the program of %s: %w", p.target, err)
 	case log.word == strconv.Itoa(cmd.ProcessState.ExitCode()):
@@ -53,21 +70,23 @@ func (p *Program) Run(cmd *exec.Cmd) (status int, err error) {
 
 // transcript is what came down the pipe from a program.
 type transcript struct {
-	word  string // the last that Main sent
-	crash []byte // from the runtime's first word of a crash on
+	attached atomic.Bool // Main has begun
+	word     string      // the last that Main sent
+	crash    []byte      // from the runtime's first word of a crash on
 }
 
 func (t *transcript) read(r io.Reader, stray io.Writer) {
 	const maxCrash = 1 << 20
 	for lines := bufio.NewReader(r); ; {
 		line, err := lines.ReadSlice('\n')
-		line, word, marked := bytes.Cut(line, []byte(runner.Marker))
+		line, word, marked := bytes.Cut(line, []byte(child.Marker))
 		if len(t.crash) == 0 && !beginsCrash(line) {
 			_, _ = stray.Write(line)
 		} else if len(t.crash) < maxCrash {
 			t.crash = append(t.crash, line...)
 		}
 		if marked {
+			t.attached.Store(true)
 			t.word = string(bytes.TrimSpace(word))
 		}
 		if err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // never wrapped
@@ -76,15 +95,15 @@ func (t *transcript) read(r io.Reader, stray io.Writer) {
 	}
 }
 
-// plumbing is the pipes to a child.
-type plumbing struct {
+// pipeSet is the pipes to a child.
+type pipeSet struct {
 	ends    []*os.File // to close once the child has gone
 	readers sync.WaitGroup
 	err     error
 }
 
 // drain returns a file whose content goes to read.
-func (p *plumbing) drain(read func(io.Reader)) *os.File {
+func (p *pipeSet) drain(read func(io.Reader)) *os.File {
 	r, w, err := os.Pipe()
 	if p.err = cmp.Or(p.err, err); err == nil {
 		p.ends = append(p.ends, w)
@@ -97,23 +116,23 @@ func (p *plumbing) drain(read func(io.Reader)) *os.File {
 }
 
 // to returns a file that leads to w.
-func (p *plumbing) to(w io.Writer) *os.File {
+func (p *pipeSet) to(w io.Writer) *os.File {
 	if f, ok := w.(*os.File); ok {
 		return f
 	}
 	return p.drain(func(r io.Reader) { _, _ = io.Copy(w, r) })
 }
 
-// lifeline returns a file that ends when this process does.
-func (p *plumbing) lifeline() *os.File {
+// pair returns the two ends of a pipe.
+func (p *pipeSet) pair() (r, w *os.File) {
 	r, w, err := os.Pipe()
 	if p.err = cmp.Or(p.err, err); err == nil {
 		p.ends = append(p.ends, r, w)
 	}
-	return r
+	return r, w
 }
 
-func (p *plumbing) close() {
+func (p *pipeSet) close() {
 	for _, f := range p.ends {
 		_ = f.Close()
 	}

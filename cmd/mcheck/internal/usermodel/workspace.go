@@ -1,165 +1,98 @@
 package usermodel
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"go/version"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"mcheck/internal/base/files"
 )
 
-type goEnv struct{ GOROOT, GOMOD, GOWORK, GOVERSION string }
-
-type moduleVersion struct{ Path, Version string }
-
-// workFile is the part of "go work edit -json" that matters here.
-type workFile struct {
-	Use     []struct{ DiskPath string }
-	Replace []struct{ Old, New moduleVersion }
-}
+type goEnv struct{ GOMOD, GOWORK, GOVERSION string }
 
 // join sets the tool to work in the model's module, with the library beside
-// it. The user's go.mod, go.sum and go.work are only read.
-func (j *job) join(ctx context.Context, scratch, foreign string) error {
-	j.tool.Dir, j.tool.Env = j.dir, nil
+// it. The user's go.mod, go.sum and go.work are only read. why says what the
+// model needs a module for.
+func (j *job) join(ctx context.Context, why string) error {
+	j.tool.Dir = j.dir
 	env, err := query[goEnv](ctx, j.tool, "env", "-json", "GOMOD", "GOWORK", "GOVERSION")
 	if err != nil {
 		return j.explain(err)
 	}
 	if env.GOMOD == "" || env.GOMOD == os.DevNull {
-		return fmt.Errorf("%s imports %q, which is in neither the standard library nor mcheck; "+
-			"to use other packages, put the model in a module (\"mcheck new DIR\" makes one)", j.target, foreign)
+		return fmt.Errorf("%s %s; for that, put the model in a module (\"mcheck new DIR\" makes one)", j.target, why)
 	}
-	root, inWorkspace := filepath.Dir(env.GOMOD), env.GOWORK != "" && env.GOWORK != "off"
-	if vendored, _ := os.ReadFile(filepath.Join(root, "vendor", "modules.txt")); !inWorkspace && bytes.Contains(vendored, []byte("\n"+libraryPath+"\n")) {
-		j.args = append(j.args, "-mod=vendor") // it has all that it needs, and may have no other way to get it
-		return nil
+	root := filepath.Dir(env.GOMOD)
+	if err := j.refuseSharedLoopVariables(root); err != nil {
+		return err
 	}
-	var theirs workFile
-	if inWorkspace {
-		if theirs, err = query[workFile](ctx, j.tool, "work", "edit", "-json", env.GOWORK); err != nil {
+	work, top := &modfile.WorkFile{Syntax: &modfile.FileSyntax{}}, root
+	_ = work.AddGoStmt(strings.TrimPrefix(newer("go"+GoVersion(j.library), env.GOVERSION), "go"))
+	var written []File
+	if env.GOWORK != "" && env.GOWORK != "off" {
+		top = filepath.Dir(env.GOWORK)
+		theirs, err := readUp(top, filepath.Base(env.GOWORK), modfile.ParseWork)
+		if err != nil {
 			return j.explain(err)
 		}
+		copyWorkspace(work, theirs, top)
+		if sums, err := os.ReadFile(env.GOWORK + ".sum"); err == nil {
+			written = append(written, File{"go.work.sum", sums})
+		}
 	}
-	goVersion := "go" + GoVersion(j.library)
-	if installed, _, _ := strings.Cut(strings.ReplaceAll(env.GOVERSION, "-", " "), " "); version.Compare(installed, goVersion) > 0 {
-		goVersion = installed
-	}
-	text := fmt.Sprintf("go %s\nuse %q\nreplace %s v0.0.0 => %[2]q\n%[4]s",
-		goVersion[len("go"):], j.libraryDir, libraryPath, theirs.directives(filepath.Dir(env.GOWORK), root))
-	work := []File{{"go.work", []byte(text)}}
-	if sums, err := os.ReadFile(env.GOWORK + ".sum"); inWorkspace && err == nil {
-		work = append(work, File{"go.work.sum", sums})
-	}
-	j.tool.Env = []string{"GOWORK=" + filepath.Join(scratch, "go.work")}
-	return unpack(scratch, work)
+	_ = work.AddUse(root, "")
+	_ = work.AddUse(j.libraryDir, "")
+	_ = work.AddReplace(libraryPath, "v0.0.0", j.libraryDir, "")
+	written = append(written, j.useVendored(work, top)...)
+	j.tool.Env = append(j.tool.Env, "GOWORK="+filepath.Join(j.scratch, "go.work"))
+	return unpack(j.scratch, append(written, File{"go.work", modfile.Format(work.Syntax)}))
 }
 
-// directives writes the workspace in dir again, with absolute paths, the module
-// at root, and no copy of mcheck.
-func (w workFile) directives(dir, root string) string {
-	absolute := func(path string) string {
-		if filepath.IsAbs(path) {
-			return filepath.Clean(path)
-		}
-		return filepath.Join(dir, path)
+// newer returns the later of a version and that of a toolchain, which may have a suffix.
+func newer(goVersion, toolchain string) string {
+	installed, _, _ := strings.Cut(strings.ReplaceAll(toolchain, "-", " "), " ")
+	return slices.MaxFunc([]string{goVersion, installed}, version.Compare)
+}
+
+// refuseSharedLoopVariables keeps a model from meaning one thing as a file and another as a directory.
+// Files that are named get today's language, but a package with C or assembly cannot be built that way.
+func (j *job) refuseSharedLoopVariables(root string) error {
+	module, err := Enclosing(root)
+	if err != nil || !j.mixed || module.Go != nil && version.Compare("go"+module.Go.Version, "go1.22") >= 0 {
+		return nil // the go command explains a bad go.mod
 	}
-	text := fmt.Sprintf("use %q\n", root)
-	for _, use := range w.Use {
-		path := absolute(use.DiskPath)
-		if goMod, _ := os.ReadFile(filepath.Join(path, "go.mod")); path != root && directive(goMod, "module") != libraryPath {
-			text += fmt.Sprintf("use %q\n", path)
+	return fmt.Errorf("%s is for a Go before 1.22, in which the actions that a loop declares all share its variable; "+
+		"raise its go line, or move the C and assembly out of %s", files.FromHere(filepath.Join(root, "go.mod")), j.target)
+}
+
+// copyWorkspace writes the workspace in dir again, with absolute paths and no copy of mcheck.
+func copyWorkspace(to, from *modfile.WorkFile, dir string) {
+	for _, use := range from.Use {
+		path := Absolute(dir, use.Path)
+		if goMod, _ := os.ReadFile(filepath.Join(path, "go.mod")); modfile.ModulePath(goMod) != libraryPath {
+			_ = to.AddUse(path, "")
 		}
 	}
-	for _, r := range w.Replace {
+	for _, r := range from.Replace {
 		if r.New.Version == "" {
-			r.New.Path = absolute(r.New.Path)
+			r.New.Path = Absolute(dir, r.New.Path)
 		}
 		if r.Old.Path != libraryPath {
-			text += fmt.Sprintf("replace %q %s => %q %s\n", r.Old.Path, r.Old.Version, r.New.Path, r.New.Version)
+			_ = to.AddReplace(r.Old.Path, r.Old.Version, r.New.Path, r.New.Version)
 		}
 	}
-	return text
 }
 
-// listedPackage is the part of "go list -json" that matters here.
-type listedPackage struct {
-	ImportPath, Dir, DefaultGODEBUG string
-	Standard                        bool
-	Imports                         []string
-	Module                          *struct{ GoVersion string }
-
-	GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
-}
-
-// buildFacts is the name of the input that decides the program but is not the model's code.
-const buildFacts = "\x00facts"
-
-// inputs returns what the model is compiled from, but for the standard library and mcheck.
-func (j *job) inputs(ctx context.Context) (inputs []File, err error) {
-	const fields = "ImportPath,Dir,DefaultGODEBUG,Standard,Module,Imports," +
-		"GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles"
-	out, err := j.tool.Run(ctx, slices.Concat([]string{"list", "-deps", "-json=" + fields}, j.args)...)
-	if err != nil {
-		return nil, err
+// Absolute returns a path that a go.mod or go.work in dir gives.
+func Absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	var packages []listedPackage
-	for d := json.NewDecoder(bytes.NewReader(out)); d.More(); {
-		var p listedPackage
-		if err := d.Decode(&p); err != nil {
-			return nil, err
-		}
-		packages = append(packages, p)
-	}
-	own, facts := ownPackages(packages), ""
-	for _, p := range packages {
-		if p.Standard || strings.HasPrefix(p.Dir, j.libraryDir) {
-			continue
-		}
-		code, err := j.read(p)
-		if err != nil {
-			return nil, err
-		}
-		if facts += fmt.Sprintln(p.Dir, p.Module, p.DefaultGODEBUG); own[p.ImportPath] {
-			inputs = append(inputs, code...)
-		} else {
-			facts += digest(code)
-		}
-	}
-	return append(inputs, File{buildFacts, []byte(facts)}), nil
-}
-
-// ownPackages returns those that the model reaches without going through mcheck.
-// A package is listed after all that it imports, and the model's is the last.
-func ownPackages(packages []listedPackage) map[string]bool {
-	own := map[string]bool{}
-	for i, p := range slices.Backward(packages) {
-		if i == len(packages)-1 || own[p.ImportPath] {
-			own[p.ImportPath] = true
-			for _, path := range p.Imports {
-				own[path] = !inLibrary(path)
-			}
-		}
-	}
-	return own
-}
-
-// read returns a package's files, but for the model's own, which have been read already.
-func (j *job) read(p listedPackage) (code []File, err error) {
-	for _, name := range slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles) {
-		if p.Dir == j.dir && Content(j.files, name) != nil {
-			continue
-		}
-		path := filepath.Join(p.Dir, name)
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		code = append(code, File{path, data})
-	}
-	return code, nil
+	return filepath.Join(dir, path)
 }

@@ -1,6 +1,6 @@
 //go:build !windows
 
-package runner
+package child
 
 import (
 	"os"

@@ -1,8 +1,8 @@
-package runner
+// Package child is a model's end of the link to the mcheck that runs its program.
+package child
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -10,7 +10,8 @@ import (
 
 // A watched program's standard output and error are a pipe to its parent, so
 // that whatever the model or the runtime prints can be told from a report. The
-// real streams come as further files, which ParentVariable lists.
+// real streams come as further files, which ParentVariable lists. The last is
+// a lifeline from the parent: a byte on it interrupts the command, and at its end the program ends.
 const (
 	ParentVariable = "MCHECK_PARENT"
 	// Down the pipe, Main sends the marker and one of these words, or its exit status.
@@ -32,7 +33,7 @@ var firstStdout, firstStderr = os.Stdout, os.Stderr
 const maxStack = 64 << 20
 
 // Attach is the other end of a watched run. It returns nil if this program was not started by that.
-func Attach() *Parent {
+func Attach(interrupt func()) *Parent {
 	var stdout, stderr, lifeline uintptr
 	p := &Parent{}
 	if _, err := fmt.Sscan(os.Getenv(ParentVariable), &stdout, &stderr, &lifeline, &p.Fingerprint); err != nil {
@@ -42,8 +43,12 @@ func Attach() *Parent {
 	p.Stdout, p.Stderr = inherited(stdout, "stdout"), inherited(stderr, "stderr")
 	debug.SetMaxStack(maxStack)
 	go func(lifeline *os.File) {
-		_, _ = io.Copy(io.Discard, lifeline)
-		os.Exit(2)
+		for {
+			if _, err := lifeline.Read([]byte{0}); err != nil {
+				os.Exit(2)
+			}
+			interrupt()
+		}
 	}(inherited(lifeline, "lifeline"))
 	fmt.Fprintln(firstStdout, Marker+began)
 	return p

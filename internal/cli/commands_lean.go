@@ -1,0 +1,5 @@
+//go:build mcheck_lean
+
+package cli
+
+func heavyCommands() []Command { return nil }
