@@ -34,10 +34,14 @@ type stateMeta struct {
 // Write writes a valid trace.
 func Write(w io.Writer, t *traces.Trace) error {
 	s, states := story.Of(t), records(t)
-	vars := fieldNames(states[0])
+	var whole valueType
+	for _, state := range states {
+		whole.admit(state)
+	}
+	record := whole.shapes[0]
 	meta := fileMeta{
 		Format: "ITF", Source: t.Model, Description: strings.Join(append([]string{s.Title() + "."}, s.Caption()...), " "),
-		Settings: map[string]string{}, VarTypes: varTypes(vars, states),
+		Settings: map[string]string{}, VarTypes: varTypes(record),
 	}
 	for _, setting := range t.Settings {
 		meta.Settings[setting.Name] = setting.Value
@@ -46,7 +50,7 @@ func Write(w io.Writer, t *traces.Trace) error {
 	e.put(`{"#meta":`)
 	e.json(meta)
 	e.put(",\n\"vars\":")
-	e.json(vars)
+	e.json(record.fields)
 	if t.Loop != nil {
 		e.put(",\n\"loop\":")
 		e.json(*t.Loop)
@@ -60,7 +64,7 @@ func Write(w io.Writer, t *traces.Trace) error {
 		e.comma(k)
 		e.put("\n{\"#meta\":")
 		e.json(about)
-		e.fields(vars, state.Items, 1)
+		e.fields(record, state.Items, 1)
 		e.put("}")
 	}
 	e.put("\n]}\n")
@@ -115,28 +119,34 @@ func (e encoder) json(v any) {
 }
 
 // fields writes the members of an object that already has some number of them.
-func (e encoder) fields(names []string, values []traces.Value, earlier int) {
-	for i, name := range names {
+func (e encoder) fields(s *shape, values []traces.Value, earlier int) {
+	for i, name := range s.fields {
 		e.comma(earlier + i)
 		e.json(name)
 		e.put(":")
-		e.value(values[i])
+		e.value(s.part(i), values[i])
 	}
 }
 
-func (e encoder) list(open string, items []traces.Value, shut string) {
+func (e encoder) list(open string, s *shape, items []traces.Value, shut string) {
 	e.put(open)
 	for i, item := range items {
 		e.comma(i)
-		e.value(item)
+		e.value(s.part(i), item)
 	}
 	e.put(shut)
 }
 
-func (e encoder) value(v traces.Value) {
-	switch v.Kind {
-	case traces.None:
-		e.put(`{"tag":"None","value":{}}`)
+// value writes a value that its type has admitted.
+func (e encoder) value(t *valueType, v traces.Value) {
+	s := t.find(v)
+	if t.isVariant() {
+		e.put(`{"tag":`)
+		e.json(s.tag)
+		e.put(`,"value":`)
+		defer e.put("}")
+	}
+	switch s.kind {
 	case traces.Bool:
 		e.put(v.Text)
 	case traces.Int:
@@ -144,32 +154,21 @@ func (e encoder) value(v traces.Value) {
 	case traces.Float:
 		e.json(map[string]string{"#unserializable": v.Text})
 	case traces.List:
-		e.list("[", v.Items, "]")
+		e.list("[", s, v.Items, "]")
 	case traces.Set:
-		e.list(`{"#set":[`, v.Items, "]}")
+		e.list(`{"#set":[`, s, v.Items, "]}")
 	case traces.Map:
 		e.put(`{"#map":[`)
 		for i := 0; i+1 < len(v.Items); i += 2 {
 			e.comma(i)
-			e.list("[", v.Items[i:i+2], "]")
+			e.list("[", s, v.Items[i:i+2], "]")
 		}
 		e.put("]}")
 	case traces.Record:
-		e.record(v)
+		e.put("{")
+		e.fields(s, v.Items, 0)
+		e.put("}")
 	default:
 		e.json(v.Text)
 	}
-}
-
-// record writes a record, as a variant if its type is part of the state.
-func (e encoder) record(v traces.Value) {
-	if v.Text != "" {
-		e.put(`{"tag":`)
-		e.json(v.Text)
-		e.put(`,"value":`)
-		defer e.put("}")
-	}
-	e.put("{")
-	e.fields(fieldNames(v), v.Items, 0)
-	e.put("}")
 }

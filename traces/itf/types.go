@@ -1,92 +1,155 @@
 package itf
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcheck/traces"
 )
 
-// varTypes gives each variable's type in Apalache's notation, or nil if some
-// variable has none: if it holds a float, a nil, a variant or values of several types.
-func varTypes(vars []string, states []traces.Value) map[string]string {
-	types := map[string]string{}
-	for i, name := range vars {
-		var t valueType
-		for _, state := range states {
-			if !t.admit(state.Items[i]) {
-				return nil
-			}
+// valueType is what is known of a type from the values seen so far. It is a
+// variant if they have several shapes, or if one is nil or a named struct.
+type valueType struct{ shapes []*shape }
+
+// shape is one alternative of a type.
+type shape struct {
+	kind traces.Kind
+	// name is a named struct's, or "None"; tag is what tells the shape from the others of its type.
+	name, tag string
+	fields    []string
+	parts     []valueType
+	filled    bool // some value had items
+}
+
+func shapeOf(v traces.Value) *shape {
+	s := &shape{kind: v.Kind}
+	switch v.Kind {
+	case traces.None:
+		s.kind, s.name = traces.Record, "None"
+	case traces.Name:
+		s.kind = traces.String
+	case traces.List, traces.Set:
+		s.parts = make([]valueType, 1)
+	case traces.Map:
+		s.parts = make([]valueType, 2)
+	case traces.Record:
+		s.name, s.fields, s.parts = v.Text, fieldNames(v), make([]valueType, len(v.Items))
+	default:
+	}
+	return s
+}
+
+// find returns the shape that a value has, or nil. An empty list passes for a
+// map, since that is how a list by process shows until it has entries.
+func (t *valueType) find(v traces.Value) *shape {
+	like := shapeOf(v)
+	for _, s := range t.shapes {
+		if s.kind == like.kind && s.name == like.name && slices.Equal(s.fields, like.fields) ||
+			s.kind == traces.Map && v.Kind == traces.List && len(v.Items) == 0 {
+			return s
 		}
-		types[name] = t.String()
 	}
-	return types
+	return nil
 }
 
-// valueType is what is known of a type from the values seen so far.
-type valueType struct {
-	kind   traces.Kind // None until a value is seen
-	fields []string
-	parts  []valueType
-}
-
-// admit widens the type to take in a value, and reports whether it could.
-func (t *valueType) admit(v traces.Value) bool {
-	if v.Kind == traces.Name {
-		v.Kind = traces.String
-	}
-	if v.Kind == traces.None || v.Kind == traces.Float || (v.Kind == traces.Record && v.Text != "") {
-		return false
-	}
-	if t.kind == traces.None && !t.start(v) {
-		return false
-	}
-	if t.kind != v.Kind || (v.Kind == traces.Record &&
-		!slices.EqualFunc(t.fields, v.Items, func(name string, f traces.Value) bool { return name == f.Field })) {
-		return false
+// admit widens the type to take in a value.
+func (t *valueType) admit(v traces.Value) {
+	s := t.find(v)
+	if s == nil {
+		s = shapeOf(v)
+		t.shapes = slices.DeleteFunc(t.shapes, func(old *shape) bool { return s.kind == traces.Map && old.kind == traces.List && !old.filled })
+		name := s.name
+		if name == "" {
+			name = "Some"
+		}
+		s.tag = name
+		for n := 2; slices.ContainsFunc(t.shapes, func(old *shape) bool { return old.tag == s.tag }); n++ {
+			s.tag = name + strconv.Itoa(n)
+		}
+		t.shapes = append(t.shapes, s)
 	}
 	for i, item := range v.Items {
-		if !t.parts[i%len(t.parts)].admit(item) {
+		s.filled = true
+		s.part(i).admit(item)
+	}
+}
+
+// part returns the type of a value's i-th item.
+func (s *shape) part(i int) *valueType { return &s.parts[i%len(s.parts)] }
+
+func (t *valueType) isVariant() bool {
+	return len(t.shapes) > 1 || len(t.shapes) == 1 && t.shapes[0].name != ""
+}
+
+var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+
+// expressible reports whether Apalache has a notation for the type. It has no floats, and its names are ASCII.
+func (t *valueType) expressible() bool {
+	for _, s := range t.shapes {
+		if s.kind == traces.Float || !identifier.MatchString(s.tag) ||
+			slices.ContainsFunc(s.fields, func(name string) bool { return !identifier.MatchString(name) }) ||
+			slices.ContainsFunc(s.parts, func(part valueType) bool { return !part.expressible() }) {
 			return false
 		}
 	}
 	return true
 }
 
-func (t *valueType) start(v traces.Value) bool {
-	t.kind, t.parts = v.Kind, make([]valueType, 2)
-	switch v.Kind {
-	case traces.List, traces.Set:
-		t.parts = t.parts[:1]
-	case traces.Record:
-		t.fields, t.parts = fieldNames(v), make([]valueType, len(v.Items))
-	default:
+// varTypes gives each variable's type in Apalache's notation, or nil if some variable has none.
+func varTypes(state *shape) map[string]string {
+	types := map[string]string{}
+	for i, name := range state.fields {
+		if !state.parts[i].expressible() {
+			return nil
+		}
+		types[name] = state.parts[i].String()
 	}
-	return !slices.ContainsFunc(t.fields, func(name string) bool {
-		const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
-		return name == "" || !strings.Contains(letters, name[:1]) || strings.Trim(name, letters+"0123456789") != ""
-	})
+	return types
 }
 
 // String writes the type. What is in a collection that is always empty is Str.
 func (t *valueType) String() string {
-	switch t.kind {
+	if len(t.shapes) == 0 {
+		return "Str"
+	}
+	if !t.isVariant() {
+		return t.shapes[0].String()
+	}
+	options := make([]string, len(t.shapes))
+	for i, s := range t.shapes {
+		options[i] = s.tag + "(" + s.String() + ")"
+	}
+	return strings.Join(options, " | ")
+}
+
+// operand writes the type as one side of a function's arrow.
+func (t *valueType) operand() string {
+	if t.isVariant() {
+		return "(" + t.String() + ")"
+	}
+	return t.String()
+}
+
+func (s *shape) String() string {
+	switch s.kind {
 	case traces.Bool:
 		return "Bool"
 	case traces.Int:
 		return "Int"
 	case traces.List:
-		return "Seq(" + t.parts[0].String() + ")"
+		return "Seq(" + s.parts[0].String() + ")"
 	case traces.Set:
-		return "Set(" + t.parts[0].String() + ")"
+		return "Set(" + s.parts[0].String() + ")"
 	case traces.Map:
-		return "(" + t.parts[0].String() + " -> " + t.parts[1].String() + ")"
+		return "(" + s.parts[0].operand() + " -> " + s.parts[1].operand() + ")"
 	case traces.Record:
-		fields := make([]string, len(t.fields))
-		for i, name := range t.fields {
-			fields[i] = name + ": " + t.parts[i].String()
+		fields := make([]string, len(s.fields))
+		for i, name := range s.fields {
+			fields[i] = " " + name + ": " + s.parts[i].String()
 		}
-		return "{ " + strings.Join(fields, ", ") + " }"
+		return "{" + strings.Join(fields, ",") + " }"
 	default:
 		return "Str"
 	}
