@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"time"
 
-	"mcheck/internal/base/files"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
-	"mcheck/traces"
-	"mcheck/traces/format"
 )
 
 func checkCommand() Command {
@@ -64,13 +61,14 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	if c.checkpoint != "" && t.Fingerprint == "" && c.Loader != nil {
 		t.Fingerprint = c.Loader.Fingerprint(t.Model)
 	}
+	began := time.Now()
 	saveGraph, err := c.prepareGraph(ctx, t, request)
 	if err != nil {
 		return err
 	}
 	r := c.run(ctx, t.Local, request, t.Model.Name)
 	if fault := r.Fault(); fault != nil && fault.Trace != nil {
-		return errors.Join(r.Err, c.saveTrace(c.traceFiles, fault.Trace))
+		return errors.Join(r.Err, c.saveTrace(c.traceFiles, fault.Trace, fileLimits(request.Options, began)))
 	}
 	if r.Err != nil {
 		return r.Err
@@ -80,46 +78,10 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	} else {
 		c.print(func(p report.Printer) { p.Check(r) })
 	}
-	if err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace()), saveGraph(r.Result.Trace())); err != nil {
+	if err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace(), fileLimits(request.Options, began)), saveGraph(r.Result.Trace())); err != nil {
 		return err
 	}
 	return exitFor(r.Result.Verdict())
-}
-
-func (a *App) saveTrace(to []traceFile, t *traces.Trace) (err error) {
-	for _, file := range to {
-		if t == nil {
-			a.Warn("there is no counterexample or witness, so " + file.path + " was not written")
-		} else if failure := file.write(t); failure != nil {
-			err = errors.Join(err, failure)
-		} else {
-			a.Errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
-		}
-	}
-	return err
-}
-
-// traceFile is a file to write a trace to, in the format that its ending asks for.
-type traceFile struct {
-	path   string
-	format format.Format
-}
-
-func readTraceFile(path string) (traceFile, error) {
-	f, err := format.For(path)
-	return traceFile{path, f}, err
-}
-
-// writable reports why write would fail, or would replace the file that the trace comes from.
-func (f traceFile) writable(source string) error {
-	if err := Distinct(f.path, source); err != nil {
-		return err
-	}
-	return files.Writable(f.path)
-}
-
-func (f traceFile) write(t *traces.Trace) error {
-	return files.Write(f.path, func(w io.Writer) error { return f.format.Write(w, t) })
 }
 
 // Distinct refuses to let an output replace an input.

@@ -58,7 +58,7 @@ func (r *renderRun) render(_ context.Context, args []string) error {
 		return text.Write(r.Stdout, t, text.Options{Heading: true, Color: r.Out.Color})
 	}
 	for _, file := range r.outputs {
-		if err := file.write(t); err != nil {
+		if err := file.write(t, format.Limits{}); err != nil {
 			return err
 		}
 		r.Errs.Line(report.Cell{Text: "Wrote " + file.path + "."})

@@ -11,6 +11,7 @@ import (
 	"mcheck/checker"
 	"mcheck/internal/report"
 	"mcheck/traces"
+	"mcheck/traces/format"
 )
 
 func replayCommand() Command {
@@ -65,7 +66,7 @@ func (r *replayRun) replay(ctx context.Context, args []string) error {
 	} else {
 		r.print(func(p report.Printer) { p.Replay(in, saved, now) })
 	}
-	if err = errors.Join(err, r.saveTrace(r.traceFiles, now.Trace)); err != nil {
+	if err = errors.Join(err, r.saveTrace(r.traceFiles, now.Trace, format.Limits{})); err != nil {
 		return err
 	}
 	switch {

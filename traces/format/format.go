@@ -26,20 +26,21 @@ type Format struct {
 	MediaType string
 	// Write writes a trace, or refuses one that is not valid.
 	Write func(io.Writer, *traces.Trace) error
+	cost  cost
 }
 
 // All returns every format.
 func All() []Format {
 	return []Format{
-		{"text", ".txt", "text/plain; charset=utf-8", validated(writeText)},
-		{"json", ".json", "application/json", validated(saved.Write)},
-		{"itf", ".itf.json", "application/json", validated(itf.Write)},
-		{"svg", ".svg", "image/svg+xml", validated(svg.Write)},
-		{"html", ".html", "text/html; charset=utf-8", validated(html.Write)},
-		{"tikz", ".tex", "application/x-tex", validated(tikz.Write)},
-		{"mermaid", ".mmd", "text/plain; charset=utf-8", validated(mermaid.Write)},
-		{"dot", ".dot", "text/vnd.graphviz; charset=utf-8", validated(dot.Write)},
-		{"shiviz", ".shiviz", "text/plain; charset=utf-8", validated(shiviz.Write)},
+		{"text", ".txt", "text/plain; charset=utf-8", validated(writeText), textCost},
+		{"json", ".json", "application/json", validated(saved.Write), dataCost},
+		{"itf", ".itf.json", "application/json", validated(itf.Write), dataCost},
+		{"svg", ".svg", "image/svg+xml", validated(svg.Write), pictureCost},
+		{"html", ".html", "text/html; charset=utf-8", validated(html.Write), pictureCost},
+		{"tikz", ".tex", "application/x-tex", validated(tikz.Write), pictureCost},
+		{"mermaid", ".mmd", "text/plain; charset=utf-8", validated(mermaid.Write), textCost},
+		{"dot", ".dot", "text/vnd.graphviz; charset=utf-8", validated(dot.Write), textCost},
+		{"shiviz", ".shiviz", "text/plain; charset=utf-8", validated(shiviz.Write), textCost},
 	}
 }
 

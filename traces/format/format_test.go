@@ -6,8 +6,11 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 	"unicode/utf8"
 
+	"mcheck/traces"
 	"mcheck/traces/format"
 	"mcheck/traces/internal/sample"
 )
@@ -65,4 +68,22 @@ func BenchmarkTenThousandSteps(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestWritingEndsAtItsDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := format.Format{Write: func(w io.Writer, _ *traces.Trace) error {
+			time.Sleep(time.Minute)
+			_, err := io.WriteString(w, "done")
+			return err
+		}}
+		for allowed, want := range map[time.Duration]error{time.Second: format.ErrLimit, time.Hour: nil} {
+			began := time.Now()
+			err := slow.WriteWithin(format.Limits{Deadline: began.Add(allowed)}, io.Discard, sample.Faults())
+			if !errors.Is(err, want) || time.Since(began) != min(allowed, time.Minute) {
+				t.Errorf("allowed %v: got %v after %v", allowed, err, time.Since(began))
+			}
+		}
+		time.Sleep(time.Minute) // for the writer that was left behind
+	})
 }

@@ -3,10 +3,11 @@
 package mem
 
 import (
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"mcheck/internal/base/machine"
 )
 
 // PageSize is the size of a Page in bytes.
@@ -178,8 +179,4 @@ func Program() int64 {
 }
 
 // Heap returns the bytes that Go's runtime holds.
-func Heap() int64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(samples)
-	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
-}
+func Heap() int64 { return machine.Held() }

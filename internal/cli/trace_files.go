@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"time"
+
+	"mcheck/checker"
+	"mcheck/internal/base/files"
+	"mcheck/internal/base/machine"
+	"mcheck/internal/report"
+	"mcheck/traces"
+	"mcheck/traces/format"
+)
+
+// fileLimits holds the writing of a check's traces to the check's own limits. The
+// files get part of a second past the timeout, so that a late find is still written.
+func fileLimits(o checker.Options, began time.Time) format.Limits {
+	const grace, least = 600 * time.Millisecond, 300 * time.Millisecond
+	limits := format.Limits{Memory: o.MaxMemory}
+	if limits.Memory == 0 {
+		limits.Memory = machine.SpareMemory()
+	}
+	if o.Timeout > 0 {
+		limits.Deadline = time.Now().Add(max(o.Timeout+grace-time.Since(began), least))
+	}
+	return limits
+}
+
+// saveTrace writes a trace to each file. One that is past the limits gets only a
+// warning, so that the exit status is still the verdict's.
+func (a *App) saveTrace(to []traceFile, t *traces.Trace, limits format.Limits) (err error) {
+	for _, file := range to {
+		if t == nil {
+			a.Warn("there is no counterexample or witness, so " + file.path + " was not written")
+			continue
+		}
+		switch failure := file.write(t, limits); {
+		case errors.Is(failure, format.ErrLimit):
+			a.Warn(failure.Error())
+		case failure != nil:
+			err = errors.Join(err, failure)
+		default:
+			a.Errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
+		}
+	}
+	return err
+}
+
+// traceFile is a file to write a trace to, in the format that its ending asks for.
+type traceFile struct {
+	path   string
+	format format.Format
+}
+
+func readTraceFile(path string) (traceFile, error) {
+	f, err := format.For(path)
+	return traceFile{path, f}, err
+}
+
+// writable reports why write would fail, or would replace the file that the trace comes from.
+func (f traceFile) writable(source string) error {
+	if err := Distinct(f.path, source); err != nil {
+		return err
+	}
+	return files.Writable(f.path)
+}
+
+func (f traceFile) write(t *traces.Trace, limits format.Limits) error {
+	return files.Write(f.path, func(w io.Writer) error { return f.format.WriteWithin(limits, w, t) })
+}
