@@ -3,7 +3,7 @@ SOAK ?= 10m
 SPIN_ROUNDS ?= 25
 FUZZ ?= 30s
 
-.PHONY: build test race lint bench soak spin fuzz dist
+.PHONY: build test race lint lint-js bench soak spin fuzz dist
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/mcheck ./cmd/mcheck
@@ -16,11 +16,16 @@ race:
 	$(GO) test -race -short ./checker ./checker/process ./models
 
 # The linter's cache keeps absolute paths, so one shared between checkouts gives false findings.
-lint:
+lint: lint-js
 	@unformatted="$$(gofmt -l .)"; test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
 	$(GO) build ./...
 	$(GO) vet ./...
 	GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' golangci-lint run
+
+# The pages' scripts. It needs "npm ci" in .ci/js.
+lint-js:
+	.ci/js/node_modules/.bin/eslint --config .ci/js/eslint.config.mjs --max-warnings 0 traces/html/*.js internal/explore/*.js
+	.ci/js/node_modules/.bin/tsc --project .ci/js
 
 # ONLY=regexp picks rows. It needs rumur, spin and cc, and installs nothing.
 bench: build

@@ -67,7 +67,7 @@ func step[T any](ctx context.Context, prog *model.Program, f func(*evidence.Play
 
 // At follows a path through the model's own functions, and looks around. The
 // error is a *ModelError if the model is at fault rather than the path. If only
-// some actions fail there, the position comes with it, and has the other moves.
+// some actions or properties fail there, the position comes with it, and has the other moves.
 func (in *Instance) At(ctx context.Context, path Path) (*Position, error) {
 	return step(ctx, in.prog, func(p *evidence.Player) (*Position, error) {
 		trail, err := stepping.Follow(p, path)
@@ -77,9 +77,9 @@ func (in *Instance) At(ctx context.Context, path Path) (*Position, error) {
 		if trail == nil {
 			return &Position{Moves: initialMoves(p)}, nil
 		}
-		steps, fault := stepping.Moves(p, trail)
+		steps, _ := stepping.Moves(p, trail)
 		here := &Position{Moves: moves(p, trail.Step.To, steps), Beyond: !p.Within(trail.Step.To), Truths: truths(p, trail)}
-		if fault != nil {
+		if fault := stepping.FaultAt(p, trail); fault != nil {
 			return here, fault
 		}
 		return here, nil
@@ -92,7 +92,7 @@ func truths(p *evidence.Player, trail *evidence.Trail) (all []Truth) {
 		if prop.Kind == properties.KindLiveness {
 			continue
 		}
-		decides, doubt := stepping.DecidesAt(p, trail, i)
+		decides, doubt, _ := stepping.DecidesAt(p, trail, i)
 		truth := Truth{propertyInfo(prop), doubt == "" && decides == (prop.Kind == properties.KindReachability), doubt, -1}
 		if first := stepping.FirstDecided(p, trail, i); first != nil {
 			truth.Decided = first.Length
@@ -141,7 +141,7 @@ func (in *Instance) Trace(ctx context.Context, path Path) (*traces.Trace, error)
 // Replay takes the steps of a saved trace again. It matches them by action,
 // process, message and choices, so the model may have been edited since. The
 // error is a *ModelError if the model is at fault, as it is while the trace of
-// a failure still leads to one.
+// a failure still leads to one; the run then comes with the error.
 func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, error) {
 	if err := saved.Validate(); err != nil {
 		return nil, fmt.Errorf("the trace is not valid: %w", err)
@@ -159,9 +159,12 @@ func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, er
 		return nil, err
 	}
 	return step(ctx, prog, func(p *evidence.Player) (*Rerun, error) {
-		now := stepping.Replay(p, saved, property)
+		now, fault := stepping.Replay(p, saved, property)
 		if now.Trace != nil {
 			in.sign(now.Trace)
+		}
+		if fault != nil {
+			return now, fault
 		}
 		return now, nil
 	})

@@ -33,6 +33,13 @@ func Changes(before, after Value) []Change {
 // members that came and went, and of a long list, or a name of many
 // words, only what was appended.
 func (c Change) String() string {
+	if len(c.Path) == 0 {
+		return c.difference()
+	}
+	return c.path() + ": " + c.difference()
+}
+
+func (c Change) path() string {
 	var path strings.Builder
 	for i, name := range c.Path {
 		if i > 0 && !strings.HasPrefix(name, "[") {
@@ -40,10 +47,7 @@ func (c Change) String() string {
 		}
 		path.WriteString(words.Safe(name))
 	}
-	if len(c.Path) > 0 {
-		path.WriteString(": ")
-	}
-	return path.String() + c.difference()
+	return path.String()
 }
 
 // short is the most items of a collection that are shown whole.
@@ -61,7 +65,7 @@ func (c Change) difference() string {
 	case was.Kind != is.Kind || min(len(was.Items), len(is.Items)) < short-1:
 	case was.Kind == Set:
 		return strings.Join(append(only("gains ", is.Items, was.Items), only("loses ", was.Items, is.Items)...), ", ")
-	case was.Kind == List && len(is.Items) > len(was.Items) && slices.EqualFunc(was.Items, is.Items[:len(was.Items)], Value.Equal):
+	case appends(was, is):
 		return "appends " + Value{Kind: List, Items: is.Items[len(was.Items):]}.String()
 	}
 	return was.String() + " → " + is.String()

@@ -51,6 +51,10 @@ type Trace struct {
 	Cut []int
 	// Marked lists the Messages that Reason is about.
 	Marked []int
+	// Visible lists, in order, the steps that change a part of the state that
+	// the property reads, and Causes those on which the outcome depends: see
+	// [Trace.Past]. Each is empty where it is not known.
+	Visible, Causes []int
 }
 
 // Setting is the value that one of the model's settings had.

@@ -125,5 +125,13 @@ func (t *Trace) validMarks() error {
 	if err := within("cut: step", -1, len(t.Steps), t.Cut...); err != nil {
 		return err
 	}
+	for _, steps := range [][]int{t.Visible, t.Causes} {
+		if !slices.IsSorted(steps) {
+			return errors.New("the marked steps are out of order")
+		}
+		if err := within("marked step", 1, len(t.Steps), steps...); err != nil {
+			return err
+		}
+	}
 	return within("marked message", 0, len(t.Messages)-1, t.Marked...)
 }

@@ -103,11 +103,13 @@ func readPath(text string) (path checker.Path, err error) {
 }
 
 type positionJSON struct {
-	Moves  []moveJSON           `json:"moves"`
-	Hidden int                  `json:"hidden"` // moves that are not listed
-	Rests  bool                 `json:"rests"`  // no move is obligatory
-	Beyond bool                 `json:"beyond"`
-	Truths map[string]truthJSON `json:"truths"`
+	Moves   []moveJSON           `json:"moves"`
+	Choices []choiceJSON         `json:"choices,omitempty"`
+	Fault   string               `json:"fault,omitempty"` // why some moves are missing
+	Hidden  int                  `json:"hidden"`          // moves that are not listed
+	Rests   bool                 `json:"rests"`           // no move is obligatory
+	Beyond  bool                 `json:"beyond"`
+	Truths  map[string]truthJSON `json:"truths"`
 }
 
 type moveJSON struct {
@@ -118,8 +120,9 @@ type moveJSON struct {
 }
 
 type truthJSON struct {
-	Holds bool   `json:"holds"`
-	Doubt string `json:"doubt,omitempty"`
+	Holds   bool   `json:"holds"`
+	Doubt   string `json:"doubt,omitempty"`
+	Decided int    `json:"decided"`
 }
 
 func (a *api) position(ctx context.Context, r *http.Request) (*positionJSON, error) {
@@ -128,7 +131,7 @@ func (a *api) position(ctx context.Context, r *http.Request) (*positionJSON, err
 		return nil, err
 	}
 	here, err := a.in.At(ctx, path)
-	if err != nil {
+	if here == nil {
 		return nil, err
 	}
 	p := &positionJSON{Moves: []moveJSON{}, Hidden: max(0, len(here.Moves)-mostMoves), Beyond: here.Beyond, Truths: map[string]truthJSON{}}
@@ -138,7 +141,13 @@ func (a *api) position(ctx context.Context, r *http.Request) (*positionJSON, err
 		p.Moves = append(p.Moves, moveJSON{m.Process, m.Label, details, len(path) > 0 && m.Fairness == checker.Optional})
 	}
 	for _, t := range here.Truths {
-		p.Truths[t.Name] = truthJSON{t.Holds, t.Doubt}
+		p.Truths[t.Name] = truthJSON{t.Holds, t.Doubt, t.Decided}
+	}
+	if len(path) == 0 {
+		p.Choices = contrast(p.Moves)
+	}
+	if err != nil {
+		p.Fault, p.Rests = err.Error(), false
 	}
 	return p, nil
 }
@@ -220,14 +229,14 @@ func (a *api) check(_ context.Context, r *http.Request) (*checkJSON, error) {
 	ctx, o := r.Context(), checker.Options{Properties: []string{r.FormValue("property")}, Timeout: searchTime}
 	result, err := a.in.Check(ctx, o)
 	if err != nil {
-		return nil, err
+		return a.wayTo(ctx, err)
 	}
 	j := result.Properties[0]
 	if j.Cause == checker.TimeLimit || j.Cause == checker.MemoryLimit {
 		j.Reason = fmt.Sprintf("a quick search of %s and some random walks did not decide it; mcheck check goes further", words.Count(result.States, "state"))
 		o.Search, o.Timeout = checker.Random, walkTime
 		if result, err = a.in.Check(ctx, o); err != nil {
-			return nil, err
+			return a.wayTo(ctx, err)
 		}
 		if result.Trace() != nil {
 			j = result.Properties[0]
@@ -250,4 +259,17 @@ func (a *api) check(_ context.Context, r *http.Request) (*checkJSON, error) {
 	}
 	found.Run, found.Loop = run.Path, run.Trace.Loop
 	return found, nil
+}
+
+// wayTo answers a check that has failed with the run that leads to the fault, if there is one.
+func (a *api) wayTo(ctx context.Context, err error) (*checkJSON, error) {
+	fault, ok := errors.AsType[*checker.ModelError](err)
+	if !ok || fault.Trace == nil || len(fault.Trace.Steps) > mostSteps {
+		return nil, err
+	}
+	run, _ := a.in.Replay(ctx, fault.Trace) // whose error is that fault again
+	if run == nil || run.Path == nil {
+		return nil, err
+	}
+	return &checkJSON{Verdict: "fault", Reason: fault.Error(), Run: run.Path}, nil
 }

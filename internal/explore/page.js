@@ -1,178 +1,252 @@
-
-// The explorer. All of its state is in the address, after the #: the run's
-// numbers, the step in view, and the property and loop if the run is evidence.
+// The explorer. All of its state is in the address, after the #: the model, the
+// run's numbers, the step in view, and the property and loop if the run is evidence.
 // Text from the model reaches the page only as text nodes.
 (() => {
-  const $ = (id) => document.getElementById(id);
-  const make = (tag, properties, ...children) => {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-  };
+  const make = mcheckElement;
+  /** @param {string} id */
+  const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  /** @param {string} id */
+  const button = (id) => /** @type {HTMLButtonElement} */ ($(id));
+  const downloads = /** @type {HTMLDetailsElement} */ ($("download"));
 
-  async function ask(what, query = {}, method = "GET") {
-    const response = await fetch(`api/${what}?${new URLSearchParams(query)}`, { method }).catch(() => {
-      throw new Error("The server does not answer. Is mcheck explore still running?");
+  /** @param {Record<string, string | number | undefined>} values */
+  const encode = (values) => new URLSearchParams(Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : [[key, String(value)]])));
+
+  class Unanswered extends Error {}
+
+  /**
+   * @param {string} path
+   * @param {Record<string, string | number | undefined>} query
+   */
+  async function request(path, query, method = "GET") {
+    const response = await fetch(`${path}?${encode(query)}`, { method }).catch(() => {
+      throw new Unanswered("The server does not answer. Is mcheck explore still running?");
     });
-    const answer = await response.json();
+    if (!response.ok && !response.headers.get("Content-Type")?.includes("json")) throw new Error(await response.text());
+    return response;
+  }
+
+  /**
+   * @template Answer
+   * @param {string} what
+   * @returns {Promise<Answer>}
+   */
+  async function ask(what, query = {}, method = "GET") {
+    const answer = await (await request("api/" + what, query, method)).json();
     if (answer.error) throw new Error(answer.error);
     return answer;
+  }
+
+  /**
+   * @param {string} id of the line for problems or for notices
+   * @param {string} text
+   * @param {[label: string, action: () => unknown]} [offer]
+   */
+  function tell(id, text, offer) {
+    $(id).hidden = false;
+    $(id).replaceChildren(make("span", "", text));
+    if (offer) $(id).append(make("button", { type: "button", onclick: () => act(offer[1]) }, offer[0]));
   }
 
   // Actions run one after another, so that quick keys act on what the earlier ones led to.
   let queue = Promise.resolve();
   let waiting = 0;
+  /** @param {() => unknown} action */
   function act(action) {
-    document.body.ariaBusy = ++waiting > 0;
-    queue = queue
-      .then(() => {
-        $("problem").hidden = true;
-        return action();
-      })
-      .catch((error) => Object.assign($("problem"), { hidden: false, textContent: error.message }))
-      .then(() => (document.body.ariaBusy = --waiting > 0));
+    waiting++;
+    document.body.ariaBusy = "true";
+    queue = queue.then(async () => {
+      $("problem").hidden = true;
+      try {
+        await action();
+        if (here.fault && $("problem").hidden) tell("problem", here.fault);
+      } catch (error) {
+        tell("problem", /** @type {Error} */ (error).message, error instanceof Unanswered ? ["Try again", action] : undefined);
+      }
+      waiting--;
+      document.body.ariaBusy = String(waiting > 0);
+    });
   }
 
-  const nowhere = { moves: [], truths: {} };
-  const verdicts = new Map(); // by property
-  let model = { properties: [] };
-  let first = []; // the run to start with: empty if there is a choice of initial states
+  /** @type {Map<string, Finding>} by property */
+  const findings = new Map();
+  /** @type {Model} */
+  let model;
+  /** @type {number[]} the run to start with: empty if there is a choice of initial states */
+  let first = [];
+  /** @type {number[]} */
   let run = [];
-  let evidence = {};
-  let here = nowhere;
+  /** @type {Evidence | undefined} It is kept while the run goes on past its end, for Undo. */
+  let evidence;
+  /** @type {Prospect} */
+  let here = { moves: [], truths: {} };
   let shown = 0; // the position that here describes
 
-  const viewer = mcheckViewer($("viewer"), { onMove: () => act(follow) });
+  const viewer = mcheckViewer($("viewer"), { onMove: () => act(follow), growing: true });
   const position = () => (run.length ? viewer.position : -1);
-  const prefix = () => run.slice(0, position() + 1);
-  const query = () => ({ run: run.join("."), ...evidence });
 
+  /**
+   * Names a run to the server.
+   * @param {number[]} numbers
+   * @param {Evidence | undefined} claim
+   */
+  function query(numbers, claim) {
+    const applies = claim?.end === numbers.length - 1 ? claim : undefined;
+    return { run: numbers.join("."), property: applies?.property, loop: applies?.loop };
+  }
+
+  /** @param {"pushState" | "replaceState"} how */
   function remember(how) {
-    const step = position() < run.length - 1 ? { step: position() } : {};
-    const hash = "#" + new URLSearchParams({ ...query(), ...step });
+    const step = position() < run.length - 1 ? position() : undefined;
+    const hash = "#" + encode({ run: run.join("."), ...evidence, step, model: model.name, set: model.setup });
     if (hash !== location.hash) history[how](null, "", hash);
   }
 
-  async function open(newRun, newEvidence = {}, step = Infinity, how = "pushState") {
-    const view = newRun.length ? await ask("view", { run: newRun.join("."), ...newEvidence }) : null;
-    [run, evidence] = [newRun, newEvidence];
-    $("viewer").hidden = $("download").hidden = !view;
+  /**
+   * Shows a run. Nothing changes unless the server answers.
+   * @param {number[]} newRun
+   * @param {Evidence} [claim]
+   * @param {"pushState" | "replaceState"} how
+   */
+  async function open(newRun, claim, step = Infinity, how = "pushState") {
+    const at = Math.min(step, newRun.length - 1);
+    /** @type {[View | undefined, Prospect]} */
+    const [view, prospect] = await Promise.all([
+      newRun.length ? ask("view", query(newRun, claim)) : undefined,
+      ask("position", { run: newRun.slice(0, at + 1).join(".") }),
+    ]);
+    [run, evidence, here, shown] = [newRun, claim, prospect, at];
+    $("viewer").hidden = downloads.hidden = !view;
+    document.body.classList.toggle("choosing", !view);
     $("caption").textContent = view && view.outcome !== "walk" ? view.caption : "";
-    if (view) viewer.show(view, step);
-    for (const link of $("download").querySelectorAll("a")) {
-      link.href = "download?" + new URLSearchParams({ ...query(), ending: link.dataset.ending });
-    }
+    if (view) viewer.show(view, at);
     remember(how);
-    await look();
+    showPanels();
   }
 
   async function follow() {
-    if (position() === shown) return;
+    const at = position();
+    if (at === shown) return;
     remember("replaceState");
-    await look();
+    here = await ask("position", { run: run.slice(0, at + 1).join(".") });
+    shown = at;
+    showPanels();
   }
 
-  async function look() {
-    [here, shown] = [nowhere, position()];
-    try {
-      here = await ask("position", { run: prefix().join(".") });
-    } finally {
-      showMoves();
-      showProperties();
-    }
-  }
+  /**
+   * Keeps the run up to a position, and goes on with other moves.
+   * @param {number} kept
+   * @param {number[]} moves
+   */
+  const branch = (kept, ...moves) => open([...run.slice(0, kept + 1), ...moves], evidence && evidence.end <= kept ? evidence : undefined);
 
+  /** @param {number} move */
   async function take(move) {
     if (!here.moves[move]) return;
-    if (run[shown + 1] !== move) return open([...run.slice(0, shown + 1), move]);
+    if (run[shown + 1] !== move) return branch(shown, move);
     viewer.go(shown + 1);
     await follow();
   }
 
   const commands = {
-    undo: () => run.length > first.length && open(run.slice(0, -1)),
+    undo: () => shown >= first.length && branch(shown - 1),
     random: () => take(Math.floor(Math.random() * here.moves.length)),
     restart: () => open(first),
   };
 
-  function showMoves() {
-    const focused = $("moves").contains(document.activeElement);
+  function showPanels() {
     $("choose").textContent = run.length ? `Choose step ${shown + 1}` : "Choose an initial state";
-    $("undo").disabled = $("restart").disabled = run.length <= first.length;
-    $("random").disabled = here.moves.length === 0;
+    button("undo").disabled = shown < first.length;
+    button("restart").disabled = run.length <= first.length;
+    button("random").disabled = here.moves.length === 0;
     $("advice").textContent = [
       here.rests && (here.moves.length ? "Only optional steps (dashed) are enabled, so a run may stop here." : "No step is enabled."),
-      shown < run.length - 1 && "Another step than the marked one replaces the rest of the run.",
+      shown < run.length - 1 && "Undo, or another step than the marked one, drops the rest of the run.",
       here.beyond && "This state is past the model's bound, where a check stops.",
+      here.choices && "Only the variables that differ are shown.",
       here.hidden && `${here.hidden} more are not listed.`,
     ].filter(Boolean).join(" ");
-    $("moves").replaceChildren(...here.moves.map((move, i) => {
-      const className = [move.optional && "optional", run[shown + 1] === i && "taken"].filter(Boolean).join(" ");
-      const title = move.optional ? "Optional: it need never happen" : "";
-      return make("button", { type: "button", className, title, onclick: () => act(() => take(i)) },
-        make("kbd", {}, i < 9 ? i + 1 : ""),
-        make("span", { className: "label" }, ...(move.process ? [make("b", {}, move.process), " "] : []), move.label),
-        make("small", {}, move.details.join("; ")));
-    }));
-    if (focused) $("moves").firstElementChild?.focus({ preventScroll: true });
+    showMoves($("moves"), $("filters"), here, run[shown + 1], (move) => act(() => take(move)));
+    showFindings();
   }
 
-  // standing returns a property's class, its sign and a few words, for the position in view.
-  function standing({ name, kind }) {
-    const truth = Object.hasOwn(here.truths, name) ? here.truths[name] : null;
-    if (kind === "liveness") return evidence.property === name ? ["bad", "✗", "broken by this run"] : ["", "∞", "about whole runs"];
-    if (!truth) return ["", "·", kind];
-    if (truth.doubt) return ["", "?", truth.doubt];
-    if (kind === "reachability") return truth.holds ? ["good", "✓", "reached here"] : ["", "·", "not reached here"];
-    return truth.holds ? ["good", "✓", "true here"] : ["bad", "✗", "false here"];
-  }
+  const showFindings = () => showProperties($("properties"), model.properties, here, findings, query(run, evidence).property, check);
 
-  function showProperties() {
-    $("properties").replaceChildren(...model.properties.map((property) => {
-      const [className, sign, words] = standing(property);
-      const found = verdicts.get(property.name);
-      const row = make("li", { className, title: property.doc },
-        make("span", { className: "sign", ariaHidden: true }, sign),
-        make("b", {}, property.name),
-        make("small", { className: "truth" }, words));
-      if (found?.verdict && !found.run) {
-        row.append(make("small", { className: "checked" }, ["Checked: " + found.verdict, found.reason].filter(Boolean).join(", ")));
-        return row;
+  /**
+   * Does not hold up the queue, since a check may take seconds.
+   * @param {string} property
+   */
+  async function check(property) {
+    const before = run;
+    if (!findings.has(property)) {
+      findings.set(property, {});
+      showFindings();
+      try {
+        findings.set(property, await ask("check", { property }, "POST"));
+      } catch (error) {
+        findings.delete(property);
+        tell("problem", /** @type {Error} */ (error).message, ["Try again", () => void check(property)]);
       }
-      const wanted = property.kind === "reachability" ? "witness" : "counterexample";
-      const label = found?.run ? "Show " + wanted : found ? "Checking…" : "Check";
-      row.append(make("button", { type: "button", title: "Jump to a " + wanted, disabled: !!found && !found.run, onclick: () => jump(property.name) }, label));
-      return row;
-    }));
-  }
-
-  // jump does not hold up the queue, since a check may take seconds.
-  async function jump(property) {
-    try {
-      if (!verdicts.has(property)) {
-        verdicts.set(property, {});
-        showProperties();
-        verdicts.set(property, await ask("check", { property }, "POST"));
-      }
-      const { run, loop } = verdicts.get(property);
-      act(() => (run ? open(run, loop === undefined ? { property } : { property, loop }) : showProperties()));
-    } catch (error) {
-      verdicts.delete(property);
-      showProperties();
-      act(() => Promise.reject(error));
+      showFindings();
     }
+    const { run: found, loop, verdict, reason } = findings.get(property) ?? {};
+    if (!found) return;
+    const jump = async () => {
+      await open(found, verdict === "fault" ? undefined : { property, end: found.length - 1, loop });
+      $("notice").hidden = true;
+      if (verdict === "fault") tell("problem", reason ?? "");
+    };
+    act(() => (run === before ? jump() : tell("notice", `The check of ${property} has found a run.`, ["Show it in place of this one", jump])));
+  }
+
+  /** @param {string} ending */
+  async function download(ending) {
+    const content = await (await request("download", { ...query(run, evidence), ending })).blob();
+    const href = URL.createObjectURL(content);
+    make("a", { href, download: model.name + ending }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  /** @param {Record<string, string | undefined>} link */
+  async function openLink({ run: text, step, property, loop, end, model: name = model.name, set = model.setup }) {
+    /** @type {(name: string, setup: string) => string} */
+    const describe = (name, setup) => (setup ? `${name} (${setup})` : name);
+    if (name !== model.name) throw new Error(`it is for another model, ${describe(name, set)}`);
+    if (set !== model.setup) throw new Error(`it is for other settings, ${describe(name, set)}`);
+    if (text && !/^\d+(\.\d+)*$/.test(text)) throw new Error("it does not hold a run");
+    const numbers = text ? text.split(".").map(Number) : first;
+    const claim = text && property ? { property, end: Number(end ?? numbers.length - 1), loop: loop ? Number(loop) : undefined } : undefined;
+    await open(numbers, claim, /^\d+$/.test(step ?? "") ? Number(step) : Infinity, "replaceState");
   }
 
   async function openAddress() {
-    const { run: numbers, step, ...rest } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
     try {
-      if (numbers && !/^\d+(\.\d+)*$/.test(numbers)) throw new Error("it does not hold a run");
-      await open(numbers ? numbers.split(".").map(Number) : first, numbers ? rest : {}, /^\d+$/.test(step) ? Number(step) : Infinity, "replaceState");
+      await openLink(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
     } catch (error) {
-      if (run.join(".") === numbers) throw error; // the run is right, and the model fails at its end
-      await open(first, {}, 0, "replaceState");
-      throw new Error(`That link does not fit this model and its settings: ${error.message}.`);
+      if (error instanceof Unanswered) throw error;
+      await open(first, undefined, 0, "replaceState");
+      throw new Error(`That link does not fit this explorer: ${/** @type {Error} */ (error).message}.`, { cause: error });
     }
+  }
+
+  /** @param {string} selector */
+  const focus = (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
+
+  /** @param {KeyboardEvent} press */
+  function onKey(press) {
+    const { key, target } = press;
+    if (press.altKey || press.ctrlKey || press.metaKey || press.defaultPrevented || target instanceof HTMLSelectElement) return;
+    if (/^[1-9]$/.test(key)) act(() => take(Number(key) - 1));
+    else if (/^(u|backspace)$/i.test(key)) act(commands.undo);
+    else if (/^r$/i.test(key)) act(commands.random);
+    else if (/^m$/i.test(key)) focus('#moves [tabindex="0"]');
+    else if (/^p$/i.test(key)) focus("#properties :is(button, .checked)");
+    else if (key === "Escape" && downloads.open) closeDownloads();
+  }
+
+  function closeDownloads() {
+    downloads.open = false;
+    focus("#download summary");
   }
 
   for (const [name, command] of Object.entries(commands)) $(name).onclick = () => act(command);
@@ -181,27 +255,28 @@
     $("share").textContent = copied ? "Copied" : "Copy the address bar";
     setTimeout(() => ($("share").textContent = "Copy link"), 1500);
   };
-  addEventListener("click", (click) => click.target.closest("summary") || ($("download").open = false));
-  addEventListener("hashchange", () => act(openAddress));
-  addEventListener("keydown", ({ key, altKey, ctrlKey, metaKey }) => {
-    if (altKey || ctrlKey || metaKey) return;
-    if (/^[1-9]$/.test(key)) act(() => take(key - 1));
-    else if (/^(u|backspace)$/i.test(key)) act(commands.undo);
-    else if (/^r$/i.test(key)) act(commands.random);
+  addEventListener("click", ({ target }) => {
+    downloads.open &&= target instanceof Node && downloads.contains(target);
   });
+  addEventListener("hashchange", () => act(openAddress));
+  addEventListener("keydown", onKey);
 
   act(async () => {
     model = await ask("model");
     document.title = model.name + " · mcheck explore";
-    document.querySelector("h1").replaceChildren(model.name, make("small", {}, model.summary));
+    $("title").replaceChildren(model.name, make("small", "", model.summary));
     $("setup").textContent = model.setup;
     $("judged").hidden = model.properties.length === 0;
-    $("download").querySelector("ul").append(...model.formats.map(([name, ending]) => {
-      const link = make("a", { download: "" }, name, make("span", {}, ending));
-      link.dataset.ending = ending;
-      return make("li", {}, link);
+    $("formats").replaceChildren(...model.formats.map(([name, ending]) => {
+      const onclick = () => {
+        closeDownloads();
+        act(() => download(ending));
+      };
+      return make("li", "", make("button", { type: "button", value: ending, onclick }, name, make("span", "", ending)));
     }));
-    first = (await ask("position")).moves.length === 1 ? [0] : [];
+    /** @type {Prospect} */
+    const start = await ask("position");
+    first = start.moves.length === 1 ? [0] : [];
     await openAddress();
   });
 })();

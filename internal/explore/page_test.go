@@ -31,11 +31,27 @@ func (u user) sees(selector string, want ...string) {
 	}
 }
 
+// downloads picks a format from the menu, and returns the file that the browser is handed.
+func (u user) downloads(ending string) string {
+	u.t.Helper()
+	browser.Eval[bool](u.Tab, `window.handed = new Promise(resolve => {
+	  URL.createObjectURL = blob => (resolve(blob.text()), "#");
+	  HTMLAnchorElement.prototype.click = () => {};
+	}), true`)
+	u.Click("#download summary")
+	u.Click(`#formats [value="` + ending + `"]`)
+	return browser.Eval[string](u.Tab, "handed")
+}
+
 func TestInChromium(t *testing.T) {
+	t.Parallel()
 	u := user{browser.Open(t), t}
 	u.stepsAndShares(serve(t, exclusion.Attempt3))
 	u.jumpsToACycle(serve(t, exclusion.Attempt3Retry))
 	u.meetsAwkwardTextAndAFault()
+	u.keepsItsRunDuringASlowCheck()
+	u.meetsAnActionThatPanics()
+	u.losesItsServer()
 }
 
 func (u user) stepsAndShares(address string) {
@@ -54,6 +70,14 @@ func (u user) stepsAndShares(address string) {
 	u.Press("221211")
 	u.sees("#properties .bad b", "mutual-exclusion")
 	u.sees("#caption", "p0 and p1 are in the critical section at the same time.")
+	u.Press("1")
+	u.sees(".sentence, .verdict b", "p0: exit", "Violated at step 8: mutual-exclusion. ")
+	u.sees("#properties .bad .truth", "broken at step 8")
+	if text := u.downloads(".json"); !strings.Contains(text, `"outcome":"counterexample"`) || !strings.Contains(text, `"decided":8`) {
+		u.t.Errorf("the download is %s", text)
+	}
+	u.Press("u")
+	u.sees(".counter", "step 8 of 8")
 	u.Press(kb.ArrowLeft)
 	u.sees("#properties .bad b")
 	u.sees("#moves .taken .label", "p0 enter")
@@ -62,17 +86,28 @@ func (u user) stepsAndShares(address string) {
 	u.sees(".counter", "step 7 of 8")
 	u.Click("#moves button:not(.taken)")
 	u.sees(".sentence", "p1: exit")
-	u.Click("#download summary")
-	if text := browser.Eval[string](u.Tab, `fetch(document.querySelector("#download a").href).then(r => r.text())`); !strings.Contains(text, "8  p1  exit") {
+	if text := u.downloads(".txt"); !strings.Contains(text, "8  p1  exit") {
 		u.t.Errorf("the download is %s", text)
 	}
+	u.Press("kkk")
+	u.sees(".counter", "step 5 of 8")
+	u.Click("#undo")
+	u.sees(".counter", "step 4 of 4")
+	link := browser.Eval[string](u.Tab, "location.hash")
+	u.Visit(serve(u.t, exclusion.Attempt3Retry) + link)
+	u.Await(`document.querySelector("#problem").textContent.includes("it is for another model, attempt3 (n=2")`)
+	u.sees(".counter", "step 0 of 0")
+	u.Visit(serve(u.t, exclusion.Attempt3, "n=3") + link)
+	u.Await(`document.querySelector("#problem").textContent.includes("it is for other settings")`)
+	u.Visit(address + link)
+	u.sees(".counter", "step 4 of 4")
 	u.Click("#restart")
 	u.sees(".counter", "step 0 of 0")
 	u.Click("#random")
 	u.sees(".counter", "step 1 of 1")
 
 	u.Visit(address + "#run=0.0.x")
-	u.sees("#problem:not([hidden])", "That link does not fit this model and its settings: it does not hold a run.")
+	u.sees("#problem:not([hidden])", "That link does not fit this explorer: it does not hold a run.")
 }
 
 func (u user) jumpsToACycle(address string) {
@@ -84,6 +119,10 @@ func (u user) jumpsToACycle(address string) {
 	u.sees(".verdict b", "Violated by this cycle: no-livelock. ")
 	u.Visit(browser.Eval[string](u.Tab, "location.href"))
 	u.sees("#properties .bad b", "no-livelock")
+	u.Press("1")
+	u.sees("#properties .bad b, .verdict")
+	u.Press("u")
+	u.sees("#properties .bad b, .verdict b", "no-livelock", "Violated by this cycle: no-livelock. ")
 	u.Press("u")
 	u.sees("#properties .bad b")
 }

@@ -27,6 +27,8 @@ var (
 	pageHTML string
 	//go:embed page.css
 	pageCSS string
+	//go:embed panels.js
+	panelsJS string
 	//go:embed page.js
 	pageJS string
 )
@@ -64,7 +66,7 @@ func routes(in *checker.Instance) http.Handler {
 	}
 	file("/{$}", "text/html", pageHTML)
 	file("/page.css", "text/css", html.CSS+pageCSS)
-	file("/page.js", "text/javascript", html.JS+pageJS)
+	file("/page.js", "text/javascript", html.JS+panelsJS+pageJS)
 	mux.Handle("GET /api/model", answer(a.model))
 	mux.Handle("GET /api/position", answer(a.position))
 	mux.Handle("GET /api/view", answer(a.view))

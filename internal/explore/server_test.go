@@ -17,9 +17,14 @@ import (
 )
 
 // serve starts an explorer for one test, and returns its address.
-func serve(t *testing.T, m checker.Model) string {
+func serve(t *testing.T, m checker.Model, settings ...string) string {
 	t.Helper()
-	in, err := m.Configure(nil)
+	values := map[string]string{}
+	for _, setting := range settings {
+		name, value, _ := strings.Cut(setting, "=")
+		values[name] = value
+	}
+	in, err := m.Configure(values)
 	if err != nil {
 		t.Fatal(err)
 	}

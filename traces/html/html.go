@@ -25,37 +25,22 @@ var CSS string
 // JS defines mcheckViewer(element, {onMove}), which fills the element and returns
 // {show(view, position), go(position), position}. A view is a [View] as JSON, and
 // onMove is told of each position that the reader moves to.
-//
-//go:embed viewer.js
-var JS string
+var JS = domJS + diagramJS + stateJS + viewerJS
 
-const pageCSS = `
-body { margin: 0 auto; max-width: 90rem; padding: 1rem 1.25rem; box-sizing: border-box;
-  background: var(--paper); color: var(--ink); font: 15px/1.4 system-ui, sans-serif; }
-body > header { overflow-wrap: anywhere; margin-bottom: .75rem; }
-h1 { font-size: 1.3rem; margin: 0; }
-body > header p { margin: .2rem 0; }
-.setup { color: var(--muted); font-size: .85rem; }
-@media (scripting: enabled) { main > svg { display: none; } } /* until the viewer takes it */
-@media screen and (min-width: 900px) and (min-height: 500px) {
-  body { height: 100vh; display: flex; flex-direction: column; }
-  body > header { flex: none; max-height: 30vh; overflow: auto; }
-  main.mcheck-viewer { flex: 1; min-height: 0; height: auto; }
-}
-`
-
-const pageJS = `
-const wanted = () => Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0);
-let pending;
-const viewer = mcheckViewer(document.querySelector("main"), {
-  onMove(position) { // browsers limit how often the address may change
-    clearTimeout(pending);
-    pending = setTimeout(() => history.replaceState(null, "", "#step=" + position), 100);
-  },
-});
-viewer.show(JSON.parse(document.getElementById("view").textContent), wanted());
-addEventListener("hashchange", () => viewer.go(wanted()));
-`
+var (
+	//go:embed dom.js
+	domJS string
+	//go:embed diagram.js
+	diagramJS string
+	//go:embed state.js
+	stateJS string
+	//go:embed viewer.js
+	viewerJS string
+	//go:embed page.js
+	pageJS string
+	//go:embed page.css
+	pageCSS string
+)
 
 const page = `<!DOCTYPE html>
 <html lang="en">
@@ -69,8 +54,8 @@ const page = `<!DOCTYPE html>
 <body>
 <header>
 <h1>%[3]s</h1>
-<p class="setup">%[5]s</p>
 <p>%[6]s</p>
+<p class="setup">%[5]s</p>
 </header>
 <main class="mcheck-viewer">%[7]s</main>
 <script type="application/json" id="view">%[8]s</script>

@@ -32,6 +32,7 @@ func (r reader) sees(selector string, want ...string) {
 }
 
 func TestInChromium(t *testing.T) {
+	t.Parallel()
 	r := reader{browser.Open(t), t}
 	r.stepsThroughACycle()
 	r.followsFaults()
@@ -44,20 +45,22 @@ func TestInChromium(t *testing.T) {
 func (r reader) stepsThroughACycle() {
 	address := r.Show("trace.html", sample.Written(r.t, html.Write, sample.Livelock()))
 	r.sees("h1", "retry: no-livelock is violated")
+	r.sees(".counter", "step 10 of 10")
+	r.Press(kb.Home)
 	r.sees("button:disabled", "Start", "← Back")
 	r.sees("mark")
 
 	r.Press(kb.ArrowRight)
 	r.sees(".sentence", "p0: request; sends REQ to p1")
-	r.sees(".cards .changed", "phaseidle → waiting")
+	r.sees(".cards .changed", "phase idle → waiting")
 	r.sees(".channels mark", "REQ")
 
 	r.Click("button.next")
 	r.Click("button.next")
 	r.sees(".counter", "step 3 of 10")
 	r.sees(".acting h2", "p0waiting")
-	r.sees(".channels tr", "p0 → p1REQREJECT", "p1 → p0REQ")
-	r.sees(".channels mark, .channels del", "REJECT", "REQ")
+	r.sees(".channels li", "from p1 REQ", "from p0 REQREJECT")
+	r.sees(".channels mark, .channels del", "REQ", "REJECT")
 
 	r.Press(kb.End)
 	r.sees(".verdict b", "Violated by this cycle: no-livelock. ")
@@ -72,6 +75,7 @@ func (r reader) stepsThroughACycle() {
 	r.Do(chromedp.MouseClickXY(at[0], at[1]))
 	r.sees(".sentence", "p0: abort")
 	r.Await(`location.hash === "#step=7"`)
+	r.Await(`getComputedStyle(document.querySelector(".cursor")).borderTopWidth === "0px"`) // which would strike through labels
 
 	r.Visit(address + "#step=9")
 	r.sees(".counter", "step 9 of 10")
@@ -81,7 +85,7 @@ func (r reader) stepsThroughACycle() {
 
 func (r reader) followsFaults() {
 	r.Show("trace.html", sample.Written(r.t, html.Write, sample.Faults()))
-	r.Press("jjjjjj")
+	r.Press(kb.Home + "jjjjjj")
 	r.sees(".channels del", "OK")
 	r.Press("j")
 	r.sees(".card.down h2", "cdown")
@@ -102,6 +106,7 @@ func (r reader) reachesTheEndOfALongTrace() {
 func (r reader) readsAwkwardText() {
 	r.Show("trace.html", sample.Written(r.t, html.Write, sample.Awkward()))
 	r.sees("h1", "</script><b>x</b>: 50%_#35; is violated")
+	r.Press(kb.Home)
 	for _, text := range sample.AwkwardTexts {
 		r.Press("j")
 		r.sees(".channels mark", words.Safe(text))

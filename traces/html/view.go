@@ -2,6 +2,7 @@ package html
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcheck/internal/base/words"
@@ -20,13 +21,15 @@ type View struct {
 	// Diagram is an svg element, and Rows the edges of its positions' rows.
 	Diagram string    `json:"diagram,omitempty"`
 	Rows    []float64 `json:"rows"`
+	// Lanes holds each process's place in it.
+	Lanes []float64 `json:"lanes,omitempty"`
 
 	Outcome  traces.Outcome `json:"outcome"`
+	Decisive int            `json:"decisive"` // the position that the verdict is about
 	Verdict  string         `json:"verdict,omitempty"`
 	Loop     *int           `json:"loop,omitempty"` // set only if some steps repeat
 	Ending   string         `json:"ending,omitempty"`
 	Fairness []string       `json:"fairness,omitempty"`
-	Network  bool           `json:"network"`
 
 	Positions []position `json:"positions"`
 	// Cards holds each distinct card once, for positions to refer to.
@@ -34,13 +37,14 @@ type View struct {
 }
 
 type position struct {
-	Event    string `json:"event"`
-	Note     string `json:"note,omitempty"`
-	Actor    string `json:"actor,omitempty"`
-	State    []int  `json:"state"`
-	Channels []int  `json:"channels,omitempty"`
-	// Sent counts the messages that the step puts on each channel.
-	Sent map[string]int `json:"sent,omitempty"`
+	Event    string   `json:"event"`
+	Note     string   `json:"note,omitempty"`
+	Actor    int      `json:"actor"`           // a process, or -1
+	Marks    []string `json:"marks,omitempty"` // what the diagram's marks say of the step
+	State    []int    `json:"state"`
+	Channels []int    `json:"channels,omitempty"`
+	// Sent holds, as a channel, each message that the step sends.
+	Sent []int `json:"sent,omitempty"`
 }
 
 // card shows a process, a channel, or some other part of a state.
@@ -49,6 +53,8 @@ type card struct {
 	Badge  string `json:"badge,omitempty"`
 	Strong bool   `json:"strong,omitempty"`
 	Down   bool   `json:"down,omitempty"`
+	// To is the process that a channel leads to. Its Name is the sender's.
+	To int `json:"to,omitempty"`
 	// Texts is a channel's messages; otherwise it alternates name and value.
 	Texts []string `json:"texts,omitempty"`
 }
@@ -61,7 +67,7 @@ func ViewOf(t *traces.Trace) *View {
 	b := builder{Story: s, numbers: map[string]int{}}
 	v := &View{
 		Title: s.Title(), Setup: s.Setup(), Caption: strings.Join(s.Caption(), " "), Outcome: t.Outcome,
-		Verdict: s.Verdict(), Ending: s.Ending(), Network: len(t.Processes) > 0,
+		Verdict: s.Verdict(), Ending: s.Ending(), Decisive: t.Decisive(),
 	}
 	if s.Cycles() {
 		v.Loop, v.Fairness = t.Loop, s.Fair()
@@ -70,7 +76,7 @@ func ViewOf(t *traces.Trace) *View {
 		v.Positions = append(v.Positions, b.position(k))
 	}
 	diagram := <-drawn
-	v.Cards, v.Diagram, v.Rows = b.cards, diagram.Markup, diagram.Rows
+	v.Cards, v.Diagram, v.Rows, v.Lanes = b.cards, diagram.Markup, diagram.Rows, diagram.Lanes
 	return v
 }
 
@@ -81,7 +87,7 @@ type builder struct {
 }
 
 func (b *builder) number(c card) int {
-	key := c.Name + "\n" + c.Badge + "\n" + strings.Join(c.Texts, "\n") // a story has no control characters
+	key := strconv.Itoa(c.To) + "\n" + c.Name + "\n" + c.Badge + "\n" + strings.Join(c.Texts, "\n") // a story has no control characters
 	if c.Strong {
 		key += "\t"
 	}
@@ -96,18 +102,32 @@ func (b *builder) number(c card) int {
 	return n
 }
 
-func (b *builder) channel(from, to int) string { return b.Name(from) + " → " + b.Name(to) }
+func (b *builder) channel(from, to int, messages ...traces.Value) int {
+	c := card{Name: b.Name(from), To: to}
+	for _, m := range messages {
+		c.Texts = append(c.Texts, m.BriefLabel())
+	}
+	return b.number(c)
+}
 
 func (b *builder) position(k int) position {
-	p := position{Event: "The initial state", State: b.state(b.At(k))}
+	p := position{Event: "The initial state", Actor: -1, State: b.state(b.At(k))}
 	for _, c := range b.At(k).Channels {
-		p.Channels = append(p.Channels, b.number(card{Name: b.channel(c.From, c.To), Texts: b.Contents(c)}))
+		p.Channels = append(p.Channels, b.channel(c.From, c.To, c.Messages...))
 	}
-	if k > 0 {
-		p.Event, p.Note, p.Actor, p.Sent = b.Sentence(k), b.Note(k), b.Who(k), map[string]int{}
-		for _, i := range b.Steps[k-1].Sent {
-			p.Sent[b.channel(b.Messages[i].From, b.Messages[i].To)]++
-		}
+	if k == 0 {
+		return p
+	}
+	p.Event, p.Note, p.Actor = b.Sentence(k), b.Note(k), b.Actor(k)
+	for _, i := range b.Steps[k-1].Sent {
+		m := &b.Messages[i]
+		p.Sent = append(p.Sent, b.channel(m.From, m.To, m.Value))
+	}
+	if _, visible := slices.BinarySearch(b.Visible, k); visible {
+		p.Marks = append(p.Marks, "This step changes what the property reads.")
+	}
+	if _, cause := slices.BinarySearch(b.Causes, k); len(b.Causes) > 0 && !cause {
+		p.Marks = append(p.Marks, "The outcome does not depend on this step.")
 	}
 	return p
 }

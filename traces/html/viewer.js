@@ -1,155 +1,109 @@
-"use strict";
+/* exported mcheckViewer */
 
-// mcheckViewer fills root with a trace's diagram, controls for stepping through
-// it, and the state at the chosen position. Text from the model reaches the page
-// only as text nodes, and in the diagram, which comes already escaped.
-function mcheckViewer(root, { onMove = () => {} } = {}) {
-  const make = (tag, className, ...children) => {
-    const element = document.createElement(tag);
-    if (className) element.className = className;
-    element.append(...children);
-    return element;
-  };
-  let view = null;
+/**
+ * Fills root with a trace's diagram, controls for stepping through it, and the
+ * state at the chosen position. Text from the model reaches the page only as
+ * text nodes, and in the diagram, which comes already escaped.
+ * @param {HTMLElement} root
+ * @param {object} options
+ * @param {(position: number) => void} [options.onMove] is told of each position that the reader moves to
+ * @param {boolean} [options.growing] keeps the arrangement and the scale steady, for a run that gains steps
+ */
+function mcheckViewer(root, { onMove = () => {}, growing = false } = {}) {
+  const make = mcheckElement;
+  const sideWidth = 256;
+  const widestDiagram = 980; // of up to seven processes
+  /** @type {View} */
+  let view;
   let position = 0;
-  let channelNames = [];
-  let groups = [];
   const last = () => view.positions.length - 1;
-
   // Stepping on from the end of a cycle goes round it again.
   const following = () => (position === last() && view.loop !== undefined ? view.loop + 1 : position + 1);
-  const moves = {
-    first: ["Start", "Home", () => 0],
-    back: ["← Back", "Left arrow", () => position - 1],
-    next: ["Next →", "Right arrow", following],
-    last: ["End", "End", last],
-  };
-  const keys = { Home: "first", ArrowLeft: "back", k: "back", ArrowRight: "next", j: "next", End: "last" };
 
-  const buttons = {};
-  for (const [name, [label, key, target]] of Object.entries(moves)) {
-    buttons[name] = Object.assign(make("button", name, label), { type: "button", title: "Key: " + key });
-    buttons[name].addEventListener("click", () => move(target()));
+  const diagram = mcheckDiagram(root.querySelectorAll("svg"), growing ? 1.15 : 2.5, move);
+  const event = make("div", { className: "event", ariaLive: "polite" });
+  const cards = make("div", { className: "cards", tabIndex: 0, role: "group", ariaLabel: "State. Key: S" });
+  const side = make("div", "side", event, cards);
+
+  /** @type {Map<string, () => void>} */
+  const keys = new Map([["s", () => cards.focus()]]);
+  /**
+   * @param {string} className
+   * @param {string} label
+   * @param {string} title
+   * @param {string[]} shortcuts
+   * @param {() => void} action
+   */
+  function button(className, label, title, shortcuts, action) {
+    for (const key of shortcuts) keys.set(key, action);
+    return make("button", { type: "button", className, title, onclick: action }, label);
   }
-  const slider = Object.assign(make("input"), { type: "range", min: 0, ariaLabel: "Step" });
-  slider.addEventListener("input", () => move(Number(slider.value)));
+  const first = button("first", "Start", "Key: Home", ["Home"], () => move(0));
+  const back = button("back", "← Back", "Key: left arrow", ["ArrowLeft", "k"], () => move(position - 1));
+  const next = button("next", "Next →", "Key: right arrow", ["ArrowRight", "j"], () => move(following()));
+  const end = button("last", "End", "Key: End", ["End"], () => move(last()));
+  const zooms = make("span", "zooms",
+    button("smaller", "−", "Zoom out. Key: −", ["-"], () => diagram.zoomBy(1 / 1.2)),
+    button("fit", "Fit", "Show the whole diagram, or go back. Key: F", ["f"], diagram.fit),
+    button("larger", "+", "Zoom in. Key: +", ["+", "="], () => diagram.zoomBy(1.2)));
+  const slider = make("input", { type: "range", min: "0", ariaLabel: "Step", oninput: () => move(Number(slider.value)) });
   const counter = make("span", "counter");
-  const event = Object.assign(make("div", "event"), { ariaLive: "polite" });
-  const details = make("div", "details");
-  const drawing = make("div", "drawing", ...root.querySelectorAll("svg"));
-  const cursor = make("div", "cursor");
-  const future = make("div", "future");
-  const sheet = make("div", "sheet", drawing, future, cursor);
-  const heads = make("div", "heads");
-  const diagram = make("div", "diagram", heads, sheet);
   root.classList.add("mcheck-viewer");
-  root.replaceChildren(
-    make("div", "controls", ...Object.values(buttons), slider, counter),
-    diagram,
-    make("div", "side", event, details),
-  );
+  root.replaceChildren(make("div", "controls", first, back, next, end, slider, counter, zooms), diagram.pane, side);
 
-  const size = () => drawing.firstElementChild.viewBox.baseVal;
-  sheet.addEventListener("click", (click) => {
-    const box = sheet.getBoundingClientRect();
-    const y = ((click.clientY - box.top) / box.height) * size().height;
-    const below = view.rows.findIndex((edge) => edge > y);
-    move(below < 0 ? last() : below - 1);
-  });
   document.addEventListener("keydown", (press) => {
-    const name = keys[press.key];
-    const typing = press.target !== slider && press.target.matches?.("input, select, textarea");
-    if (!view || !name || typing || press.altKey || press.ctrlKey || press.metaKey) return;
+    const action = keys.get(press.key);
+    const typing = press.target instanceof Element && press.target !== slider && press.target.matches("input, select, textarea");
+    if (!view || !action || typing || press.altKey || press.ctrlKey || press.metaKey) return;
     press.preventDefault();
-    move(moves[name][2]());
+    action();
   });
 
+  // The state goes beside the diagram only where the diagram keeps its whole width.
+  function arrange() {
+    if (!view) return;
+    const width = Math.max(diagram.width(), growing ? widestDiagram : 0) + 4;
+    root.classList.toggle("beside", root.clientWidth >= width + sideWidth + 8);
+    root.style.setProperty("--diagram", width + "px");
+  }
+  new ResizeObserver(() => requestAnimationFrame(arrange)).observe(root);
+
+  /** @param {number} target */
   function move(target) {
     const before = position;
     go(target);
     if (position !== before) onMove(position);
   }
 
+  /** @param {number} target */
   function go(target) {
     position = Math.max(0, Math.min(last(), target));
-    const here = view.positions[position];
-    const before = view.positions[Math.max(0, position - 1)];
-    slider.value = position;
+    slider.value = String(position);
     counter.textContent = `step ${position} of ${last()}`;
-    buttons.first.disabled = buttons.back.disabled = position === 0;
-    buttons.next.disabled = following() > last();
-    buttons.last.disabled = position === last();
-    event.replaceChildren(...eventLines(here));
-    details.replaceChildren(stateCards(here, before), ...channelTable(here, before), ...fairness());
-    placeCursor();
+    first.disabled = back.disabled = position === 0;
+    next.disabled = following() > last();
+    end.disabled = position === last();
+    event.replaceChildren(...eventLines());
+    cards.replaceChildren(...mcheckState(view, position), ...fairness());
+    diagram.go(position);
+    revealActor();
   }
 
-  function eventLines(here) {
-    const lines = [make("p", "sentence", here.event)];
-    if (here.note) lines.push(make("p", "note", here.note));
-    if (position === last() && view.verdict) {
-      lines.push(make("p", "verdict " + view.outcome, make("b", "", view.verdict + ". "), view.ending ?? ""));
-    } else if (position > view.loop) {
-      lines.push(make("p", "note", "This step is part of the cycle."));
+  // revealActor scrolls the cards alone, where scrollIntoView would move the page too.
+  function revealActor() {
+    const card = cards.querySelector(".acting")?.getBoundingClientRect();
+    const frame = cards.getBoundingClientRect();
+    if (card) cards.scrollTop += Math.min(card.top - frame.top, Math.max(0, card.bottom - frame.bottom));
+  }
+
+  function eventLines() {
+    const here = view.positions[position];
+    const notes = [here.note, ...(here.marks ?? []), position > (view.loop ?? Infinity) && "This step is part of the cycle."];
+    const lines = [make("p", "sentence", here.event), ...notes.filter(Boolean).map((note) => make("p", "note", note))];
+    if (view.verdict && position >= view.decisive) {
+      lines.push(make("p", "verdict " + view.outcome, make("b", "", view.verdict + ". "), view.ending));
     }
     return lines;
-  }
-
-  const pairs = (texts = []) => texts.flatMap((text, i) => (i % 2 ? [] : [[text, texts[i + 1]]]));
-
-  function stateCards(here, before) {
-    const cards = here.state.map((number, i) => {
-      const card = view.cards[number];
-      const old = new Map(pairs(view.cards[before.state[i]]?.texts));
-      const rows = pairs(card.texts).map(([name, value]) => {
-        const was = old.get(name);
-        const changed = number !== before.state[i] && was !== value;
-        const cell = make("td", "", changed ? make("mark", "", value) : value);
-        if (changed && was !== undefined) cell.prepend(make("span", "was", was + " → "));
-        return make("tr", changed ? "changed" : "", make("th", "", name), cell);
-      });
-      const title = make("h2", "", card.name);
-      if (card.down) title.append(make("span", "badge down", "down"));
-      else if (card.badge) title.append(make("span", card.strong ? "badge strong" : "badge", card.badge));
-      const classes = ["card", card.name === here.actor && "acting", card.down && "down"];
-      return make("section", classes.filter(Boolean).join(" "), title, make("table", "", ...rows));
-    });
-    return make("div", "cards", ...cards);
-  }
-
-  function channelTable(here, before) {
-    if (!view.network) return [];
-    const contents = (at) => new Map((at.channels ?? []).map((n) => [view.cards[n].name, view.cards[n].texts ?? []]));
-    const now = contents(here);
-    const old = contents(before);
-    const shown = channelNames.length <= 12 ? channelNames : channelNames.filter((name) => now.has(name) || old.has(name));
-    const rows = shown.map((name) => {
-      const chips = messageChips(old.get(name) ?? [], now.get(name) ?? [], here.sent?.[name] ?? 0);
-      const changed = chips.some((chip) => chip.tagName !== "SPAN");
-      const cell = make("td", "", ...(chips.length ? chips : [make("i", "", "empty")]));
-      return make("tr", changed ? "changed" : "", make("th", "", name), cell);
-    });
-    const body = rows.length ? make("table", "", ...rows) : make("i", "", "all empty");
-    return [make("section", "card channels", make("h2", "", "Channels"), body)];
-  }
-
-  // messageChips shows a channel, with what has just left it struck out and what
-  // has just entered it marked.
-  function messageChips(old, now, sent) {
-    const left = old.length + sent - now.length;
-    const kept = new Map();
-    for (const text of old) kept.set(text, (kept.get(text) ?? 0) + 1);
-    const chips = now.map((text) => {
-      const isOld = kept.get(text) > 0;
-      if (isOld) kept.set(text, kept.get(text) - 1);
-      return make(isOld ? "span" : "mark", "message", text);
-    });
-    const gone = [...kept].filter(([, count]) => count > 0).map(([text]) => make("del", "message", text));
-    if (left > gone.length && chips.length) { // the step sent again the very message that it took
-      gone.push(make("del", "message", now.at(-1)));
-      chips.splice(-1, 1, make("mark", "message", now.at(-1)));
-    }
-    return [...gone, ...chips];
   }
 
   function fairness() {
@@ -158,53 +112,15 @@ function mcheckViewer(root, { onMove = () => {} } = {}) {
     return [make("section", "card fairness", make("h2", "", "Why the cycle is fair"), make("ul", "", ...reasons))];
   }
 
-  function placeCursor() {
-    const share = (y) => `${(100 * y) / size().height}%`;
-    const [top, bottom] = view.rows.slice(position, position + 2);
-    cursor.style.top = share(top);
-    cursor.style.height = share(bottom - top);
-    future.style.top = share(bottom);
-    future.hidden = position === last();
-    const frame = diagram.getBoundingClientRect();
-    const row = cursor.getBoundingClientRect();
-    const slack = Math.min(110, frame.height / 4);
-    if (row.top < frame.top + slack) diagram.scrollTop -= frame.top + slack - row.top;
-    else if (row.bottom > frame.bottom - slack) diagram.scrollTop += row.bottom - frame.bottom + slack;
-    unpack();
-  }
-
-  // unpack draws the details of a long diagram within some reach of the part in sight.
-  function unpack(reach = 5000) {
-    const y = (diagram.scrollTop / sheet.offsetHeight) * size().height;
-    for (const group of groups) {
-      if (!group.firstElementChild && Math.abs(group.dataset.top - y) < reach) group.innerHTML = group.firstChild.data;
-    }
-  }
-  diagram.addEventListener("scroll", () => unpack());
-  addEventListener("beforeprint", () => view && unpack(Infinity));
-
-  // pinHeads keeps a copy of the columns' names in sight while the diagram scrolls.
-  function pinHeads() {
-    const picture = drawing.firstElementChild;
-    const copy = picture.cloneNode(false);
-    copy.setAttribute("viewBox", `0 0 ${size().width} ${view.rows[0]}`);
-    copy.setAttribute("height", view.rows[0]);
-    copy.setAttribute("aria-hidden", "true");
-    for (const text of picture.querySelectorAll("text[font-weight]")) {
-      if (text.getAttribute("y") < view.rows[0]) copy.append(text.cloneNode(true));
-    }
-    heads.replaceChildren(copy);
-    heads.style.width = sheet.style.width = `clamp(${size().width * 0.75}px, 100%, ${size().width * 1.25}px)`;
-  }
-
-  function show(newView, at = 0) {
+  /**
+   * @param {View} newView
+   * @param {number} at by default the position that the verdict is about
+   */
+  function show(newView, at = newView.decisive) {
     view = newView;
-    if (view.diagram) drawing.innerHTML = view.diagram;
-    const names = new Set(view.positions.flatMap((p) => p.channels ?? []).map((n) => view.cards[n].name));
-    channelNames = [...names].sort(new Intl.Collator("en", { numeric: true }).compare);
-    groups = drawing.querySelectorAll("[data-top]");
-    slider.max = last();
-    pinHeads();
+    slider.max = String(last());
+    diagram.show(view);
+    arrange();
     go(at);
   }
 

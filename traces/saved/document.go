@@ -44,6 +44,8 @@ type document[V any] struct {
 	Messages      []message[V] `json:"messages,omitempty"`
 	Cut           []int        `json:"cut,omitempty"`
 	Marked        []int        `json:"marked,omitempty"`
+	Visible       []int        `json:"visible,omitempty"`
+	Causes        []int        `json:"causes,omitempty"`
 	Types         []shape      `json:"types,omitempty"`
 }
 

@@ -98,6 +98,7 @@ func restore(d *document[any]) (*traces.Trace, error) {
 	t := &traces.Trace{
 		Model: d.Model, Outcome: d.Outcome, Property: d.Property, Kind: d.Kind, Formula: d.Formula, Reason: d.Reason,
 		Processes: d.Processes, Decided: d.Decided, Loop: d.Loop, Renaming: d.Renaming, Cut: d.Cut, Marked: d.Marked,
+		Visible: d.Visible, Causes: d.Causes,
 		Settings: convert(d.Settings, func(s setting) traces.Setting { return traces.Setting(s) }),
 		Fairness: convert(d.Fairness, func(o obligation) traces.Obligation { return traces.Obligation(o) }),
 	}

@@ -16,6 +16,7 @@ func Write(w io.Writer, t *traces.Trace) error {
 	d := build(t, func(v traces.Value) *int { return new(types.number(v)) })
 	d.Format, d.Version, d.Types = formatName, Version, types.shapes
 	d.Model, d.Outcome, d.Property, d.Kind, d.Formula = t.Model, t.Outcome, t.Property, t.Kind, t.Formula
+	d.Visible, d.Causes = t.Visible, t.Causes
 	d.Settings = convert(t.Settings, func(s traces.Setting) setting { return setting(s) })
 	phases := func(s *traces.State) []phase {
 		return convert(s.Phases, func(p traces.Phase) phase { return phase(p) })

@@ -13,7 +13,12 @@ import (
 
 // Changes lists what step k changes. The acting process's own variables go
 // without its name.
-func (s *Story) Changes(k int) []string {
+func (s *Story) Changes(k int) []string { return s.changes(k, traces.Change.String) }
+
+// BriefChanges is like [Story.Changes], without the old values.
+func (s *Story) BriefChanges(k int) []string { return s.changes(k, traces.Change.Brief) }
+
+func (s *Story) changes(k int, write func(traces.Change) string) []string {
 	var all []string
 	state, own := s.At(k).Value, s.own(k)
 	for _, c := range traces.Changes(s.At(k-1).Value, state) {
@@ -21,7 +26,7 @@ func (s *Story) Changes(k int) []string {
 			!slices.ContainsFunc(state.Items, func(f traces.Value) bool { return f.Field == c.Path[n] }) {
 			c.Path = c.Path[n:]
 		}
-		all = append(all, c.String())
+		all = append(all, write(c))
 	}
 	return all
 }

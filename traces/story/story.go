@@ -4,6 +4,7 @@ package story
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -101,19 +102,39 @@ func (s *Story) Origin(i int) string {
 
 // Sends says what step k sends, as in "sends REQ to p1 and p2", or is empty.
 func (s *Story) Sends(k int) string {
-	step := &s.Steps[k-1]
-	if len(step.Sent) == 0 || step.Kind == traces.Duplication {
+	var groups []string
+	for value, to := range s.broadcasts(k) {
+		groups = append(groups, s.Label(value)+" to "+s.names(to))
+	}
+	if groups == nil {
 		return ""
 	}
-	var groups, to []string
-	for n, i := range step.Sent {
-		m := &s.Messages[i]
-		to = append(to, s.Name(m.To))
-		if n+1 == len(step.Sent) || !m.Value.Equal(s.Messages[step.Sent[n+1]].Value) {
-			groups, to = append(groups, s.Label(m.Value)+" to "+words.List(to)), nil
+	return "sends " + strings.Join(groups, ", ")
+}
+
+// broadcasts yields each message that step k sends, with all who are sent it in a row.
+func (s *Story) broadcasts(k int) iter.Seq2[traces.Value, []int] {
+	if step := &s.Steps[k-1]; step.Kind != traces.Duplication {
+		return s.grouped(step.Sent)
+	}
+	return s.grouped(nil)
+}
+
+func (s *Story) grouped(sent []int) iter.Seq2[traces.Value, []int] {
+	return func(yield func(traces.Value, []int) bool) {
+		var to []int
+		for n, i := range sent {
+			m := &s.Messages[i]
+			to = append(to, m.To)
+			if n+1 < len(sent) && m.Value.Equal(s.Messages[sent[n+1]].Value) {
+				continue
+			}
+			if !yield(m.Value, to) {
+				return
+			}
+			to = nil
 		}
 	}
-	return "sends " + strings.Join(groups, ", ")
 }
 
 // Sentence says who does what in step k, and what it sends.

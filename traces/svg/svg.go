@@ -34,6 +34,8 @@ type Inline struct {
 	Markup string
 	// Rows holds the top edge of each position's row, then the last bottom edge.
 	Rows []float64
+	// Lanes holds the place of each process, from the left.
+	Lanes []float64
 }
 
 // Embed draws a valid trace for a page.
@@ -44,7 +46,7 @@ func Embed(t *traces.Trace) Inline {
 	d := drawing{out: bufio.NewWriter(&markup), themed: true}
 	d.picture(s, p)
 	_ = d.out.Flush() // a Builder never fails
-	return Inline{markup.String(), p.Rows}
+	return Inline{markup.String(), p.Rows, p.Lanes}
 }
 
 // stretch is the height that one such group covers.
@@ -129,7 +131,20 @@ func (d drawing) picture(s *story.Story, p *picture.Picture) {
 			d.put("--></g>\n")
 		}
 	}
+	if !d.themed {
+		d.hints(s, p)
+	}
 	d.put("</svg>\n")
+}
+
+// hints gives each step its whole text, which shows when the pointer rests on its row.
+func (d drawing) hints(s *story.Story, p *picture.Picture) {
+	for k := 1; k <= len(s.Steps); k++ {
+		d.rectangle(0, p.Rows[k], p.Width, p.Rows[k+1]-p.Rows[k], 0)
+		d.put(` pointer-events="all"><title>`)
+		d.escaped(s.Whole(k))
+		d.put("</title></rect>\n")
+	}
 }
 
 // isDetail reports whether a shape is short, and is not a background.

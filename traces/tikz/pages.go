@@ -9,11 +9,11 @@ import (
 
 const (
 	// pageHeight is the height of rows past which a picture goes on to another page.
-	pageHeight = 1000
+	pageHeight = 520
 	// mostPassing is the most lines drawn that neither start nor end on a page.
 	mostPassing = 200
-	// overhang is the room left round a break for labels that straddle it.
-	overhang = 36
+	// overhang is the room left under a break for marks that straddle it, and headroom that above it.
+	overhang, headroom = 12, 44
 )
 
 // page is a stretch of a picture.
@@ -27,7 +27,7 @@ type page struct {
 func paginate(p *picture.Picture) []page {
 	breaks, from := []float64{0}, p.Rows[0]
 	for _, y := range p.Rows[:len(p.Rows)-1] {
-		if y-from >= pageHeight && p.Rows[len(p.Rows)-1]-y > pageHeight/8 {
+		if p.Height > picture.FrameHeight && y-from >= pageHeight && p.Rows[len(p.Rows)-1]-y > pageHeight/8 {
 			breaks, from = append(breaks, y), y
 		}
 	}
@@ -38,9 +38,9 @@ func paginate(p *picture.Picture) []page {
 		if i == 0 {
 			continue
 		}
-		pages[i].top -= overhang + 12
+		pages[i].top -= headroom
 		for _, head := range p.Heads {
-			head.Points = []picture.Point{{X: head.Points[0].X, Y: breaks[i] - overhang + 4}}
+			head.Points = []picture.Point{{X: head.Points[0].X, Y: breaks[i] + head.Points[0].Y - p.Rows[0] - 4}}
 			pages[i].shapes = append(pages[i].shapes, head)
 		}
 	}

@@ -24,7 +24,8 @@ const opening = `% Compile this file with pdflatex, or \input it into a document
   \def\mcheckend{\endgroup}%
   \def\mcheckpage{%
     \ifdim\wd0>\linewidth \sbox0{\resizebox{\linewidth}{!}{\box0}}\fi
-    \ifdim\ht0>.9\textheight \sbox0{\resizebox{!}{.9\textheight}{\box0}}\fi
+    \dimen0=\dimexpr\textheight-2\baselineskip\relax
+    \ifdim\ht0>\dimen0 \edef\mcheckheight{\the\dimen0}\sbox0{\resizebox{!}{\mcheckheight}{\box0}}\fi
     \ifvmode\noindent\fi\box0\relax}%
 \else
   \documentclass{article}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/properties"
 	"mcheck/traces"
@@ -24,22 +25,32 @@ func Decides(p *evidence.Player, run *evidence.Run, property int) (decides bool,
 	return doubt == "", doubt
 }
 
-// DecidesAt is Decides for the last state and step of a trail. A state in which
-// an action fails is not known to be a deadlock.
-func DecidesAt(p *evidence.Player, trail *evidence.Trail, property int) (decides bool, doubt string) {
-	if p.Program.Properties[property].Kind == properties.KindDeadlock {
-		if _, fault := Moves(p, trail); fault != nil {
-			return false, "an action fails here"
+// DecidesAt is Decides for the last state and step of a trail. If the model fails
+// there, that is the doubt, and the fault is returned too.
+func DecidesAt(p *evidence.Player, trail *evidence.Trail, property int) (decides bool, doubt string, fault *guard.Fault) {
+	fault = p.Catch(func() { decides, doubt = Decides(p, trail.End(), property) })
+	if fault != nil {
+		return false, "the model fails here", fault
+	}
+	return decides, doubt, nil
+}
+
+// FaultAt returns the first fault of an action or a property at the end of a trail, or nil.
+func FaultAt(p *evidence.Player, trail *evidence.Trail) *guard.Fault {
+	_, fault := Moves(p, trail)
+	for i := 0; fault == nil && i < len(p.Program.Properties); i++ {
+		if p.Program.Properties[i].Kind != properties.KindLiveness {
+			_, _, fault = DecidesAt(p, trail, i)
 		}
 	}
-	return Decides(p, trail.End(), property)
+	return fault
 }
 
 // FirstDecided returns the shortest beginning of a trail that decides a property
 // other than liveness, or nil.
 func FirstDecided(p *evidence.Player, trail *evidence.Trail, property int) (first *evidence.Trail) {
 	for ; trail != nil; trail = trail.Earlier {
-		if decides, _ := DecidesAt(p, trail, property); decides {
+		if decides, _, _ := DecidesAt(p, trail, property); decides {
 			first = trail
 		}
 	}
@@ -70,7 +81,7 @@ func Trace(p *evidence.Player, trail *evidence.Trail) *traces.Trace {
 	whole := p.Trace(run)
 	if first == nil {
 		p.Annotate(run, whole)
-		if _, fault := Moves(p, trail); fault != nil {
+		if fault := FaultAt(p, trail); fault != nil {
 			whole.Outcome = traces.Failure
 			whole.Reason, _, _ = strings.Cut("In this state, "+fault.Message, "\n")
 		}

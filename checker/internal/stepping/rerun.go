@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/guard"
 	"mcheck/internal/base/words"
 	"mcheck/traces"
 	"mcheck/traces/story"
@@ -33,15 +34,15 @@ type Rerun struct {
 const mostLaps, mostLapSteps = 64, 100_000
 
 // Replay takes the steps of a valid saved trace again. property is the one that
-// the trace is about, or -1.
-func Replay(p *evidence.Player, saved *traces.Trace, property int) *Rerun {
+// the trace is about, or -1. The fault is set if a failure's run still leads to one.
+func Replay(p *evidence.Player, saved *traces.Trace, property int) (*Rerun, *guard.Fault) {
 	r := &rerun{Rerun: Rerun{Impossible: -1, Diverges: -1}, Player: p, saved: saved, property: property, trails: []*evidence.Trail{nil}}
 	r.lasso = property >= 0 && saved.Loop != nil
 	r.run()
 	if r.trails[0] != nil && !r.Stands {
 		r.Path, r.Rerun.Trace = pathOf(r.trails[0]), Trace(p, r.trails[0])
 	}
-	return &r.Rerun
+	return &r.Rerun, r.fault
 }
 
 type rerun struct {
@@ -50,6 +51,7 @@ type rerun struct {
 	saved    *traces.Trace
 	property int // or -1
 	lasso    bool
+	fault    *guard.Fault
 	// trails are the runs that the trace may stand for so far. It does not show all that tells steps apart.
 	trails []*evidence.Trail
 }
@@ -86,7 +88,11 @@ func (r *rerun) run() {
 			all[i] = i
 		}
 		for _, trail := range r.trails {
-			r.Examine(trail.Step.To, all)
+			r.fault = r.Catch(func() { r.Examine(trail.Step.To, all) })
+			if r.fault != nil {
+				r.trails = []*evidence.Trail{trail}
+				return
+			}
 		}
 		r.Reason = "every step is still possible, and the model does not fail at the end"
 	case r.Unsure:

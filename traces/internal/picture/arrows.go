@@ -30,16 +30,20 @@ func (d *diagram) fate(i int) traces.StepKind {
 // routeArrows finds where each message starts and ends, and makes room under the
 // last step for those that are still in transit.
 func (d *diagram) routeArrows() {
-	const spacing, mostSpaced = 24, 12
+	spacing, mostSpaced := 24.0, 12
+	if d.compact {
+		spacing, mostSpaced = 6, 2
+	}
 	pending := map[Point]int{} // how many arrows stop short at each place
 	tail := d.y
-	d.bottom = tail + 14
+	d.bottom = tail + spacing/2
 	for i, m := range d.Messages {
 		a := &d.arrows[i]
 		a.from, a.to = Point{d.x(m.From), d.middle(m.Sent)}, Point{d.x(m.To), d.middle(m.Ended)}
-		shortfall := math.Copysign(min(0.22*d.gap, 30), float64(m.From-m.To))
+		shortfall := math.Copysign(min(max(0.22*d.gap, 14), 30), float64(m.From-m.To))
 		if m.From == m.To {
-			if a.swing = 1; m.From == 0 && len(d.Processes) > 1 {
+			a.swing = 1
+			if m.From == 0 && len(d.Processes) > 1 {
 				a.swing = -1
 			}
 			shortfall = a.swing * loopReach
@@ -50,11 +54,11 @@ func (d *diagram) routeArrows() {
 		case fate == "" && !a.hidden:
 			place := Point{a.to.X + shortfall, tail}
 			if a.stub {
-				place = Point{a.from.X - math.Copysign(d.gap, shortfall) + shortfall, a.from.Y + 0.7*d.pitch}
+				place = Point{a.from.X - math.Copysign(d.gap, shortfall) + shortfall, a.from.Y + max(3, 0.7*d.pitch)}
 			}
 			a.to = Point{place.X, place.Y + spacing*float64(1+min(pending[place], mostSpaced))}
 			pending[place]++
-			d.bottom = max(d.bottom, a.to.Y+12)
+			d.bottom = max(d.bottom, a.to.Y+spacing/2)
 		}
 	}
 	d.y = d.bottom

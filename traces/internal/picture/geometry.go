@@ -58,51 +58,16 @@ func (c capsule) near(p Point, reach float64) bool {
 	return off.X*off.X+off.Y*off.Y < reach*reach
 }
 
-// obstacles finds the capsules near a place, by bands of height.
-type obstacles struct {
-	all   []capsule
-	bands [][]int32
-	// crowd, if positive, is the most capsules that a band remembers.
-	crowd int
-}
+// obstacles is what labels keep clear of.
+type obstacles []capsule
 
-const (
-	bandHeight = 64
-	// longest is the most bands, from each end, in which a capsule is remembered.
-	longest = 32
-)
-
-func (c capsule) bands() (first, last int) {
-	return int(max(0, min(c.a.Y, c.b.Y)-c.radius) / bandHeight), int(max(0, max(c.a.Y, c.b.Y)+c.radius) / bandHeight)
-}
-
-func (o *obstacles) add(c capsule) {
-	first, last := c.bands()
-	for len(o.bands) <= last {
-		o.bands = append(o.bands, nil)
-	}
-	for band := first; band <= last; band++ {
-		if band == first+longest {
-			band = max(band, last-longest)
-		}
-		if o.crowd == 0 || len(o.bands[band]) < o.crowd {
-			o.bands[band] = append(o.bands[band], int32(len(o.all)))
-		}
-	}
-	o.all = append(o.all, c)
-}
+func (o *obstacles) add(c capsule) { *o = append(*o, c) }
 
 // count returns how many obstacles c touches, up to a most.
-func (o *obstacles) count(c capsule, most int) int {
-	first, last := c.bands()
-	n := 0
-	for band := first; band <= min(last, len(o.bands)-1); band++ {
-		for _, i := range o.bands[band] {
-			if top, _ := o.all[i].bands(); max(top, first) == band && c.touches(o.all[i]) {
-				if n++; n >= most {
-					return n
-				}
-			}
+func (o *obstacles) count(c capsule, most int) (n int) {
+	for _, other := range *o {
+		if n < most && c.touches(other) {
+			n++
 		}
 	}
 	return n

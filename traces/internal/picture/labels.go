@@ -10,13 +10,13 @@ const (
 	// labelOffset is the distance from a dot to its label.
 	labelOffset = 12
 	// labelRadius is half the height that a label keeps to itself.
-	labelRadius = 6.5
+	labelRadius = 7
 )
 
 var (
-	wireText  = Style{Fill: Wire, Size: Small}
+	wireText  = Style{Fill: Wire, Size: Normal}
 	faultText = Style{Fill: Alarm, Size: Normal, Bold: true}
-	lossText  = Style{Fill: Alarm, Size: Small}
+	lossText  = Style{Fill: Alarm, Size: Normal}
 )
 
 // spot is a place for a label: its centre, and the direction in which it reads.
@@ -60,7 +60,8 @@ func (s *search) try(at spot, cost int) bool {
 	}
 	slim := room
 	slim.radius = 5
-	if cost += coversLine * s.drawn.count(slim, (s.cost-cost)/coversLine+1); cost < s.cost {
+	cost += coversLine * s.drawn.count(slim, (s.cost-cost)/coversLine+1)
+	if cost < s.cost {
 		s.best, s.room, s.cost = at, room, cost
 	}
 	return s.cost == 0
@@ -125,7 +126,7 @@ func (d *diagram) labelEvents() {
 		} else if p < len(d.Processes)/2 {
 			side = -1
 		}
-		d.beside(at, style, text, side)
+		d.beside(at, d.emphasis(k, style), text, side)
 	}
 }
 
@@ -137,7 +138,7 @@ func (d *diagram) labelArrows() {
 			if _, length := a.from.towards(a.to); a.hidden || (length < 1.3*d.gap) != short {
 				continue
 			}
-			style := Style{Fill: a.color(), Size: Small}
+			style := Style{Fill: a.color(), Size: Normal}
 			if a.swing != 0 {
 				d.beside(a.at(min((a.from.Y+a.to.Y)/2, a.from.Y+2*rowHeight)).plus(Point{a.swing, 0}, -5), style, d.captions[i], a.swing)
 				continue
@@ -161,17 +162,15 @@ func (s *search) along(a arrow) {
 	up := Point{reading.Y, -reading.X}
 	least, most := s.width/2+6, length-s.width/2-10
 	ideal := max(least, min(length/2, s.gap/2/max(0.5, reading.X)))
-	for _, lift := range []float64{8, -8.5} {
+	for _, lift := range []float64{8.5, -9} {
 		for n := range 2 * strides {
 			distance := ideal + float64((n+1)/2*stride*(1-n%2*2))
 			if n > 0 && (distance < least || distance > most) {
 				continue
 			}
-			on, cost := a.from.plus(direction, distance), 0
-			if len(s.Steps) <= mostTuned {
-				under := capsule{on.plus(direction, -s.width/2), on.plus(direction, s.width/2), 7}
-				cost = nearLine * max(0, s.drawn.count(under, 3)-1)
-			}
+			on := a.from.plus(direction, distance)
+			under := capsule{on.plus(direction, -s.width/2), on.plus(direction, s.width/2), 7}
+			cost := nearLine * max(0, s.drawn.count(under, 3)-1)
 			if s.try(spot{on.plus(up, lift), reading}, cost) {
 				return
 			}

@@ -7,11 +7,22 @@ import (
 	"mcheck/traces"
 )
 
-// legendEntry explains a kind of line or, if its style has a fill, of bar.
+// sample is the sort of mark that an entry of the legend shows.
+type sample uint8
+
+const (
+	lineSample sample = iota
+	barSample
+	causeSample
+	diamondSample
+)
+
+// legendEntry explains a mark.
 type legendEntry struct {
-	name  string
-	style Style
-	phase traces.Phase
+	sample sample
+	name   string
+	style  Style
+	phase  traces.Phase
 }
 
 const mostLegendEntries = 16
@@ -31,9 +42,11 @@ var strongBars = [...]Style{
 	{Fill: Muted, Stroke: Ink, Weight: 2},
 }
 
-func (d *diagram) explain(name string, style Style) {
-	if entry := (legendEntry{name: name, style: style}); !slices.Contains(d.legend, entry) {
-		d.legend = append(d.legend, entry)
+func (h *sheet) explain(name string, style Style) { h.explainAs(legendEntry{name: name, style: style}) }
+
+func (h *sheet) explainAs(entry legendEntry) {
+	if !slices.Contains(h.legend, entry) {
+		h.legend = append(h.legend, entry)
 	}
 }
 
@@ -52,32 +65,40 @@ func (d *diagram) phaseStyle(phase traces.Phase) Style {
 		style = strongBars[alike%len(strongBars)]
 	}
 	if len(d.legend) < mostLegendEntries {
-		d.legend = append(d.legend, legendEntry{words.Safe(phase.Name), style, phase})
+		d.legend = append(d.legend, legendEntry{barSample, words.Safe(phase.Name), style, phase})
 	}
 	return style
 }
 
-func (d *diagram) drawLegend() {
-	const sample, height = 22, 18
-	if len(d.legend) == 0 {
+func (h *sheet) drawLegend() {
+	const height = 17
+	if len(h.legend) == 0 {
 		return
 	}
-	d.y += 8
-	x := d.numbers + 6
-	for _, entry := range d.legend {
-		name := d.shorten(entry.name, asideText, labelWidth)
-		width := sample + 6 + d.measure(name, asideText)
-		if x+width > d.Width-margin {
-			x, d.y = d.numbers+6, d.y+height
+	h.y += 3
+	x := h.numbers + 6
+	for _, entry := range h.legend {
+		name, length := h.shorten(entry.name, asideText, labelWidth), 22.0
+		if entry.sample >= causeSample {
+			length = 9
 		}
-		y := d.y + height/2
-		if entry.style.Fill != "" {
-			d.box(marks, entry.style, Point{x, y - 4}, Point{x + sample, y + 4}, 1.5)
-		} else {
-			d.line(marks, entry.style, Point{x, y}, Point{x + sample, y})
+		width := length + 5 + h.measure(name, asideText)
+		if x+width > h.Width-margin {
+			x, h.y = h.numbers+6, h.y+height
 		}
-		d.text(asideText, Point{x + sample + 6, y}, Left, 0, name)
+		y := h.y + height/2
+		switch entry.sample {
+		case lineSample:
+			h.line(marks, entry.style, Point{x, y}, Point{x + length, y})
+		case barSample:
+			h.box(marks, entry.style, Point{x, y - 4}, Point{x + length, y + 4}, 1.5)
+		case causeSample:
+			h.causeMark(Point{x + length/2, y})
+		case diamondSample:
+			h.diamond(Point{x + length/2, y})
+		}
+		h.text(asideText, Point{x + length + 5, y}, Left, 0, name)
 		x += width + 18
 	}
-	d.y += height
+	h.y += height
 }

@@ -52,7 +52,8 @@ func (o Options) measure(text string, style Style) float64 {
 // and at least one character.
 func (o Options) fitting(text string, style Style, width float64) int {
 	for i, r := range text {
-		if width -= o.advance(r, style); width < -0.01 && i > 0 {
+		width -= o.advance(r, style)
+		if width < -0.01 && i > 0 {
 			return i
 		}
 	}
@@ -67,14 +68,28 @@ func (o Options) shorten(text string, style Style, width float64) string {
 	return text[:o.fitting(text, style, width-o.advance('…', style))] + "…"
 }
 
+// shortenMiddle is shorten for a name, whose last characters tell it from others.
+func (o Options) shortenMiddle(name string, style Style, width float64) string {
+	runes := []rune(name)
+	if len(runes) < 4 || o.fitting(name, style, width) == len(name) {
+		return o.shorten(name, style, width)
+	}
+	end := "…" + string(runes[len(runes)-2:])
+	return name[:o.fitting(name, style, width-o.measure(end, style))] + end
+}
+
 // mostLines is the most lines that one text, or one cell, takes.
 const mostLines = 24
 
 // wrap breaks text into lines, at spaces where it can.
 func (o Options) wrap(text string, style Style, width float64) []string {
+	return o.wrapWithin(text, style, width, mostLines)
+}
+
+func (o Options) wrapWithin(text string, style Style, width float64, most int) []string {
 	var lines []string
 	for text != "" {
-		if len(lines) == mostLines-1 {
+		if len(lines) == most-1 {
 			return append(lines, o.shorten(text, style, width))
 		}
 		end := o.fitting(text, style, width)
@@ -94,7 +109,10 @@ func (o Options) flow(items []string, style Style, width float64) []string {
 	for _, item := range items {
 		if last := len(lines) - 1; last >= 0 && o.measure(lines[last], style)+o.measure("; "+item, style) <= width {
 			lines[last] += "; " + item
-		} else if lines = append(lines, o.wrap(item, style, width)...); len(lines) > mostLines {
+			continue
+		}
+		lines = append(lines, o.wrap(item, style, width)...)
+		if len(lines) > mostLines {
 			return append(lines[:mostLines-1], "…")
 		}
 	}

@@ -3,8 +3,6 @@
 // a table if the model has no processes. Lengths are in CSS pixels.
 package picture
 
-import "mcheck/traces/story"
-
 // Picture is a finished layout.
 type Picture struct {
 	Width, Height float64
@@ -14,6 +12,8 @@ type Picture struct {
 	Heads []Shape
 	// Rows holds the top edge of each position's row, then the last bottom edge.
 	Rows []float64
+	// Lanes holds the place of each process, from the left.
+	Lanes []float64
 }
 
 // Options adjusts a layout.
@@ -23,34 +23,6 @@ type Options struct {
 	// Advance gives a character's width in ems. The default is [Advance].
 	Advance func(rune) float64
 }
-
-// Of lays out a valid trace.
-func Of(s *story.Story, o Options) *Picture {
-	if o.Advance == nil {
-		o.Advance = Advance
-	}
-	if len(s.Processes) == 0 {
-		return table(newSheet(s, o))
-	}
-	best := spaceTime(newSheet(s, o), 1, false)
-	for _, spread := range []float64{1.2, 1.45} {
-		if (best.labelled && best.crossings == 0) || len(s.Steps) > mostTuned {
-			break
-		}
-		wider := spaceTime(newSheet(s, o), spread, false)
-		if wider.labelled && wider.Width <= widestTuned && (!best.labelled || wider.crossings < best.crossings) {
-			best = wider
-		}
-	}
-	if !best.labelled {
-		best = spaceTime(newSheet(s, o), 1, true)
-	}
-	return best.finish()
-}
-
-// A diagram of at most mostTuned steps is widened, up to widestTuned, if that
-// keeps more labels clear of lines.
-const mostTuned, widestTuned = 200, 1100
 
 // Form says what a Shape is.
 type Form uint8
@@ -136,7 +108,6 @@ var Palette = [...]struct {
 
 // The sizes of text.
 const (
-	Small  = 11
 	Normal = 12
-	Large  = 14
+	Large  = 16
 )

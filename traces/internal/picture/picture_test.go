@@ -48,16 +48,16 @@ func TestLabelsStayApartAndOnThePaper(t *testing.T) {
 	}
 	for name, trace := range all {
 		p := layout(trace)
-		texts := shapes(p, func(s picture.Shape) bool { return s.Form == picture.Text })
+		labels := shapes(p, func(s picture.Shape) bool { return s.Form == picture.Text })
 		var boxes [][4]picture.Point
-		for _, s := range texts {
+		for _, s := range labels {
 			box := corners(s)
 			if slices.ContainsFunc(box[:], func(c picture.Point) bool { return !(c.X >= 0 && c.X <= p.Width && c.Y >= 0 && c.Y <= p.Height) }) {
 				t.Errorf("%s: %q is off the paper", name, s.Text)
 			}
 			for j, other := range boxes {
 				if !separates(box, other) && !separates(other, box) {
-					t.Errorf("%s: %q overlaps %q at %v", name, s.Text, texts[j].Text, s.Points[0])
+					t.Errorf("%s: %q overlaps %q at %v", name, s.Text, labels[j].Text, s.Points[0])
 				}
 			}
 			boxes = append(boxes, box)
@@ -90,7 +90,7 @@ func TestCutSeparatesEventsInsideFromThoseOutside(t *testing.T) {
 	trace := sample.Faults()
 	p := layout(trace)
 	cut := shapes(p, func(s picture.Shape) bool { return s.Form == picture.Line && s.Stroke == picture.Cut })[0]
-	for process, rows := range [][2]float64{{p.Rows[1] + 15, p.Rows[2]}, {p.Rows[4] + 15, p.Rows[5]}, {p.Rows[15], p.Height}} {
+	for process, rows := range [][2]float64{{p.Rows[1] + 10, p.Rows[2]}, {p.Rows[4] + 10, p.Rows[5]}, {p.Rows[15], p.Height}} {
 		x := p.Heads[process].Points[0].X
 		if !slices.ContainsFunc(cut.Points, func(at picture.Point) bool { return at.X == x && at.Y > rows[0] && at.Y <= rows[1] }) {
 			t.Errorf("the cut %v does not cross process %d within %v", cut.Points, process, rows)
@@ -113,14 +113,71 @@ func TestACrowdInTransitBecomesStubs(t *testing.T) {
 	}
 }
 
+func texts(p *picture.Picture) string {
+	var all []string
+	for _, s := range shapes(p, func(s picture.Shape) bool { return s.Form == picture.Text }) {
+		all = append(all, s.Text)
+	}
+	return strings.Join(all, " ")
+}
+
 func TestWhatFindsNoRoomIsSpelledOut(t *testing.T) {
 	trace := sample.Livelock()
 	trace.Messages[0].Value = sample.Name(strings.Repeat("very long ", 8) + "label")
-	var all []string
-	for _, s := range layout(trace).Shapes {
-		all = append(all, s.Text)
-	}
-	if text := strings.Join(all, " "); !strings.Contains(text, "sends "+trace.Messages[0].Value.Text+" to p1") {
+	if text := texts(layout(trace)); !strings.Contains(text, "sends "+trace.Messages[0].Value.Text+" to p1") {
 		t.Errorf("got %s", text)
+	}
+}
+
+func TestMessagesFromTheStartAreNamed(t *testing.T) {
+	trace := &traces.Trace{Processes: []string{"a", "b", "c", "d", "e"}, Messages: []traces.Message{{From: 1, To: 4, Value: sample.Name("HI")}}}
+	if text := texts(layout(trace)); !strings.Contains(text, "b sends HI to e") {
+		t.Errorf("got %s", text)
+	}
+}
+
+func TestThirtyStepsOfSevenProcessesFitTheFrame(t *testing.T) {
+	for seed := range 42 {
+		trace := sample.Random(uint64(seed), 1+seed%7, 30-seed/7*4)
+		for i := range trace.Messages {
+			trace.Messages[i].Value = sample.Name(strings.Repeat("word ", 1+seed%5*6))
+		}
+		table := *trace
+		table.Processes, table.Cut, table.Steps = nil, nil, slices.Clone(trace.Steps)
+		table.Initial.Channels = nil
+		for k := range table.Steps {
+			step := &table.Steps[k]
+			step.Kind, step.Sent, step.State.Channels = traces.Action, nil, nil
+		}
+		for _, p := range []*picture.Picture{layout(trace), layout(&table)} {
+			// A4 on its side, less margins of 10 mm, is 1046 by 718.
+			if p.Width > 1046 || p.Height > 686 {
+				t.Errorf("seed %d takes %v by %v", seed, p.Width, p.Height)
+			}
+			if small := shapes(p, func(s picture.Shape) bool { return s.Form == picture.Text && s.Size < 12 }); len(small) > 0 {
+				t.Errorf("seed %d has small text: %v", seed, small)
+			}
+		}
+	}
+}
+
+func TestMarksAreOnTheirSteps(t *testing.T) {
+	for _, trace := range []*traces.Trace{sample.Livelock(), sample.Random(3, 6, 12), sample.Schedule()} {
+		trace.Visible, trace.Causes = []int{2, 4}, []int{1, 2, 4}
+		p := layout(trace)
+		rows := func(form picture.Form, fill picture.Color, corners int) (found []int) {
+			for _, s := range shapes(p, func(s picture.Shape) bool { return s.Form == form && s.Fill == fill && len(s.Points) == corners }) {
+				if row, _ := slices.BinarySearch(p.Rows, s.Points[0].Y); row < len(p.Rows) { // not in the legend
+					found = append(found, row-1)
+				}
+			}
+			return found
+		}
+		if visible, causes := rows(picture.Polygon, picture.Alarm, 4), rows(picture.Box, picture.Wire, 2); !slices.Equal(visible, trace.Visible) || !slices.Equal(causes, trace.Causes) {
+			t.Errorf("%s: diamonds at %v and bars at %v", trace.Model, visible, causes)
+		}
+		if text := texts(p); !strings.Contains(text, "changes what the property reads") || !strings.Contains(text, "depends on it") {
+			t.Errorf("%s: the legend is missing from %s", trace.Model, text)
+		}
 	}
 }

@@ -3,26 +3,29 @@ package picture
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"mcheck/traces"
 	"mcheck/traces/story"
 )
 
 const (
-	margin     = 16
-	lineHeight = 14
-	leastWidth = 440
+	margin      = 10
+	lineHeight  = 15
+	columnGap   = 20
+	changesHead = "what changes"
+	leastWidth  = 440
 )
 
 var (
-	titleText  = Style{Fill: Ink, Size: Large, Bold: true}
-	headText   = Style{Fill: Ink, Size: Normal, Bold: true}
-	bodyText   = Style{Fill: Ink, Size: Normal}
-	asideText  = Style{Fill: Muted, Size: Small}
-	cycleText  = Style{Fill: Ink, Size: Small, Bold: true}
-	cycleLine  = Style{Stroke: Ink, Weight: 1.5}
-	guideLine  = Style{Stroke: Rule, Weight: 0.6, Dash: 1, Gap: 3}
-	borderLine = Style{Stroke: Rule, Weight: 0.6}
+	titleText = Style{Fill: Ink, Size: Large, Bold: true}
+	headText  = Style{Fill: Ink, Size: Normal, Bold: true}
+	bodyText  = Style{Fill: Ink, Size: Normal}
+	asideText = Style{Fill: Muted, Size: Normal}
+	cycleText = Style{Fill: Ink, Size: Normal, Bold: true}
+	cycleLine = Style{Stroke: Ink, Weight: 1.5}
+	guideLine = Style{Stroke: Rule, Weight: 0.6, Dash: 1, Gap: 3}
+	faintLine = Style{Stroke: Rule, Weight: 0.4}
 )
 
 // The layers, in the order of painting.
@@ -40,7 +43,11 @@ const (
 type sheet struct {
 	*story.Story
 	Options
+	density
 	Picture
+	legend []legendEntry
+	// lines counts the lines of text in each row.
+	lines  []int
 	layers [layers][]Shape
 	// numbers is the right edge of the step numbers.
 	numbers float64
@@ -48,8 +55,11 @@ type sheet struct {
 	y float64
 }
 
-func newSheet(s *story.Story, o Options) *sheet {
-	h := &sheet{Story: s, Options: o, y: margin}
+func newSheet(s *story.Story, o Options, d density) *sheet {
+	h := &sheet{Story: s, Options: o, density: d, y: margin}
+	if o.Bare {
+		h.y = 3
+	}
 	h.numbers = margin + max(o.measure("start", asideText), o.measure(strconv.Itoa(len(s.Steps)), asideText))
 	if s.Cycles() {
 		h.numbers += 26
@@ -99,7 +109,7 @@ func (h *sheet) arrowhead(style Style, tip, direction Point) {
 func (h *sheet) paragraph(style Style, text string) {
 	for _, line := range h.wrap(text, style, h.Width-2*margin) {
 		h.text(style, Point{margin, h.y + style.Size/2 + 2}, Left, 0, line)
-		h.y += style.Size + 5
+		h.y += style.Size + 4
 	}
 }
 
@@ -109,7 +119,7 @@ func (h *sheet) start(width float64) {
 	if !h.Bare {
 		h.paragraph(titleText, h.Title())
 		h.paragraph(asideText, h.Setup())
-		h.y += 10
+		h.y += 4
 	}
 }
 
@@ -150,12 +160,12 @@ func (h *sheet) band(color Color, first, last int) {
 
 // backdrop returns the colour behind a height.
 func (h *sheet) backdrop(y float64) Color {
-	last := len(h.Steps)
+	last, decisive := len(h.Steps), h.Decisive()
 	switch {
 	case y > h.Rows[last+1]:
 	case h.Cycles() && y > h.Rows[*h.Loop+1]:
 		return Shade
-	case y > h.Rows[last] && h.Outcome != traces.Walk:
+	case y > h.Rows[decisive] && y <= h.Rows[decisive+1] && h.Outcome != traces.Walk:
 		_, tint := h.verdictColors()
 		return tint
 	}
@@ -173,12 +183,12 @@ func (h *sheet) verdictColors() (color, tint Color) {
 	}
 }
 
-// markEnd brackets the cycle, or else shades the last step.
+// markEnd brackets the cycle, or else shades the step that decides.
 func (h *sheet) markEnd() {
 	last := len(h.Steps)
 	if !h.Cycles() {
 		if _, tint := h.verdictColors(); h.Outcome != traces.Walk {
-			h.band(tint, last, last)
+			h.band(tint, h.Decisive(), h.Decisive())
 		}
 		return
 	}
@@ -203,25 +213,26 @@ func (h *sheet) verdict() {
 	color, tint := h.verdictColors()
 	style, left := Style{Fill: color, Size: Normal, Bold: true}, h.numbers+6
 	lines := h.wrap(text, style, h.Width-margin-left-20)
-	height := float64(len(lines))*lineHeight + 12
-	h.y += 8
+	height := float64(len(lines))*lineHeight + 8
+	h.y += 5
 	h.box(ground, Style{Fill: tint, Stroke: color, Weight: 1.2}, Point{left, h.y}, Point{h.Width - margin, h.y + height}, 4)
 	h.cell(style, left+10, h.y+height/2, lines)
 	h.y += height
 }
 
-// finish writes the caption and returns the picture.
-func (h *sheet) finish() *Picture {
+// conclude writes all that goes under the last step, and returns the picture.
+func (h *sheet) conclude() *Picture {
+	h.markCauses()
+	h.verdict()
+	h.drawLegend()
 	if !h.Bare {
-		h.y += 10
-		for _, sentence := range h.Caption() {
-			h.paragraph(bodyText, sentence)
-		}
+		h.y += 4
+		h.paragraph(bodyText, strings.Join(h.Caption(), " "))
 		if h.Cycles() && len(h.Fairness) > 0 {
 			h.paragraph(asideText, "The cycle is fair: it takes every obligatory action that stays enabled.")
 		}
 	}
-	h.Height, h.Shapes = h.y+margin-4, slices.Concat(h.layers[:]...)
+	h.Height, h.Shapes = h.y+4, slices.Concat(h.layers[:]...)
 	picture := h.Picture
 	return &picture
 }

@@ -33,7 +33,7 @@ func (d *diagram) gatherStubs() {
 			latest[channel] = max(latest[channel], i)
 		}
 	}
-	if inTransit <= mostInTransit {
+	if inTransit <= mostInTransit && !d.compact {
 		return
 	}
 	for _, step := range d.Steps {
@@ -49,11 +49,18 @@ func (d *diagram) gatherStubs() {
 		if m.Ended > 0 || m.From == m.To || notable[i] || latest[[2]int{m.From, m.To}] > i {
 			continue
 		}
-		key := stubKey{m.Sent, m.From, cmp.Compare(m.To, m.From), d.captions[i]}
-		if _, d.arrows[i].hidden = first[key]; !d.arrows[i].hidden {
+		key := stubKey{sent: m.Sent, from: m.From, side: cmp.Compare(m.To, m.From)}
+		if !d.compact {
+			key.label = d.captions[i]
+		}
+		_, d.arrows[i].hidden = first[key]
+		if !d.arrows[i].hidden {
 			first[key], d.arrows[i].stub = i, true
 		}
 		recipients[first[key]] = append(recipients[first[key]], d.Name(m.To))
+	}
+	if d.compact {
+		return
 	}
 	for i, names := range recipients {
 		d.captions[i] += " to " + strings.Join(names, ", ")

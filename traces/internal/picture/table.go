@@ -6,79 +6,83 @@ import (
 )
 
 const (
-	actionWidth = 200
-	stateWidth  = 380
-	columnGap   = 20
+	actionWidth = 260
+	stateWidth  = 520
 	// mostActors is the most actors that get a column each, as in a schedule.
 	mostActors = 4
 )
 
-type tableRow struct {
-	column          int
-	action, changes []string
-}
-
 // table lays out a model without processes: for each step its action, and what it changed.
 func table(h *sheet) *Picture {
-	heads, rows := h.tableRows()
-	ending := h.flow(h.State(len(h.Steps)), asideText, stateWidth)
-	widths := make([]float64, len(heads))
-	for i, name := range heads {
-		widths[i] = h.measure(name, headText)
+	heads, columns, actions := h.tableActions()
+	effects := [][]string{h.State(0)}
+	for k := 1; k <= len(h.Steps); k++ {
+		effects = append(effects, h.effects(k))
 	}
-	changesWidth := max(h.widest(asideText, ending), h.measure("what changes", headText))
-	for _, row := range rows {
-		widths[row.column] = max(widths[row.column], h.widest(bodyText, row.action))
-		changesWidth = max(changesWidth, h.widest(asideText, row.changes))
+	ends := len(h.Steps) > 0 && !h.Cycles()
+	if ends {
+		effects = append(effects, h.State(len(h.Steps)))
 	}
+	mostWidth := min(actionWidth, 0.6*FrameWidth/float64(len(heads))-columnGap)
 	xs := []float64{h.numbers + 16}
-	for i, width := range widths {
+	for i := range heads {
+		heads[i] = h.shorten(heads[i], headText, mostWidth)
+		width := h.measure(heads[i], headText)
+		for k, action := range actions {
+			if columns[k] == i {
+				width = max(width, min(h.measure(action, bodyText), mostWidth))
+			}
+		}
 		xs = append(xs, xs[i]+width+columnGap)
 	}
-	changes := xs[len(heads)]
-	h.start(changes + changesWidth + 8 + margin)
-	for i, name := range append(heads, "what changes") {
+	effectsX, effectsWidth := xs[len(heads)], h.measure(changesHead, headText)
+	for _, phrases := range effects {
+		effectsWidth = max(effectsWidth, min(h.measure(strings.Join(phrases, "; "), asideText), stateWidth, FrameWidth-margin-8-effectsX))
+	}
+	h.start(effectsX + effectsWidth + 8 + margin)
+	for i, name := range append(heads, changesHead) {
 		h.head(Point{xs[i], h.y + 9}, Left, name)
 	}
-	h.y += 22
+	h.y += 20
 	rule := func(style Style) { h.line(lanes, style, Point{h.numbers + 6, h.y}, Point{h.Width - margin, h.y}) }
 	rule(Style{Stroke: Ink, Weight: 1})
-	for k, row := range rows {
-		h.addRow(float64(max(1, len(row.action), len(row.changes)))*lineHeight + 10)
-		h.cell(bodyText, xs[row.column], h.middle(k), row.action)
-		h.cell(asideText, changes, h.middle(k), row.changes)
-		rule(borderLine)
+	for k, action := range actions {
+		did, changed := h.fill(k, []string{action}, bodyText, mostWidth), h.fill(k, effects[k], asideText, effectsWidth)
+		h.addTextRow(max(len(did), len(changed)))
+		h.cell(h.emphasis(k, bodyText), xs[columns[k]], h.middle(k), did)
+		h.changesCell(k, effectsX, changed)
+		rule(faintLine)
 	}
-	if len(h.Steps) > 0 && !h.Cycles() {
-		height := float64(len(ending))*lineHeight + 10
-		h.text(asideText, Point{h.numbers, h.y + height/2}, Right, 0, "end")
-		h.cell(asideText, changes, h.y+height/2, ending)
-		h.y += height
+	if ends {
+		h.lastState(effects[len(actions)], effectsX, effectsWidth)
 	}
 	h.markEnd()
-	h.verdict()
-	return h.finish()
+	return h.conclude()
 }
 
-func (h *sheet) tableRows() (heads []string, rows []tableRow) {
-	actors := h.Actors()
-	apart := len(actors) > 1 && len(actors) <= mostActors
-	heads = []string{"action"}
-	if apart {
-		heads = nil
-		for _, name := range actors {
-			heads = append(heads, h.shorten(name, headText, actionWidth))
-		}
-	}
-	rows = append(rows, tableRow{changes: h.flow(h.State(0), asideText, stateWidth)})
-	for k := 1; k <= len(h.Steps); k++ {
-		row, action := tableRow{}, h.Sentence(k)
+// lastState writes the state under the last step.
+func (h *sheet) lastState(state []string, x, width float64) {
+	lines := h.fill(len(h.lines), state, asideText, width)
+	h.lines = append(h.lines, len(lines))
+	height := float64(len(lines))*lineHeight + h.padding
+	h.text(asideText, Point{h.numbers, h.y + height/2}, Right, 0, "end")
+	h.cell(asideText, x, h.y+height/2, lines)
+	h.y += height
+}
+
+// tableActions returns the heads of the actions' columns, and each position's column and action.
+func (h *sheet) tableActions() (heads []string, columns []int, actions []string) {
+	heads = h.Actors()
+	apart := len(heads) > 1 && len(heads) <= mostActors
+	columns, actions = make([]int, len(h.Steps)+1), make([]string, len(h.Steps)+1)
+	for k := 1; k < len(actions); k++ {
+		actions[k] = strings.TrimSpace(h.Sentence(k))
 		if apart {
-			row.column, action = slices.Index(actors, h.Who(k)), h.Did(k)
+			columns[k], actions[k] = slices.Index(heads, h.Who(k)), strings.TrimSpace(h.Did(k))
 		}
-		row.action = h.wrap(strings.TrimSpace(action), bodyText, actionWidth)
-		row.changes = append(h.wrap(h.Note(k), asideText, stateWidth), h.flow(h.Changes(k), asideText, stateWidth)...)
-		rows = append(rows, row)
 	}
-	return heads, rows
+	if !apart {
+		heads = []string{"action"}
+	}
+	return heads, columns, actions
 }
