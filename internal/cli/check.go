@@ -9,6 +9,7 @@ import (
 
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
+	"mcheck/traces/format"
 )
 
 func checkCommand() Command {
@@ -67,8 +68,9 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 		return err
 	}
 	r := c.run(ctx, t.Local, request, t.Model.Name)
+	limits := format.LimitsAfter(time.Since(began), request.Options.Timeout, request.Options.MaxMemory)
 	if fault := r.Fault(); fault != nil && fault.Trace != nil {
-		return errors.Join(r.Err, c.saveTrace(c.traceFiles, fault.Trace, fileLimits(request.Options, began)))
+		return errors.Join(r.Err, c.saveTrace(c.traceFiles, fault.Trace, limits))
 	}
 	if r.Err != nil {
 		return r.Err
@@ -78,7 +80,7 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	} else {
 		c.print(func(p report.Printer) { p.Check(r) })
 	}
-	if err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace(), fileLimits(request.Options, began)), saveGraph(r.Result.Trace())); err != nil {
+	if err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace(), limits), saveGraph(r.Result.Trace())); err != nil {
 		return err
 	}
 	return exitFor(r.Result.Verdict())

@@ -142,13 +142,14 @@ func (g *gateRun) runChecks(ctx context.Context) {
 		}
 		m := g.meter(fmt.Sprintf("[%d/%d] %s", i+1, len(mine), c.Name))
 		c.Options.Workers = g.workers
+		started := time.Now()
 		o := c.Run(ctx, g.runners[target], target, m.show)
 		m.end()
 		if r.Outcomes = append(r.Outcomes, o); !g.JSON && !o.Skipped() {
 			o.Brief(g.Out, width)
 		}
 		if g.traces != "" && r.Err == nil {
-			r.Err = o.SaveTraces(g.traces)
+			r.Err = o.SaveTraces(g.traces, time.Since(started), g.Warn)
 		}
 	}
 }

@@ -3,29 +3,12 @@ package cli
 import (
 	"errors"
 	"io"
-	"time"
 
-	"mcheck/checker"
 	"mcheck/internal/base/files"
-	"mcheck/internal/base/machine"
 	"mcheck/internal/report"
 	"mcheck/traces"
 	"mcheck/traces/format"
 )
-
-// fileLimits holds the writing of a check's traces to the check's own limits. The
-// files get part of a second past the timeout, so that a late find is still written.
-func fileLimits(o checker.Options, began time.Time) format.Limits {
-	const grace, least = 600 * time.Millisecond, 300 * time.Millisecond
-	limits := format.Limits{Memory: o.MaxMemory}
-	if limits.Memory == 0 {
-		limits.Memory = machine.SpareMemory()
-	}
-	if o.Timeout > 0 {
-		limits.Deadline = time.Now().Add(max(o.Timeout+grace-time.Since(began), least))
-	}
-	return limits
-}
 
 // saveTrace writes a trace to each file. One that is past the limits gets only a
 // warning, so that the exit status is still the verdict's.

@@ -1,10 +1,14 @@
 package explore_test
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	cdp "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"mcheck/checker"
@@ -31,16 +35,21 @@ func (u user) sees(selector string, want ...string) {
 	}
 }
 
-// downloads picks a format from the menu, and returns the file that the browser is handed.
+// downloads picks a format from the menu, and returns the file that the browser saves.
 func (u user) downloads(ending string) string {
 	u.t.Helper()
-	browser.Eval[bool](u.Tab, `window.handed = new Promise(resolve => {
-	  URL.createObjectURL = blob => (resolve(blob.text()), "#");
-	  HTMLAnchorElement.prototype.click = () => {};
-	}), true`)
+	dir := u.t.TempDir()
+	if _, err := chromedp.Call(u.Context, cdp.SetDownloadBehavior, cdp.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir}); err != nil {
+		u.t.Fatal(err)
+	}
 	u.Click("#download summary")
 	u.Click(`#formats [value="` + ending + `"]`)
-	return browser.Eval[string](u.Tab, "handed")
+	var content []byte
+	browser.Eventually(func() bool {
+		content, _ = os.ReadFile(filepath.Join(dir, "attempt3"+ending))
+		return len(content) > 0
+	})
+	return string(content)
 }
 
 func TestInChromium(t *testing.T) {

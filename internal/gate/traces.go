@@ -1,23 +1,26 @@
 package gate
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
+	"time"
 	"unicode"
 
 	"mcheck/checker"
 	"mcheck/internal/base/files"
 	"mcheck/traces"
-	"mcheck/traces/html"
-	"mcheck/traces/saved"
+	"mcheck/traces/format"
 )
 
 // SaveTraces writes an HTML and a JSON file for each violation, expected or
 // not, and for a fault in the model. Their names start with the check's number,
-// so the files of all shards can share a directory.
-func (o *Outcome) SaveTraces(dir string) error {
+// so the files of all shards can share a directory. A file that is past the
+// limits of the check, which has run for a while, gets only a warning.
+func (o *Outcome) SaveTraces(dir string, elapsed time.Duration, warn func(string)) error {
+	limits := format.LimitsAfter(elapsed, o.Report.Request.Options.Timeout, o.Report.Request.Options.MaxMemory)
 	taken := map[string]bool{}
 	save := func(what string, t *traces.Trace) error {
 		name := fmt.Sprintf("%03d-%s-%s", o.Number, slug(o.Name), slug(what))
@@ -25,11 +28,16 @@ func (o *Outcome) SaveTraces(dir string) error {
 			name += "_"
 		}
 		taken[name] = true
-		path := filepath.Join(dir, name)
-		if err := files.Write(path+".html", func(w io.Writer) error { return html.Write(w, t) }); err != nil {
-			return err
+		for _, ending := range []string{".json", ".html"} {
+			f, _ := format.For(ending)
+			err := files.Write(filepath.Join(dir, name+ending), func(w io.Writer) error { return f.WriteWithin(limits, w, t) })
+			if errors.Is(err, format.ErrLimit) {
+				warn(err.Error())
+			} else if err != nil {
+				return err
+			}
 		}
-		return files.Write(path+".json", func(w io.Writer) error { return saved.Write(w, t) })
+		return nil
 	}
 	if fault := o.Report.Fault(); fault != nil && fault.Trace != nil {
 		return save("fault", fault.Trace)

@@ -19,6 +19,20 @@ type Limits struct {
 	Deadline time.Time
 }
 
+// LimitsAfter returns the limits for the traces of a check that has run for a while,
+// from its own. They get part of a second past the timeout, so that a late find is still written.
+func LimitsAfter(elapsed, timeout time.Duration, memory int64) Limits {
+	const grace, least = 600 * time.Millisecond, 300 * time.Millisecond
+	limits := Limits{Memory: memory}
+	if memory == 0 {
+		limits.Memory = machine.SpareMemory()
+	}
+	if timeout > 0 {
+		limits.Deadline = time.Now().Add(max(timeout+grace-elapsed, least))
+	}
+	return limits
+}
+
 // ErrLimit is the error for a trace that cannot be written within its [Limits].
 var ErrLimit = errors.New("past a limit")
 
