@@ -12,6 +12,7 @@ type jsonReport struct {
 	Recoverable    *bool                 `json:"recoverable"`
 	Cascadeless    *bool                 `json:"cascadeless"`
 	Strict         *bool                 `json:"strict"`
+	Locking        map[string]bool       `json:"locking,omitzero"`
 	Operations     int                   `json:"operations"`
 	Transactions   int                   `json:"transactions"`
 	ImpliedCommits bool                  `json:"implied-commits"`
@@ -63,6 +64,12 @@ func (r *Report) MarshalJSON() ([]byte, error) {
 			reason.Offence = new(r.jsonEdge(*a.Offence))
 		}
 		out.Reasons[c.String()] = reason
+	}
+	if r.locks != nil {
+		out.Locking = map[string]bool{}
+	}
+	for _, f := range r.locks {
+		out.Locking[f.question], out.Reasons[f.question] = f.verdict == serial.Yes, jsonReason{Text: f.reason}
 	}
 	return json.Marshal(out)
 }

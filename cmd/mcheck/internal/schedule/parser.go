@@ -7,33 +7,36 @@ import (
 	"sync"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"mcheck/internal/base/words"
 	"mcheck/properties/serial"
 )
 
 const (
 	operationForms = "write r1(x), w1(x), c1 or a1"
+	secondSchedule = "a second schedule seems to start here; give one at a time"
 	unnumbered     = -1
 	maxDigits      = 9
 	maxItemBytes   = 200
 )
 
-var kinds = map[string]serial.Kind{
-	"r": serial.Read, "read": serial.Read,
-	"w": serial.Write, "write": serial.Write,
-	"c": serial.Commit, "com": serial.Commit, "commit": serial.Commit,
-	"a": serial.Abort, "abort": serial.Abort, "rollback": serial.Abort,
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-// label matches a schedule's name, as in "S:", "S1 =" or "Schedule A:".
-var label = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?i:schedule|history)[\t\pZ]+)?[\pL\pN][\pL\pN_{}'′’]*[\t\pZ]*(?::=|[:=：＝])`)
-})
+var (
+	// title matches a schedule's name, as in "S:", "H1.SI =" or "Schedule A".
+	title = lazy(`^(?:(?i:schedule|history)[\t\pZ]+)?[\pL\pN][\pL\pN_{}'′’]*(?:[.-][\pL\pN]+)*[\t\pZ]*(?::=|[:=：＝])` +
+		`|^(?i:schedule|history)(?: [\pL\pN]+)?[ \t]*\n`)
+	// rule matches a line that only draws a table.
+	rule = lazy(`^(?:[-=+|:_\s─-╿]|\\(?:hline|toprule|midrule|bottomrule|(?:begin|end)\{.*\}))*$`)
+	// heading matches a line above the steps that only names columns or counts time.
+	heading = lazy(`^(?i:time|steps?|transactions?|txn|operations?|actions?|item|t?\d+|[-|,;:#>→\s])*$`)
+	// ordinal matches the number of a step, as in "1.", "(2)" or "Step 3:".
+	ordinal = lazy(`^(?:(?i:step|time) ?)?\(?(\d{1,9})([.):]*)`)
+)
 
-func labelLength(text string) int {
-	name := label().FindString(text)
+func titleLength(text string) int {
+	name := title().FindString(text)
 	if rest := (scanner{text: text, at: len(name)}); rest.take("=>") { // the "=" begins an arrow
 		return 0
 	}
@@ -42,187 +45,264 @@ func labelLength(text string) int {
 
 type parser struct {
 	scanner
-	history   serial.History
-	offsets   []int             // of each operation
+	steps     []step
+	notes     []string
 	spellings map[string]string // of each item, as it was first written
+	counted   int               // the last number that a step was given
+	assigned  map[string]bool   // the variables of local computation
+	variables []span            // second arguments, which must be among those
+
+	impliedCommits bool
 }
 
-func (p *parser) schedule() error {
-	p.gap()
-	if start := p.at; p.owner() == unnumbered {
-		p.at += labelLength(p.text[p.at:])
-	} else {
-		p.at = start
-	}
-	p.gap()
-	enclosed := p.take("([")
-	for p.gap(); p.at < len(p.text); p.gap() {
-		if enclosed && p.take(")]") {
-			enclosed = false
+// sequence reads the steps up to the end of the text. In a table's cell they belong to column.
+func (p *parser) sequence(column int) error {
+	owner, enclosed := column, false
+	for first := true; ; first = false {
+		before := p.at
+		p.gap()
+		fresh := first || strings.Contains(p.text[before:p.at], "\n")
+		if fresh {
+			owner = column
+		}
+		if p.at == len(p.text) {
+			return nil
+		}
+		if fresh && column == unnumbered && p.skipDecoration() {
 			continue
 		}
-		start := p.at
-		o, err := p.operation()
-		if err != nil {
+		counted, err := p.ordinal(fresh)
+		switch {
+		case err != nil:
 			return err
+		case counted:
+		case !enclosed && (len(p.steps) == 0 || column != unnumbered) && p.take("(["):
+			enclosed = true
+		case enclosed && p.take(")]"):
+			enclosed = false
+		default:
+			if owner, err = p.labelledStep(owner, column); err != nil {
+				return err
+			}
 		}
-		p.history, p.offsets = append(p.history, o), append(p.offsets, start)
 	}
-	if len(p.history) == 0 {
-		return p.fault(len(strings.TrimRightFunc(p.text, unicode.IsSpace)), "the schedule is empty; write operations such as r1(x) w2(x) c1 c2")
-	}
-	return nil
 }
 
-// owner reads the "T1:" of "T1: R(x)".
-func (p *parser) owner() int {
+// skipDecoration moves past the schedule's name, a table's rule or a heading.
+func (p *parser) skipDecoration() bool {
+	line, _, _ := strings.Cut(p.text[p.at:], "\n")
 	start := p.at
-	if p.take("Tt") {
-		txn := p.number()
-		if p.blanks(); txn != unnumbered && p.take(":") {
-			p.blanks()
-			return txn
+	switch {
+	case !strings.Contains(line, "(") && (rule().MatchString(line) || len(p.steps) == 0 && heading().MatchString(line)):
+		p.at += len(line)
+	case len(p.steps) == 0 && !p.startsSteps():
+		length := titleLength(p.text[p.at:])
+		p.at += len(strings.TrimSuffix(p.text[p.at:p.at+length], "\n"))
+	}
+	return p.at > start
+}
+
+// startsSteps reports whether what looks like a name here is a label or a variable instead.
+func (p *parser) startsSteps() bool {
+	probe := p.scanner
+	if txn, _ := probe.label(); txn != unnumbered {
+		return true
+	}
+	if probe.assignee() == "" {
+		return false
+	}
+	next, _ := probe.peek()
+	return isDigit(next) && !probe.numberedStep()
+}
+
+// numberedStep reports whether a step's number, such as "1.", is next.
+func (s scanner) numberedStep() bool {
+	s.run(isDigit)
+	return s.take(".):") && s.run(isDigit) == ""
+}
+
+// ordinal moves past the number of a step. It needs no punctuation at the start of a line.
+func (p *parser) ordinal(fresh bool) (found bool, err error) {
+	rest := p.text[p.at:]
+	if !strings.ContainsRune("0123456789(SsTt", rune(rest[0])) {
+		return false, nil
+	}
+	m := ordinal().FindStringSubmatch(rest[:min(len(rest), 20)])
+	if m == nil || m[2] == "" && !fresh {
+		return false, nil
+	}
+	n, _ := strconv.Atoi(m[1])
+	if n < p.counted {
+		return false, p.fault(p.at, "step %d comes after step %d; put the steps in the order in which they run", n, p.counted)
+	}
+	p.counted, p.at = n, p.at+len(m[0])
+	return true, nil
+}
+
+// label reads the "T1:" of "T1: R(x)". In lower case it may be a time instead.
+func (s *scanner) label() (txn int, sure bool) {
+	start := s.at
+	word := s.run(unicode.IsLetter)
+	switch strings.ToLower(strings.Map(plain, word)) {
+	case "t", "tx", "txn", "transaction":
+		txn = s.number()
+		if next, _ := s.peek(); txn != unnumbered && !unicode.IsLetter(next) {
+			after := s.at
+			s.run(func(r rune) bool { return isBlank(r) || r == '*' || r == '$' })
+			if !s.take(":") {
+				s.at = after
+			}
+			return txn, word != "t"
 		}
 	}
-	p.at = start
-	return unnumbered
+	s.at = start
+	return unnumbered, false
+}
+
+// labelledStep reads a step with its label, if any, and returns who owns the steps that follow it.
+func (p *parser) labelledStep(owner, column int) (int, error) {
+	how, sure := inherited, false
+	for !sure && !p.assigns() {
+		txn, capital := p.label()
+		if txn == unnumbered {
+			break
+		}
+		owner, how, sure = txn, labelled, capital
+		p.run(func(r rune) bool { return r != '\n' && isSeparator(r) })
+	}
+	if next, _ := p.peek(); how == labelled && (next == '\n' || next == endOfText) {
+		return owner, nil
+	}
+	start := p.at
+	s, err := p.step(owner)
+	if err != nil {
+		return owner, err
+	}
+	s.span = span{start, p.at}
+	if s.Txn == unnumbered || sure && s.Txn == owner {
+		s.Txn, s.naming = owner, how
+	}
+	if column != unnumbered {
+		owner, sure = column, true
+	}
+	if sure && s.Txn != owner {
+		return owner, p.fault(start, "this step of T%d is written under the name T%d", s.Txn, owner)
+	}
+	p.steps = append(p.steps, s)
+	return owner, nil
 }
 
 // number reads a transaction's number, as in 1, T1, _1 or _{1}, or nothing.
-func (p *parser) number() int {
-	start := p.at
-	p.blanks()
-	p.take("_")
-	braced := p.take("{")
-	p.take("Tt")
-	p.take("_")
-	digits := strings.Map(plain, p.run(isDigit))
+func (s *scanner) number() int {
+	start := s.at
+	s.run(func(r rune) bool { return isBlank(r) && r != '\t' })
+	s.take("_")
+	braced := s.take("{")
+	s.take("Tt")
+	s.take("_")
+	digits := strings.Map(plain, s.run(isDigit))
 	n, err := strconv.Atoi(digits)
-	if err != nil || len(digits) > maxDigits || braced && !p.take("}") {
-		p.at = start
+	if err != nil || len(digits) > maxDigits || braced && !s.take("}") {
+		s.at = start
 		return unnumbered
 	}
 	return n
 }
 
-func (p *parser) operation() (serial.Op, error) {
-	owner := p.owner()
-	start := p.at
-	word := p.run(unicode.IsLetter)
-	name := strings.ToLower(strings.Map(plain, word))
-	kind, known := kinds[name]
-	if shorter, ok := kinds[strings.TrimSuffix(name, "t")]; !known && ok { // commitT1
-		kind, known = shorter, true
+// name reads the name of a step: the longest run of words, joined by _ or -, that is one.
+func (s *scanner) name() (found step, known bool) {
+	start, end := s.at, s.at
+	for parts := 0; parts < 2 && s.run(unicode.IsLetter) != ""; parts++ {
+		word := s.text[start:s.at]
+		if m, ok := meaning(word); ok {
+			found, known, end = m, true, s.at
+		} else if m, ok := meaning(word[:len(word)-1]); ok && word[len(word)-1]|0x20 == 't' { // commitT1
+			found, known, end = m, true, s.at
+		}
+		if !s.take("_-") {
+			break
+		}
 	}
-	if !known {
-		return serial.Op{}, p.unknown(start, word)
-	}
-	o := serial.Op{Kind: kind, Txn: owner}
-	if owner == unnumbered {
-		o.Txn = p.number()
-	}
-	afterName := p.at
-	if err := p.arguments(&o); err != nil {
-		return o, err
-	}
-	switch next, _ := p.peek(); {
-	case isDigit(next) && owner != unnumbered:
-		return o, p.fault(start, "name the transaction once, as in r%d(x) or T%[1]d: r(x), with the operations in the order in which they run", owner)
-	case isDigit(next) && o.Txn == unnumbered:
-		return o, p.fault(p.at, "a transaction's number has at most %d digits", maxDigits)
-	case o.Txn == unnumbered:
-		return o, p.fault(afterName, "%q needs the number of its transaction; %s", word, operationForms)
-	case o.Item == "" && (kind == serial.Read || kind == serial.Write):
-		return o, p.fault(afterName, "%s%d needs an item in brackets, as in %[1]s%[2]d(x)", word, o.Txn)
-	}
-	return o, nil
+	s.at, found.word = end, s.text[start:end]
+	return found, known
 }
 
-func (p *parser) unknown(start int, word string) error {
+// step reads one step. Its transaction is unnumbered if it leaves that to owner.
+func (p *parser) step(owner int) (step, error) {
+	start := p.at
+	if computed, err := p.assignment(owner); computed || err != nil {
+		return step{Op: serial.Op{Txn: unnumbered}, action: compute}, err
+	}
+	s, known := p.name()
+	if !known {
+		return s, p.unknown()
+	}
+	if s.action == compute {
+		s.Txn = unnumbered
+		return s, p.expression()
+	}
+	if !s.needsItem() {
+		p.skipWord("transaction", "work")
+	}
+	s.Txn = unnumbered
+	if owner == unnumbered || !p.spacedNumber() {
+		s.Txn = p.number()
+	}
+	afterName := p.at
+	if err := p.arguments(&s, owner); err != nil {
+		return s, err
+	}
+	if s.Item == "" && strings.EqualFold(s.word, "s") {
+		s.action = begin
+	}
+	switch next, _ := p.peek(); {
+	case next == ':' && s.Item == "":
+		p.at = start
+		return s, p.unknown()
+	case isDigit(next) && s.Txn == unnumbered:
+		return s, p.fault(p.at, "a transaction's number has at most %d digits", maxDigits)
+	case s.Txn == unnumbered && owner == unnumbered:
+		return s, p.fault(afterName, "%q needs the number of its transaction; %s", s.word, operationForms)
+	case s.Item == "" && s.needsItem():
+		return s, p.fault(afterName, "%s needs an item in brackets, as in %[1]s(x)", p.text[start:afterName])
+	}
+	return s, nil
+}
+
+// spacedNumber reports whether what follows a step's name is set apart from it
+// and is not its transaction, as in "T1: commit T2: read t1".
+func (s scanner) spacedNumber() bool {
+	if s.run(isBlank) == "" || s.number() == unnumbered {
+		return false
+	}
+	s.blanks()
+	next, _ := s.peek()
+	return next == ':' || next == '.' || unicode.IsLetter(next)
+}
+
+// skipWord moves past the next word if it is one of those given, and has no number after it.
+func (s *scanner) skipWord(among ...string) {
+	probe := *s
+	probe.blanks()
+	word := probe.run(unicode.IsLetter)
+	for _, w := range among {
+		if strings.EqualFold(word, w) && !probe.spacedNumber() {
+			*s = probe
+		}
+	}
+}
+
+func (p *parser) unknown() error {
+	start := p.at
+	word := p.run(unicode.IsLetter)
 	switch {
-	case len(p.history) > 0 && labelLength(p.text[start:]) > 0:
-		return p.fault(start, "a second schedule seems to start here; give one at a time")
+	case len(p.steps) > 0 && titleLength(p.text[start:]) > 0:
+		return p.fault(start, secondSchedule)
 	case word == "":
 		return p.fault(start, "expected an operation; %s", operationForms)
 	}
-	if near := words.Nearest(word, []string{"read", "write", "commit", "abort"}); near != "" && len(word) > 2 {
+	if near := words.Nearest(word, []string{"read", "write", "commit", "abort", "lock", "unlock"}); near != "" && len(word) > 2 {
 		return p.fault(start, "unknown operation %.20q; did you mean %q?", word, near)
 	}
 	return p.fault(start, "unknown operation %.20q; %s", word, operationForms)
-}
-
-// arguments reads what follows in brackets, if anything: the transaction
-// unless it is known, as in r(T1, x) or commit(1), and then the item.
-func (p *parser) arguments(o *serial.Op) error {
-	start := p.at
-	p.blanks()
-	closer := ")"
-	if p.take("[") {
-		closer = "]"
-	} else if !p.take("(") {
-		p.at = start
-		return nil
-	}
-	ends := o.Kind == serial.Commit || o.Kind == serial.Abort
-	if inside := p.at; o.Txn == unnumbered {
-		o.Txn = p.number()
-		if p.blanks(); !ends && !p.take(",") {
-			o.Txn, p.at = unnumbered, inside
-		}
-	}
-	if !ends {
-		if err := p.item(o); err != nil {
-			return err
-		}
-	}
-	switch p.blanks(); {
-	case p.take(closer):
-		return nil
-	case ends:
-		return p.fault(p.at, "a commit or an abort names only its transaction, as in c1 or a1")
-	}
-	return p.fault(p.at, "expected %q after the item %s", closer, o.Item)
-}
-
-// item reads x, or x@2 for a version, or "x, 5" with a value that is ignored.
-func (p *parser) item(o *serial.Op) error {
-	p.blanks()
-	start := p.at
-	name := p.run(isItemPart)
-	switch {
-	case name == "":
-		return p.fault(start, "expected the name of an item, such as x")
-	case len(name) > maxItemBytes:
-		return p.fault(start, "an item's name has at most %d bytes", maxItemBytes)
-	}
-	key := strings.ToLower(strings.ToUpper(norm.NFKC.String(name)))
-	if o.Item = p.spellings[key]; o.Item == "" {
-		o.Item, p.spellings[key] = name, name
-	}
-	if p.blanks(); o.Kind == serial.Read && p.take("@") {
-		return p.version(o)
-	}
-	if mark := p.at; p.take(",=") {
-		p.blanks()
-		p.take("+-")
-		if p.run(isDigit) == "" {
-			return p.fault(mark, "an operation has one item, and only a number may follow it")
-		}
-		p.take(".")
-		p.run(isDigit)
-	}
-	return nil
-}
-
-func (p *parser) version(o *serial.Op) error {
-	p.blanks()
-	start := p.at
-	if o.Kind, o.Version = serial.ReadVersion, p.number(); o.Version != unnumbered {
-		return nil
-	}
-	if word := strings.ToLower(p.run(unicode.IsLetter)); word != "init" && word != "initial" {
-		return p.fault(start, "a version is its writer's number or init, as in r1(x@2) or r1(x@init)")
-	}
-	o.Version = serial.Initial
-	return nil
 }

@@ -24,6 +24,8 @@ type Report struct {
 	Answers map[serial.Criterion]serial.Answer
 
 	transactions, committed, aborted, unfinished []int // each ascending
+
+	locks []finding // if the schedule has locks
 }
 
 // Judge answers every question about a schedule.
@@ -32,6 +34,14 @@ func Judge(s Schedule) *Report {
 	last := map[int]serial.Kind{}
 	for _, o := range s.History {
 		last[o.Txn] = o.Kind
+	}
+	for _, s := range r.locking {
+		if _, ok := last[s.Txn]; !ok {
+			last[s.Txn] = serial.Read
+		}
+	}
+	if r.locking != nil {
+		r.locks = judgeLocking(r.locking)
 	}
 	r.transactions = slices.Sorted(maps.Keys(last))
 	for _, txn := range r.transactions {
@@ -49,7 +59,7 @@ func Judge(s Schedule) *Report {
 
 // Print shows the schedule in a column per transaction, and then the answers.
 func (r *Report) Print(p report.Printer) {
-	if len(r.History) <= maxRows && len(r.transactions) <= maxColumns {
+	if max(len(r.History), len(r.locking)) <= maxRows && len(r.transactions) <= maxColumns {
 		r.columns(p)
 	} else {
 		p.Text(report.Plain, fmt.Sprintf("%s of %s: too many to show in columns.",
@@ -62,21 +72,32 @@ func (r *Report) Print(p report.Printer) {
 	styles := map[serial.Verdict]report.Style{serial.Yes: report.Good, serial.No: report.Bad, serial.Unknown: report.Unsure}
 	// A reason that lists the edges of a cycle gets a line for each.
 	lines := strings.NewReplacer(": ", ":\n  ", "; ", "\n  ")
+	var findings []finding
 	for _, c := range serial.Criteria() {
-		a := r.Answers[c]
-		p.Line(report.Cell{Text: c.String(), Style: report.Bold}, report.Cell{Text: ": "}, report.Cell{Text: a.Verdict.String(), Style: styles[a.Verdict]})
-		p.Indented().Wrap(report.Plain, lines.Replace(a.Reason()))
+		findings = append(findings, finding{c.String(), r.Answers[c].Verdict, r.Answers[c].Reason()})
+	}
+	for _, f := range append(findings, r.locks...) {
+		p.Line(report.Cell{Text: f.question, Style: report.Bold}, report.Cell{Text: ": "}, report.Cell{Text: f.verdict.String(), Style: styles[f.verdict]})
+		p.Indented().Wrap(report.Plain, lines.Replace(f.reason))
 	}
 }
 
+// columns numbers the operations, and shows the locks between them.
 func (r *Report) columns(p report.Printer) {
-	cells := make([]string, len(r.History))
+	steps := r.locking
+	if steps == nil {
+		for _, o := range r.History {
+			steps = append(steps, step{Op: o})
+		}
+	}
+	cells := make([]string, len(steps))
 	widths := map[int]int{}
-	for i, o := range r.History {
-		if cells[i] = o.String(); r.ImpliedCommits && o.Kind == serial.Commit {
+	for i, s := range steps {
+		cells[i] = s.String()
+		if r.ImpliedCommits && s.is(serial.Commit) {
 			cells[i] = "(" + cells[i] + ")"
 		}
-		widths[o.Txn] = max(widths[o.Txn], words.Width(cells[i]))
+		widths[s.Txn] = max(widths[s.Txn], words.Width(cells[i]), len(txnName(s.Txn)))
 	}
 	margin := len(strconv.Itoa(len(r.History)))
 	row := func(number string, cell func(txn int) string) {
@@ -88,8 +109,14 @@ func (r *Report) columns(p report.Printer) {
 	}
 	row("", txnName)
 	row("", func(txn int) string { return strings.Repeat("-", widths[txn]) })
-	for i, o := range r.History {
-		row(strconv.Itoa(i+1), func(txn int) string {
+	position := 0
+	for i, o := range steps {
+		number := ""
+		if !o.locks() {
+			position++
+			number = strconv.Itoa(position)
+		}
+		row(number, func(txn int) string {
 			if txn != o.Txn {
 				return ""
 			}
@@ -100,7 +127,7 @@ func (r *Report) columns(p report.Printer) {
 
 // notes say what the answers take for granted.
 func (r *Report) notes() []string {
-	notes := []string{}
+	notes := append([]string{}, r.readings...)
 	if r.ImpliedCommits {
 		notes = append(notes, "No transaction commits or aborts, so each is taken to commit right after its last operation.")
 	}

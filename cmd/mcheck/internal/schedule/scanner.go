@@ -90,7 +90,7 @@ func (s *scanner) gap() {
 	}
 }
 
-var texSeparators = map[string]bool{"": true, "to": true, "rightarrow": true, "Rightarrow": true, "quad": true}
+var texSeparators = map[string]bool{"": true, "to": true, "rightarrow": true, "Rightarrow": true, "quad": true, "hline": true}
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
@@ -99,7 +99,7 @@ func isBlank(r rune) bool {
 }
 
 func isSeparator(r rune) bool {
-	const marks = ",;.|->–—{}⟨⟩$`\"'“”‘’、→⇒⟶⟹↦⇨➔➜➝➞➡\ufe0f"
+	const marks = ",;.|│&*•->–—{}⟨⟩$`\"'“”‘’、→⇒⟶⟹↦⇨➔➜➝➞➡\ufe0f"
 	return unicode.IsSpace(r) || isBlank(r) || strings.ContainsRune(marks, r)
 }
 
