@@ -5,31 +5,48 @@ import (
 	"strings"
 	"unicode"
 
-	"gonum.org/v1/gonum/graph/formats/dot/ast"
-
 	"mcheck/internal/base/words"
 )
 
-// The attributes that mean something to a model.
+// owner is the kind of thing that an attribute belongs to.
+type owner int
+
+const (
+	ofGraph owner = iota
+	ofNode
+	ofEdge
+	owners
+)
+
+var ownerNames = [owners]string{"graph", "node", "edge"}
+
+// The attributes that mean something to a model. From keyLabel on they are Graphviz's own.
 const (
 	keyInitial = iota
 	keyFinal
 	keyHolds
-	keyLabel
 	keyFair
 	keyPredicates
+	keyLabel
+	keyExternalLabel
+	keyKey
+	keyShape
+	keyStyle
+	keyFillColor
+	keyPeripheries
 	keys
 )
 
 var (
-	keyNames  = [keys]string{"initial", "final", "holds", "label", "fair", "predicates"}
-	keyOwners = [keys]ast.Kind{ast.NodeKind, ast.NodeKind, ast.NodeKind, ast.EdgeKind, ast.EdgeKind, ast.GraphKind}
+	keyNames  = [keys]string{"initial", "final", "holds", "fair", "predicates", "label", "xlabel", "key", "shape", "style", "fillcolor", "peripheries"}
+	keyOwners = [keyLabel + 1]owner{ofNode, ofNode, ofNode, ofEdge, ofGraph, ofEdge}
 )
 
 // value is an attribute as it was written.
 type value struct {
 	text string
 	line int
+	html bool
 }
 
 // attributes has nil for what is not set.
@@ -44,50 +61,58 @@ func (a attributes) over(defaults attributes) attributes {
 	return defaults
 }
 
-// attributes reads a list that belongs to a node, an edge or a graph.
-func (r *reader) attributes(owner ast.Kind, list ...*ast.Attr) (a attributes, err error) {
-	for _, attr := range list {
-		line, name := take(&r.source.attributes), strings.ToLower(unquote(attr.Key))
-		switch key := slices.Index(keyNames[:], name); {
-		case key >= 0 && keyOwners[key] == owner:
-			a[key] = &value{strings.TrimSpace(unquote(attr.Val)), line}
-		case key >= 0 && key != keyLabel:
-			return a, errorAt(line, "%s is an attribute of %ss, not of %ss", name, keyOwners[key], owner)
-		case key < 0 && !r.harmless[owner][name]:
-			if meant := misspelt(owner, name); meant != "" {
-				return a, errorAt(line, "unknown attribute %q; did you mean %q?", name, meant)
+// attributes reads any number of lists in brackets.
+func (r *reader) attributes(of owner) (a attributes) {
+	for r.accept("[") {
+		for r.err == nil && !r.accept("]") {
+			r.attribute(of, r.expect(identifier), &a)
+			if r.kind == "," || r.kind == ";" {
+				r.advance()
 			}
-			r.harmless[owner][name] = true
 		}
 	}
-	for _, key := range []int{keyHolds, keyPredicates} {
-		if err := a[key].checkNames(keyNames[key]); err != nil {
-			return a, err
+	return a
+}
+
+// attribute reads the "= value" after a name.
+func (r *reader) attribute(of owner, t token, into *attributes) {
+	r.expect("=")
+	given, name := r.expect(identifier), strings.ToLower(t.text)
+	key := slices.Index(keyNames[:], name)
+	switch {
+	case key >= keyLabel, key >= 0 && keyOwners[key] == of:
+		into[key] = &value{strings.TrimSpace(given.text), t.line, given.html}
+	case key >= 0:
+		r.fail(t.line, "%s is an attribute of %ss, not of %ss", name, ownerNames[keyOwners[key]], ownerNames[of])
+		return
+	case !r.harmless[of][name]:
+		if meant := misspelt(of, name); meant != "" {
+			r.fail(t.line, "unknown attribute %q; did you mean %q?", name, meant)
 		}
+		r.harmless[of][name] = true
 	}
-	if v := a[keyPredicates]; v != nil {
-		r.predicates = append(r.predicates, v.names()...)
+	if key == keyHolds || key == keyPredicates {
+		r.checkNames(into[key], name)
 	}
-	return a, nil
+	if key == keyPredicates {
+		r.drawing.predicates = append(r.drawing.predicates, into[key].names()...)
+	}
 }
 
 // misspelt returns the attribute that name is a slip for. Passing over such a
 // name as a drawing attribute would quietly check a different model.
-func misspelt(owner ast.Kind, name string) string {
-	for key, meant := range keyNames {
+func misspelt(of owner, name string) string {
+	for key, meant := range keyNames[:len(keyOwners)] {
 		similar := strings.HasPrefix(name, meant[:1]) && words.Nearest(name, keyNames[key:key+1]) != ""
-		if keyOwners[key] == owner && (similar && name != "fill" && name != "layer" || name == meant+"ness") {
+		if keyOwners[key] == of && (similar && name != "fill" && name != "layer" || name == meant+"ness") {
 			return meant
 		}
 	}
 	return ""
 }
 
-func take(lines *[]int) int {
-	line := (*lines)[0]
-	*lines = (*lines)[1:]
-	return line
-}
+// has reports whether a list of styles has one.
+func (v *value) has(style string) bool { return strings.Contains(strings.ToLower(v.String()), style) }
 
 func (v *value) String() string {
 	if v == nil {
@@ -112,13 +137,12 @@ var lineBreaks = strings.NewReplacer(`\n`, " ", `\l`, " ", `\r`, " ")
 
 // checkNames refuses a formula in place of a list. Read as one odd name, p&&q
 // would quietly leave p and q false.
-func (v *value) checkNames(attribute string) error {
+func (r *reader) checkNames(v *value, attribute string) {
 	for _, name := range v.names() {
 		if strings.ContainsAny(name, `&|∧∨{}"`) || strings.IndexAny(name, "!¬~'") == 0 || slices.Contains([]string{"not", "and", "or"}, name) {
-			return errorAt(v.line, "%s is a list of names, such as \"p q\", so it cannot have %.60q; leave out a predicate that is false", attribute, name)
+			r.fail(v.line, "%s is a list of names, such as \"p q\", so it cannot have %.60q; leave out a predicate that is false", attribute, name)
 		}
 	}
-	return nil
 }
 
 func (a attributes) flag(key int) (bool, error) {

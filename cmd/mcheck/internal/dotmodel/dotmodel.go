@@ -15,7 +15,7 @@ import (
 )
 
 // Load reads a DOT file. The model is named after the file, has a predicate for
-// each name that the graph lists, and has the property no-deadlock. An error
+// each name that the graph lists or shows, and has the property no-deadlock. An error
 // names the file and, if it can, the line.
 func Load(path string) (checker.Model, error) {
 	text, err := files.ReadText(path, maxBytes)
@@ -32,10 +32,15 @@ func Load(path string) (checker.Model, error) {
 	} else if err != nil {
 		return checker.Model{}, fmt.Errorf("%s: %w", path, err)
 	}
-	names := d.names
+	names, nodes := d.names, 0
+	for _, state := range s.states {
+		if !state.decoration {
+			nodes++
+		}
+	}
 	return checker.Model{
 		Name:    strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)),
-		Summary: fmt.Sprintf("a graph of %s and %s", words.Count(len(d.nodes), "node"), words.Count(len(d.edges), "edge")),
+		Summary: fmt.Sprintf("a graph of %s and %s", words.Count(nodes, "node"), words.Count(len(d.edges), "edge")),
 		Build:   func(*checker.Settings) checker.Checkable { return s.system(names) },
 	}, nil
 }
@@ -63,7 +68,8 @@ func (s *structure) system(names []string) *checker.System[checker.ID] {
 	for number, name := range s.predicates.names {
 		sys.Predicate(name, func(at *checker.ID) bool {
 			_, holds := slices.BinarySearch(s.states[*at].holds, number)
-			return holds
+			_, drawn := slices.BinarySearch(s.states[*at].drawn, number)
+			return holds || drawn
 		})
 	}
 	sys.Require(properties.NoDeadlock("no-deadlock", func(at *checker.ID) bool { return s.states[*at].final }).

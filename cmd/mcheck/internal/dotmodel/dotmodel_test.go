@@ -69,6 +69,50 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestGraphsOfOtherTools(t *testing.T) {
+	for name, c := range map[string]struct {
+		text, holds string
+		states      int
+	}{
+		"Spot": {`digraph "" { rankdir=LR node [shape="box"] I [label="", style=invis, width=0] I -> 1
+			0 [label="0\n!a & b"] 0 -> 1 [label=""] 1 [label=<1<br/>a &amp; !b &amp; !c>] 1 -> 0 [label=""] }`, "a && X (b && !a) && G !c", 2},
+		"AALpy": {`digraph learnedModel { s0 [label="s0|off", shape=record, style=rounded]; s1 [label="s1|on", shape=record];
+			s0 -> s1 [label=press]; s1 -> s0 [label=press]; __start0 [label="", shape=none]; __start0 -> s0 [label=""]; }`, "off && X (on && s1)", 2},
+		"TLC": {`strict digraph DiskGraph { node [shape=box,style=rounded] subgraph cluster_graph { color="white";
+			-7 [label="/\\ pc = \"idle\"\n/\\ on = FALSE\n/\\ s = {idle}",style = filled]
+			-7 -> 9 [label="Go"]; -7 -> 9 [label="Run"]; 9 [label="/\\ pc = \"busy\"\n/\\ on = TRUE\n/\\ s = {}"];
+			9 -> 9 [style="dashed"]; 9 -> -7; {rank = same; -7;} }
+			subgraph cluster_legend { node [label="", style=filled]; Go [label="Go"] } }`, "pc=idle && !on && X (on && pc=busy)", 2},
+		"mcheck": {`digraph states { s0 [label="n: 0" peripheries=2]; s0 -> s1 [label=" 1, 3. go"]; s1 -> s0 [label=" go"];
+			s1 -> s2 [label=" 2. crash" style=dashed] }`, "s0 && X s1", 3},
+		"lecture notes": {`digraph { "" [shape=none]; i [shape=point]; "" -> a; i -> b; a [label="s0: {p, q}"];
+			b [xlabel="{p}"]; c [label="∅"]; a -> c; b -> c }`, "p && (q <-> s0) && (q xor b) && X G (!p && c)", 3},
+		"holds comes first": {`digraph { a [initial=true, holds=b, label="{p}"]; b [holds=p]; a -> b }`, "b && !p && X (p && !b)", 2},
+	} {
+		r := check(t, write(t, c.text), c.holds)
+		if r.Verdict() != checker.Holds || int(r.States) != c.states {
+			t.Errorf("%s: %v, with %d states", name, r.Verdict(), r.States)
+		}
+	}
+}
+
+func TestStrictKeepsEveryAction(t *testing.T) {
+	d, err := read(`strict digraph { a -> b [label=x]; a -> b [label=y]; a -> b [label=y, fair=none]; a -> b [label=x]; a -> b }`)
+	if err != nil || len(d.edges) != 2 || d.edges[0].action() != "x" || d.edges[1].action() != "y" || d.edges[1].fair.String() != "none" {
+		t.Errorf("got %v, %v", d.edges, err)
+	}
+}
+
+func TestAnUnclearLabelMakesNoPredicate(t *testing.T) {
+	d, err := read(`digraph { a [initial=true, label="{p, q}"]; b [label="p or not"] }`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s, err := interpret(d); err != nil || !slices.Equal(s.predicates.names, []string{"q", "a", "b"}) {
+		t.Errorf("got %v, %v", s, err)
+	}
+}
+
 // Graphviz is the authority on what these mean.
 func TestReadsAsGraphvizDoes(t *testing.T) {
 	const list = `N { printf("%s [%s]\n", name, holds) } E { printf("%s -> %s [%s %s]\n", tail.name, head.name, label, fair) }`
@@ -83,9 +127,11 @@ func TestReadsAsGraphvizDoes(t *testing.T) {
 		`"say \"hi\"" -> "x" + "y"` + "\n+ \"z\" [label=\"long\\\nname\"]",
 		"/* a -> b **/ c -> d /***/ // e -> f\n# 1\n\"//\" -> \"/* = */\" [label=\"a -- b, {\"]",
 		`a [label=<<b>x = "</b>>, shape=box; color="#ff0000"]; a -> ü [dir=both, xlabel=z, penwidth=.5]`,
+		`a -> b [key=1, label=x]; a -> b [key=1, fair=none]; a -> b [key=2]; b -> a [key=1]; a -> b`,
+		`{a b} [color=red]; "a" /*c*/ + "b" -> c [label=<x <<y>> z>]; NoDe [holds=p]; SubGraph { d }; "\\" -> é`,
 		`strict a -> b [label=x]; edge [fair=none]; a -> b; b -> a; b -> a [label=y]; a -> a`,
 	} {
-		head := "digraph"
+		head := "dIgRaPh"
 		if rest, ok := strings.CutPrefix(body, "strict"); ok {
 			head, body = "strict digraph", rest
 		}
@@ -119,7 +165,11 @@ func TestBadInput(t *testing.T) {
 		{"digraph { a -> b }", "g.dot: the graph has no initial node"},
 		{"graph { a [initial=true] }", "g.dot: the graph is undirected"},
 		{"graph { a -> b }", "g.dot: the graph is undirected"},
-		{"digraph {} digraph {}", "g.dot: the file has 2 graphs"},
+		{"digraph {} digraph {}", "g.dot:1: a second graph starts here"},
+		{"digraph { a [style=filled, peripheries=2]; a -> b }", "g.dot: the graph has no initial node"},
+		{"digraph { node [shape=plaintext]; start -> b }", "g.dot: the graph has no initial node"},
+		{"digraph states { s0 [peripheries=2]\n s1 [style=\"rounded,dashed\"] }", "g.dot:2: the graph is cut short"},
+		{start + "{a b} [holds=p] }", "g.dot:4: Graphviz ignores attributes after a subgraph"},
 		{start + "a -- b }", "g.dot:4: the edge -- is undirected"},
 		{start + "a -> b [label=x fair=none]\n\nb -> a [label=x fair=strong] }", `g.dot:6: action "x" has two kinds of fairness: strong here, and none on line 4`},
 		{start + "a -> b\n -> c; c -> a [fair=none] }", `g.dot:5: action "step" has two kinds of fairness: none here, and weak by default on line 4`},
@@ -157,6 +207,7 @@ func TestBadInput(t *testing.T) {
 
 func FuzzRead(f *testing.F) {
 	f.Add(`strict digraph g { node [holds="p" + "q"]; a, b [initial=true]; /* c */ subgraph s { a:n -> {<b> 1.5} [label=x, fair=none] } }`)
+	f.Add(`digraph DiskGraph { 1 [label="/\\ n = 0\n{p}", style=filled]; i [shape=point]; i -> 2 [key=a]; 2 [label=<a &amp; !b>] }`)
 	f.Fuzz(func(t *testing.T, text string) {
 		d, err := read(text)
 		if err == nil {

@@ -2,13 +2,22 @@ package dotmodel
 
 import (
 	"cmp"
+	"errors"
+	"slices"
 
-	"gonum.org/v1/gonum/graph/formats/dot/ast"
+	"mcheck/internal/base/words"
+)
+
+const (
+	maxBytes   = 64 << 20
+	maxNesting = 100
+	maxEdges   = 2_000_000
 )
 
 // drawing is the nodes and edges of a DOT graph, with their defaults applied, in
 // the order in which the file first names them.
 type drawing struct {
+	name       string
 	numbering  // of the nodes
 	nodes      []attributes
 	edges      []edge
@@ -16,98 +25,144 @@ type drawing struct {
 }
 
 type edge struct {
-	from, to, line int
-	label, fair    *value
+	from, to, line     int
+	label, fair, style *value
 }
 
 // scope is a graph or subgraph. A named subgraph can be opened many times.
 type scope struct {
 	parent   *scope
-	defaults [ast.EdgeKind + 1]attributes
+	depth    int
+	defaults [owners]attributes
 	children map[string]*scope
 	members  [][2]int // ranges of reader.mentions
 }
 
-func (s *scope) inherited(kind ast.Kind) attributes {
+func (s *scope) inherited(of owner) attributes {
 	if s.parent == nil {
-		return s.defaults[kind]
+		return s.defaults[of]
 	}
-	return s.defaults[kind].over(s.parent.inherited(kind))
+	return s.defaults[of].over(s.parent.inherited(of))
 }
 
-// reader gives statements the meaning that they have in Graphviz. It must visit
-// them in the order written, to keep in step with the lines in source.
+// edgeName identifies an edge that a later statement may describe again.
+type edgeName struct {
+	from, to   int
+	key, label string
+}
+
+// reader parses DOT, and gives each statement the meaning that it has in Graphviz.
 type reader struct {
-	drawing
-	source   *source
-	strict   map[[2]int]int                    // in a strict graph, the one edge between two nodes
-	harmless [ast.EdgeKind + 1]map[string]bool // attributes known to be no slip for one of ours
-	mentions []int                             // each node, every time it is named
-	drawn    int                               // edges, repeated ones included
-	listed   int                               // members of subgraphs, each time one is the end of an edge
+	scanner
+	drawing  drawing
+	strict   bool
+	named    map[edgeName]int
+	harmless [owners]map[string]bool // attributes known to be no slip for one of ours
+	mentions []int                   // each node, every time it is named
+	drawn    int                     // edges, repeated ones included
+	listed   int                     // members of subgraphs, each time one is the end of an edge
 }
 
 func read(text string) (*drawing, error) {
-	g, source, err := parse(text)
-	if err != nil {
-		return nil, err
+	r := &reader{scanner: scanner{rest: text}, named: map[edgeName]int{}, harmless: [...]map[string]bool{{}, {}, {}}}
+	r.advance()
+	r.strict = r.accept("strict")
+	switch r.kind {
+	case endOfFile:
+		return nil, errors.New("the file has no graph; a model looks like digraph { a [initial=true]; a -> b }")
+	case "graph":
+		return nil, errors.New("the graph is undirected; a model is a digraph, with -> for its edges")
 	}
-	r := &reader{source: source, harmless: [...]map[string]bool{{}, {}, {}}}
-	if g.Strict {
-		r.strict = map[[2]int]int{}
+	r.expect("digraph")
+	if r.kind == identifier {
+		r.drawing.name = r.advance().text
 	}
-	if err := r.statements(&scope{}, g.Stmts); err != nil {
-		return nil, err
+	r.block(&scope{})
+	r.accept(";")
+	if slices.Contains([]string{"strict", "digraph", "graph"}, r.kind) {
+		r.fail(r.line, "a second graph starts here, and a model is one")
 	}
-	return &r.drawing, nil
+	r.expect(endOfFile)
+	return &r.drawing, r.err
 }
 
-func (r *reader) statements(s *scope, statements []ast.Stmt) (err error) {
-	for _, statement := range statements {
-		switch statement := statement.(type) {
-		case *ast.NodeStmt:
-			err = r.describe([]int{r.node(s, statement.Node)}, statement.Attrs)
-		case *ast.EdgeStmt:
-			err = r.chain(s, statement)
-		case *ast.AttrStmt:
-			var a attributes
-			a, err = r.attributes(statement.Kind, statement.Attrs...)
-			s.defaults[statement.Kind] = a.over(s.defaults[statement.Kind])
-		case *ast.Attr:
-			_, err = r.attributes(ast.GraphKind, statement)
-		case *ast.Subgraph:
-			_, err = r.subgraph(s, statement)
+// block reads statements in braces.
+func (r *reader) block(s *scope) {
+	if s.depth >= maxNesting {
+		r.fail(r.line, "subgraphs are nested deeper than the limit of %d", maxNesting)
+	}
+	r.expect("{")
+	for r.err == nil && !r.accept("}") {
+		r.statement(s)
+		r.accept(";")
+	}
+}
+
+func (r *reader) statement(s *scope) {
+	if of := owner(slices.Index(ownerNames[:], r.kind)); of >= 0 {
+		r.advance()
+		if r.kind != "[" {
+			r.expect("[")
 		}
-		if err != nil {
-			return err
+		s.defaults[of] = r.attributes(of).over(s.defaults[of])
+		return
+	}
+	if r.kind != identifier {
+		r.chain(s, r.vertices(s, nil))
+		return
+	}
+	first := r.advance()
+	if r.kind == "=" {
+		r.attribute(ofGraph, first, &attributes{})
+		return
+	}
+	r.chain(s, r.vertices(s, &first))
+}
+
+// vertex is one end of an edge: a list of nodes, or a subgraph.
+type vertex struct {
+	nodes    []int
+	subgraph *scope
+}
+
+// vertices reads a vertex, whose first name may have been taken already.
+func (r *reader) vertices(s *scope, first *token) (v vertex) {
+	if first == nil && (r.kind == "subgraph" || r.kind == "{") {
+		return vertex{subgraph: r.subgraph(s)}
+	}
+	if first == nil {
+		first = new(r.expect(identifier))
+	}
+	for name := first.text; ; name = r.expect(identifier).text {
+		v.nodes = append(v.nodes, r.node(s, name))
+		for r.accept(":") { // a port
+			r.expect(identifier)
+		}
+		if !r.accept(",") {
+			return v
 		}
 	}
-	return nil
 }
 
 // node returns a node's number. Defaults apply only where it is first named.
-func (r *reader) node(s *scope, n *ast.Node) int {
-	number := r.of(unquote(n.ID))
-	if number == len(r.nodes) {
-		r.nodes = append(r.nodes, s.inherited(ast.NodeKind))
+func (r *reader) node(s *scope, name string) int {
+	d := &r.drawing
+	number := d.of(name)
+	if number == len(d.nodes) {
+		d.nodes = append(d.nodes, s.inherited(ofNode))
 	}
 	r.mentions = append(r.mentions, number)
 	return number
 }
 
-func (r *reader) describe(nodes []int, list []*ast.Attr) error {
-	a, err := r.attributes(ast.NodeKind, list...)
-	for _, n := range nodes {
-		r.nodes[n] = a.over(r.nodes[n])
+func (r *reader) subgraph(parent *scope) *scope {
+	name := ""
+	if r.accept("subgraph") && r.kind == identifier {
+		name = r.advance().text
 	}
-	return err
-}
-
-func (r *reader) subgraph(parent *scope, sub *ast.Subgraph) (*scope, error) {
-	name := unquote(sub.ID)
 	s := parent.children[name]
 	if s == nil {
-		s = &scope{parent: parent}
+		s = &scope{parent: parent, depth: parent.depth + 1}
 	}
 	if name != "" {
 		if parent.children == nil {
@@ -116,22 +171,21 @@ func (r *reader) subgraph(parent *scope, sub *ast.Subgraph) (*scope, error) {
 		parent.children[name] = s
 	}
 	start := len(r.mentions)
-	err := r.statements(s, sub.Stmts)
+	r.block(s)
 	if len(r.mentions) > start {
 		s.members = append(s.members, [2]int{start, len(r.mentions)})
 	}
-	return s, err
+	return s
 }
 
-// vertex appends the nodes that one end of an edge stands for.
-func (r *reader) vertex(s *scope, v ast.Vertex, nodes []int) ([]int, error) {
-	sub, ok := v.(*ast.Subgraph)
-	if !ok {
-		return append(nodes, r.node(s, v.(*ast.Node))), nil
+// members returns the nodes that a vertex stands for.
+func (r *reader) members(v vertex) []int {
+	if v.subgraph == nil {
+		return v.nodes
 	}
-	inner, err := r.subgraph(s, sub)
+	var nodes []int
 	seen := map[int]bool{}
-	for _, span := range inner.members {
+	for _, span := range v.subgraph.members {
 		r.listed += span[1] - span[0]
 		for _, n := range r.mentions[span[0]:span[1]] {
 			if !seen[n] {
@@ -139,57 +193,80 @@ func (r *reader) vertex(s *scope, v ast.Vertex, nodes []int) ([]int, error) {
 			}
 		}
 	}
-	return nodes, err
+	return nodes
 }
 
-// chain reads a -> b -> c, where each part is a node, a subgraph or a list.
-func (r *reader) chain(s *scope, statement *ast.EdgeStmt) error {
-	var parts [][]int
-	var lines []int
-	nodes, err := r.vertex(s, statement.From, nil)
-	for next := statement.To; next != nil && err == nil; next = next.To {
-		line := take(&r.source.operators)
-		if r.listed > 2*maxEdges {
-			return tooManyEdges(line)
+// chain reads the rest of a -> b -> c [...], or of a [...].
+func (r *reader) chain(s *scope, first vertex) {
+	if r.kind != "->" {
+		r.describe(first)
+		return
+	}
+	parts, lines := [][]int{r.members(first)}, []int{}
+	for r.kind == "->" {
+		lines = append(lines, r.advance().line)
+		parts = append(parts, r.members(r.vertices(s, nil)))
+		if r.listed > 2*maxEdges || len(lines) > maxEdges {
+			r.tooManyEdges(r.line)
 		}
-		if next.Directed {
-			parts, lines, nodes = append(parts, nodes), append(lines, line), nil
-		}
-		nodes, err = r.vertex(s, next.Vertex, nodes)
 	}
-	if err != nil {
-		return err
-	}
-	if parts = append(parts, nodes); len(parts) == 1 {
-		return r.describe(nodes, statement.Attrs)
-	}
-	own, err := r.attributes(ast.EdgeKind, statement.Attrs...)
-	if err != nil {
-		return err
-	}
-	all := own.over(s.inherited(ast.EdgeKind))
+	own := r.attributes(ofEdge)
+	all := own.over(s.inherited(ofEdge))
 	for i, line := range lines {
 		if int64(len(parts[i]))*int64(len(parts[i+1])) > int64(maxEdges-r.drawn) {
-			return tooManyEdges(line)
+			r.tooManyEdges(line)
+			return
 		}
 		for _, from := range parts[i] {
 			for _, to := range parts[i+1] {
-				r.draw(edge{from, to, line, all[keyLabel], all[keyFair]}, own)
+				r.draw(edge{from, to, line, all[keyLabel], all[keyFair], all[keyStyle]}, own)
 			}
 		}
 	}
-	return nil
 }
 
+func (r *reader) tooManyEdges(line int) {
+	r.fail(line, "the graph has more than the limit of %s edges", words.Number(maxEdges))
+}
+
+// describe reads the attributes of nodes. Graphviz drops those that follow a subgraph.
+func (r *reader) describe(v vertex) {
+	a := r.attributes(ofNode)
+	for key, value := range a[:keyLabel] {
+		if value != nil && v.subgraph != nil {
+			r.fail(value.line, "Graphviz ignores attributes after a subgraph; write a, b [%s=...]", keyNames[key])
+		}
+	}
+	for _, n := range v.nodes {
+		r.drawing.nodes[n] = a.over(r.drawing.nodes[n])
+	}
+}
+
+// draw adds an edge, unless it is one that was drawn before: with the same key
+// or, in a strict graph, between the same nodes. Unlike Graphviz, it keeps apart
+// the edges of a strict graph that have different labels, since each is an action.
 func (r *reader) draw(e edge, own attributes) {
 	r.drawn++
-	if r.strict != nil {
-		if i, ok := r.strict[[2]int{e.from, e.to}]; ok {
-			old := &r.edges[i]
-			old.label, old.fair = cmp.Or(own[keyLabel], old.label), cmp.Or(own[keyFair], old.fair)
-			return
-		}
-		r.strict[[2]int{e.from, e.to}] = len(r.edges)
+	edges := &r.drawing.edges
+	name := edgeName{from: e.from, to: e.to, key: own[keyKey].String()}
+	if !r.strict && name.key == "" {
+		*edges = append(*edges, e)
+		return
 	}
-	r.edges = append(r.edges, e)
+	if r.strict {
+		name.key = ""
+	}
+	i, drawn := r.named[name]
+	if label := e.label.String(); r.strict && drawn && label != "" {
+		if first := (*edges)[i].label.String(); first != "" && first != label {
+			name.label = label
+			i, drawn = r.named[name]
+		}
+	}
+	if !drawn {
+		r.named[name], *edges = len(*edges), append(*edges, e)
+		return
+	}
+	old := &(*edges)[i]
+	old.label, old.fair, old.style = cmp.Or(own[keyLabel], old.label), cmp.Or(own[keyFair], old.fair), cmp.Or(own[keyStyle], old.style)
 }

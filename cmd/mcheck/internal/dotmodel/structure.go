@@ -2,7 +2,6 @@ package dotmodel
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -19,7 +18,8 @@ type structure struct {
 
 type state struct {
 	initial, final bool
-	holds          []int  // predicates, in order
+	decoration     bool   // the node is part of the picture, and no state
+	holds, drawn   []int  // predicates in order: those of the attribute, and those that the node shows
 	steps          []step // in order of action, and then as written
 }
 
@@ -53,15 +53,18 @@ func interpret(d *drawing) (*structure, error) {
 	if err := s.addNodes(d.nodes); err != nil {
 		return nil, err
 	}
+	if !s.starts() {
+		if err := s.adopt(d); err != nil {
+			return nil, err
+		}
+	}
 	if err := s.addEdges(d.edges); err != nil {
 		return nil, err
 	}
 	for _, name := range d.predicates {
 		s.predicates.of(name)
 	}
-	if !slices.ContainsFunc(s.states, func(s state) bool { return s.initial }) {
-		return nil, errors.New("the graph has no initial node; mark one with [initial=true]")
-	}
+	s.addDrawnPredicates(d)
 	return s, nil
 }
 
