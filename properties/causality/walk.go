@@ -26,6 +26,7 @@ type walk struct {
 	counting bool              // count the paths to each cut
 	tracing  bool              // remember how each cut was first reached
 
+	pageShift  uint // a page holds 1<<pageShift cuts
 	visited    int64
 	patience   int // the work that is left before the context is looked at
 	this, next level
@@ -34,13 +35,32 @@ type walk struct {
 	trail      []arrival  // for every cut but the empty one, in order of visiting
 }
 
-const workBetweenChecks = 1 << 12
+const (
+	workBetweenChecks = 1 << 12
+	pageEntries       = 1 << 12 // or one cut, if that is more
+)
 
 // level holds the consistent cuts that have one number of events.
 type level struct {
-	entries []int32 // the cuts, one after another
-	hashes  []uint64
-	paths   []big.Int // may be longer than hashes: the rest is kept for its storage
+	pages  [][]int32 // the cuts, one after another; a new page needs no copy of the others
+	hashes []uint64
+	paths  []big.Int // may be longer than hashes: the rest is kept for its storage
+}
+
+// cut returns the i'th cut of a level.
+func (w *walk) cut(l *level, i int) []int32 {
+	n := len(w.length)
+	return l.pages[i>>w.pageShift][i&(1<<w.pageShift-1)*n:][:n]
+}
+
+// add appends a cut to a level.
+func (w *walk) add(l *level, cut []int32, hash uint64) {
+	i := len(l.hashes)
+	if i>>w.pageShift == len(l.pages) {
+		l.pages = append(l.pages, make([]int32, len(cut)<<w.pageShift))
+	}
+	copy(w.cut(l, i), cut)
+	l.hashes = append(l.hashes, hash)
 }
 
 type arrival struct {
@@ -50,16 +70,18 @@ type arrival struct {
 
 func (w *walk) run(ctx context.Context) error {
 	n := len(w.length)
-	w.this = level{entries: make([]int32, n), hashes: []uint64{0}, paths: []big.Int{*big.NewInt(1)}}
+	w.pageShift = uint(bits.Len(uint(pageEntries / max(1, n) / 2)))
+	w.this = level{paths: []big.Int{*big.NewInt(1)}}
+	w.add(&w.this, make([]int32, n), 0)
 	cut := make(Cut, n)
 	for len(w.this.hashes) > 0 {
-		w.next.entries, w.next.hashes = w.next.entries[:0], w.next.hashes[:0]
+		w.next.hashes = w.next.hashes[:0]
 		w.rehash(4 * len(w.this.hashes))
 		for i := range w.this.hashes {
 			if w.visited++; w.limits.Cuts > 0 && w.visited > w.limits.Cuts {
 				return ErrCutLimit
 			}
-			for p, done := range w.this.entries[i*n:][:n] {
+			for p, done := range w.cut(&w.this, i) {
 				cut[p] = int(done)
 			}
 			if w.visit != nil {
@@ -114,18 +136,17 @@ func (w *walk) expand(ctx context.Context, i int, cut Cut) error {
 
 // intern finds, or adds, the cut that p's next event leads to from the i'th.
 func (w *walk) intern(i, p int) (j int, fresh bool) {
-	n := len(w.length)
-	cut, hash := w.this.entries[i*n:][:n], w.this.hashes[i]+weight(p)
+	cut, hash := w.cut(&w.this, i), w.this.hashes[i]+weight(p)
 	cut[p]++
 	slot := w.home(hash)
 	for ; w.slots[slot] != 0; slot = (slot + 1) & (len(w.slots) - 1) {
 		j = int(w.slots[slot] - 1)
-		if w.next.hashes[j] == hash && slices.Equal(w.next.entries[j*n:][:n], cut) {
+		if w.next.hashes[j] == hash && slices.Equal(w.cut(&w.next, j), cut) {
 			cut[p]--
 			return j, false
 		}
 	}
-	w.next.entries, w.next.hashes = append(w.next.entries, cut...), append(w.next.hashes, hash)
+	w.add(&w.next, cut, hash)
 	cut[p]--
 	size := len(w.next.hashes)
 	if w.slots[slot] = int32(size); 2*size > len(w.slots) {
@@ -162,7 +183,7 @@ func weight(p int) uint64 {
 }
 
 // outOfMemory estimates what the walk holds, taking every path count to be as
-// long as the i'th. It doubles the sum, for spare capacity and for garbage.
+// long as the i'th. It doubles all but the pages, for spare capacity and for garbage.
 func (w *walk) outOfMemory(i int) bool {
 	if len(w.next.hashes) == math.MaxInt32 {
 		return true
@@ -170,12 +191,13 @@ func (w *walk) outOfMemory(i int) bool {
 	if w.limits.Memory == 0 {
 		return false
 	}
-	perCut := int64(4*len(w.length) + 24)
+	perCut := int64(24)
 	if w.counting {
 		perCut += int64(64 + 8*len(w.this.paths[i].Bits()))
 	}
 	held := perCut*int64(len(w.this.hashes)+len(w.next.hashes)) + 16*int64(len(w.trail))
-	return 2*held > w.limits.Memory
+	pages := int64(len(w.this.pages)+len(w.next.pages)) * int64(4*len(w.length)) << w.pageShift
+	return pages+pages/8+2*held > w.limits.Memory
 }
 
 // factorOut restarts the path count at a level of one cut. Every path goes

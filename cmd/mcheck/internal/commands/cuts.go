@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,15 +28,15 @@ const (
 func cutsCommand() cli.Command {
 	return cli.Command{
 		Name:    "cuts",
-		Usage:   "FILE [flags]",
+		Usage:   "FILE... [flags]",
 		Summary: "count and judge the cuts of a recorded execution",
 		About: "Reads a log with vector clocks in ShiViz's format, as GoVector writes it, and counts its consistent cuts " +
-			"and its linearizations. FILE may be - for standard input.\n\n" +
+			"and its linearizations. Give several files if each process wrote its own, or - for standard input.\n\n" +
 			`An event is usually a line such as p0 {"p0":2, "p1":1} and then a line of text. For another layout, ` +
 			"give a regular expression with the groups host, clock and event, on the log's first line or with --regex.\n\n" +
 			fmt.Sprintf("Unless --max-states or --timeout is given, counting stops at %s or after %v.\n\n",
 				words.Count(defaultCutLimit, "cut"), defaultCutTimeout) +
-			"It exits 1 if the cut given with --cut is not consistent, else 3 if a limit stopped the counting, and 2 for bad input.",
+			"It exits 1 if the cut given with --cut is not consistent, else 3 if a limit stopped the work, and 2 for bad input.",
 		Example: "mcheck cuts run.log --cut p0=2,p1=1 --graph lattice.dot\n" +
 			`mcheck cuts run.log --regex '(?<host>\w+): (?<event>.*) (?<clock>{.*})'`,
 		Graceful: true,
@@ -47,8 +48,8 @@ func cutsCommand() cli.Command {
 			cli.Option(f, &r.graph, "graph", "write the lattice of consistent cuts to `FILE.dot`", cli.ReadGraphFile)
 			cli.Option(f, &r.maxCuts, "max-states", "stop counting at `N` consistent cuts", units.Count)
 			cli.Option(f, &r.maxDepth, "max-depth", "count only if the log has at most `N` events", units.Count)
-			cli.Option(f, &r.maxMemory, "max-memory", "count in at most `SIZE`, such as 2GiB (default: what the machine can spare)", units.Size)
-			cli.Option(f, &r.timeout, "timeout", "stop counting after `TIME`, such as 90s or 5m", units.Duration)
+			cli.Option(f, &r.maxMemory, "max-memory", "use at most `SIZE`, such as 2GiB (default: what the machine can spare)", units.Size)
+			cli.Option(f, &r.timeout, "timeout", "stop after `TIME`, such as 90s or 5m", units.Duration)
 			f.JSON()
 			return r.analyse
 		},
@@ -65,17 +66,27 @@ type cutsRun struct {
 }
 
 func (r *cutsRun) analyse(ctx context.Context, args []string) error {
-	if err := r.Expect(args, 1, 1, "the log"); err != nil {
+	if err := r.Expect(args, 1, len(args), "the log"); err != nil {
 		return err
 	}
 	if r.graph != "" {
-		if err := errors.Join(cli.Distinct(r.graph, args[0]), files.Writable(r.graph)); err != nil {
+		faults := []error{files.Writable(r.graph)}
+		for _, source := range args {
+			faults = append(faults, cli.Distinct(r.graph, source))
+		}
+		if err := errors.Join(faults...); err != nil {
 			return err
 		}
 	}
-	var log *cuts.Log
-	err := cli.Abandonable(ctx, func() (err error) { log, err = r.read(args[0]); return err })
-	if err != nil {
+	if r.maxMemory == 0 {
+		r.maxMemory = machine.SpareMemory()
+	}
+	ctx, stop := watch(ctx, r.timeout, r.maxMemory)
+	defer stop()
+	log, err := limited(ctx, func() (*cuts.Log, error) { return r.read(args) })
+	if why := r.stopped("reading the log", err); why != "" {
+		return r.unread(why)
+	} else if err != nil {
 		return err
 	}
 	var cut causality.Cut
@@ -93,7 +104,7 @@ func (r *cutsRun) analyse(ctx context.Context, args []string) error {
 	} else {
 		found.PrintCounts(r.Out)
 	}
-	drawn, failure := r.writeGraph(log, found, cut)
+	drawn, failure := r.writeGraph(ctx, log, found, cut)
 	switch err = errors.Join(err, failure); {
 	case err != nil:
 		return err
@@ -105,24 +116,42 @@ func (r *cutsRun) analyse(ctx context.Context, args []string) error {
 	return nil
 }
 
-func (r *cutsRun) read(source string) (*cuts.Log, error) {
-	var text string
-	var err error
-	if source != "-" {
-		text, err = files.ReadText(source, cuts.MaxLogSize)
-	} else if text, err = files.Text(r.Env.Stdin, cuts.MaxLogSize); err != nil {
-		err = fmt.Errorf("cannot read standard input: %w", err)
-	} else {
-		source = "standard input"
+func (r *cutsRun) read(sources []string) (*cuts.Log, error) {
+	var texts []cuts.File
+	for _, source := range sources {
+		name, text, err := readInput(r.App, source, cuts.MaxLogSize)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, cuts.File{Name: name, Text: text})
 	}
-	if err != nil {
-		return nil, err
+	return cuts.Read(texts, r.options)
+}
+
+// stopped says which limit err is from, or is empty.
+func (r *cutsRun) stopped(work string, err error) string {
+	switch {
+	case errors.Is(err, causality.ErrCutLimit):
+		return fmt.Sprintf("%s would pass the limit of %s (--max-states)", work, words.Count(r.maxCuts, "cut"))
+	case errors.Is(err, causality.ErrMemoryLimit):
+		return fmt.Sprintf("%s would pass the limit of %s of memory (--max-memory)", work, units.RoughSize(r.maxMemory))
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Sprintf("%s stopped at the limit of %v (--timeout)", work, r.timeout)
 	}
-	log, err := cuts.Read(text, r.options)
-	if _, inLog := errors.AsType[*cuts.LineError](err); inLog {
-		err = fmt.Errorf("%s, %w", source, err)
+	return ""
+}
+
+// unread reports a limit that was reached before anything was known.
+func (r *cutsRun) unread(why string) error {
+	if !r.JSON {
+		r.Out.Wrap(report.Plain, "Nothing is known because "+why+".")
+		return cli.ExitUnknown
 	}
-	return log, err
+	unknown := struct {
+		Complete bool   `json:"complete"`
+		Reason   string `json:"reason"`
+	}{Reason: why}
+	return cmp.Or[error](report.WriteJSON(r.Stdout, unknown), cli.ExitUnknown)
 }
 
 // count puts the counts in the report, or else the reason why they are unknown.
@@ -133,30 +162,28 @@ func (r *cutsRun) count(ctx context.Context, log *cuts.Log, found *cuts.Report) 
 	}
 	if r.maxCuts == 0 && r.timeout == 0 {
 		r.maxCuts, r.timeout = defaultCutLimit, defaultCutTimeout
-	}
-	if r.maxMemory == 0 {
-		r.maxMemory = machine.SpareMemory()
-	}
-	if r.timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, r.timeout)
 		defer cancel()
 	}
-	switch counts, err := log.Execution.Count(ctx, causality.Limits{Cuts: int64(r.maxCuts), Memory: r.maxMemory}); {
-	case err == nil:
-		found.SetCounts(counts)
-	case errors.Is(err, causality.ErrCutLimit):
-		found.Reason = fmt.Sprintf("counting would pass the limit of %s (--max-states)", words.Count(r.maxCuts, "cut"))
-	case errors.Is(err, causality.ErrMemoryLimit):
-		found.Reason = fmt.Sprintf("counting would pass the limit of %s of memory (--max-memory)", units.RoughSize(r.maxMemory))
-	case errors.Is(err, context.DeadlineExceeded):
-		found.Reason = fmt.Sprintf("counting stopped at the limit of %v (--timeout)", r.timeout)
-	default:
-		found.Reason = "counting was interrupted"
+	limits := causality.Limits{Cuts: int64(r.maxCuts), Memory: min(r.maxMemory, max(1, max(r.maxMemory, leastMemory)-memoryInUse()))}
+	unknown := *found
+	counted, err := limited(ctx, func() (cuts.Report, error) {
+		counts, err := log.Execution.Count(ctx, limits)
+		with := unknown
+		if err == nil {
+			with.SetCounts(counts) // which takes long for a number of a million digits
+		}
+		return with, err
+	})
+	if err != nil {
+		found.Reason = cmp.Or(r.stopped("counting", err), "counting was interrupted")
+		return
 	}
+	*found = counted
 }
 
-func (r *cutsRun) writeGraph(log *cuts.Log, found *cuts.Report, marked causality.Cut) (drawn bool, err error) {
+func (r *cutsRun) writeGraph(ctx context.Context, log *cuts.Log, found *cuts.Report, marked causality.Cut) (drawn bool, err error) {
 	if r.graph == "" {
 		return false, nil
 	}
@@ -164,7 +191,11 @@ func (r *cutsRun) writeGraph(log *cuts.Log, found *cuts.Report, marked causality
 		r.Warn(why + ", so " + r.graph + " was not written")
 		return false, nil
 	}
-	text, err := log.Graph(marked)
+	text, err := limited(ctx, func() ([]byte, error) { return log.Graph(marked) })
+	if why := r.stopped("drawing", err); why != "" {
+		r.Warn(why + ", so " + r.graph + " was not written")
+		return false, nil
+	}
 	if err != nil {
 		return false, err
 	}

@@ -24,6 +24,8 @@ func scheduleCommand() cli.Command {
 		About: "Says whether a schedule is conflict-serializable, view-serializable, recoverable, cascadeless and strict. " +
 			"Give it in quotes, in a file, or as - for standard input.\n\n" +
 			"r1(x) reads, w1(x) writes, c1 commits and a1 aborts; R1(X), r1[x], r_1(x) and commit1 work too. " +
+			"So do a column or a row for each transaction, and versions as in r1(x0) w2(x2). " +
+			"With locks, such as sl1(x), xl1(x) and u1(x), it also says whether the locking is legal, two-phase and strict. " +
 			"If nothing commits or aborts, each transaction is taken to commit after its last operation.\n\n" +
 			"It exits 0 if the schedule is conflict-serializable, 1 if it is not, and 2 for bad input.",
 		Example: "mcheck schedule 'r1(x) w2(x) c1 c2'\n" +
@@ -81,13 +83,7 @@ func (r *scheduleRun) read(args []string) (s schedule.Schedule, err error) {
 	if err := r.Expect(args, 1, 1, ""); err != nil {
 		return s, err
 	}
-	if source != "-" {
-		text, err = files.ReadText(source, schedule.MaxBytes)
-	} else if text, err = files.Text(r.Env.Stdin, schedule.MaxBytes); err != nil {
-		err = fmt.Errorf("cannot read standard input: %w", err)
-	} else {
-		source = "standard input"
-	}
+	source, text, err = readInput(r.App, source, schedule.MaxBytes)
 	if err != nil {
 		return s, err
 	}

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -27,7 +26,7 @@ func isTimestamped(line string) bool {
 	return stamp != "" && strings.Trim(stamp, "0123456789") == "" && !isClockLine(line) && isClockLine(rest)
 }
 
-// span is part of a log that starts where a line does.
+// span is part of a log, with the line on which it starts.
 type span struct {
 	text string
 	line int
@@ -37,6 +36,11 @@ type span struct {
 func (s span) cutLine() (string, span) {
 	line, rest, _ := strings.Cut(s.text, "\n")
 	return strings.TrimSpace(line), span{rest, s.line + 1}
+}
+
+// from returns what follows an offset.
+func (s span) from(offset int) span {
+	return span{s.text[offset:], s.line + strings.Count(s.text[:offset], "\n")}
 }
 
 // skipBlank drops the blank lines at the start.
@@ -49,6 +53,14 @@ func (s span) skipBlank() span {
 		s = rest
 	}
 	return s
+}
+
+// firstEventLine returns the first line that is not blank, a banner, or the time that GoVector writes before one.
+func (s span) firstEventLine() (line string) {
+	for s.text != "" && (strings.Trim(line, "0123456789") == "" || isBanner(line)) {
+		line, s = s.cutLine()
+	}
+	return line
 }
 
 // record is the text of one event, with the line that its clock is on.
@@ -76,15 +88,15 @@ func isPattern(line string) bool {
 }
 
 // readHeader takes the event pattern and the separator off the log, if it has them.
-func readHeader(text, override string) (form layout, body span, err error) {
-	body = span{text, 1}
+func readHeader(whole span, override string) (form layout, body span, err error) {
+	body = whole
 	start, hasHeader := body.skipBlank(), false
-	form.blank = start.line > 1
+	form.blank = start.line > whole.line
 	if first, rest := start.cutLine(); isPattern(first) {
 		form.source, body, hasHeader = first, rest, true
-	} else if isTimestamped(first) {
+	} else if isTimestamped(start.firstEventLine()) {
 		form.source = timestamped
-	} else if start.line == 2 { // a blank first line stands for a pattern
+	} else if start.line == whole.line+1 { // a blank first line stands for a pattern
 		body, hasHeader = start, true
 	}
 	form.source = strings.ReplaceAll(cmp.Or(override, form.source), "(?P<", "(?<")
@@ -97,7 +109,7 @@ func readHeader(text, override string) (form layout, body span, err error) {
 	}
 	// A log that was typed often lacks the second line of its header.
 	second, rest := body.cutLine()
-	if !hasHeader || second == "" || !hasGroup(second) && form.startsWithEvent(body) {
+	if !hasHeader || second == "" || isBanner(second) || !hasGroup(second) && form.startsWithEvent(body) {
 		return form, body, nil
 	}
 	if form.separator, err = compileLines(second); err != nil {
@@ -133,7 +145,9 @@ func (f layout) textComesFirst(s span) bool {
 	first, _ := s.skipBlank().cutLine()
 	text := strings.TrimRightFunc(s.text, unicode.IsSpace)
 	last := strings.TrimSpace(text[strings.LastIndexByte(text, '\n')+1:])
-	return !isClockLine(first) && (f.blank || isClockLine(last))
+	_, _, startsWithClock := findClock(first)
+	_, _, endsWithClock := findClock(last)
+	return !isClockLine(first) && (f.blank && !isBanner(first) || isClockLine(last) || endsWithClock && !startsWithClock)
 }
 
 func (f layout) nothingMatches(s span) error {
@@ -141,63 +155,7 @@ func (f layout) nothingMatches(s span) error {
 		return errorAt(max(1, s.line-1), "the log ends without any event")
 	}
 	if f.pattern != nil {
-		return errorAt(s.line, "nothing from here on matches the pattern %s, which has to match whole lines", f.source)
+		return errorAt(s.line, "nothing from here on matches the pattern %s", f.source)
 	}
 	return errorAt(s.line, `nothing from here on matches an event: a line such as p0 {"p0":1}, then a line of text; for another layout, give --regex`)
-}
-
-type labelled struct {
-	label string
-	span
-}
-
-// chooseExecution returns the execution that is wanted, or the only one.
-func chooseExecution(body span, separator *regexp.Regexp, wanted string) (span, error) {
-	all := splitExecutions(body, separator)
-	if wanted == "" && len(all) == 1 {
-		return all[0].span, nil
-	}
-	var labels []string
-	for i, x := range all {
-		labels = append(labels, cmp.Or(x.label, strconv.Itoa(i+1)))
-	}
-	if wanted == "" {
-		const shown = 8
-		return body, errorAt(all[1].line-1, "a second execution starts here; pick one of the %d with --execution, by number or label: %s",
-			len(all), strings.Join(labels[:min(shown, len(labels))], ", "))
-	}
-	if i := slices.Index(labels, wanted); i >= 0 {
-		if j := slices.Index(labels[i+1:], wanted); j >= 0 {
-			return body, errorAt(all[i+1+j].line-1, "a second execution has the label %q; pick one by number", wanted)
-		}
-		return all[i].span, nil
-	}
-	if i, err := strconv.Atoi(wanted); err == nil && i >= 1 && i <= len(all) {
-		return all[i-1].span, nil
-	}
-	return body, errors.New(words.Safe(words.Unknown("execution", wanted, labels).Error()))
-}
-
-// splitExecutions returns at least one execution, and leaves out blank ones.
-func splitExecutions(body span, separator *regexp.Regexp) []labelled {
-	if separator == nil {
-		return []labelled{{span: body}}
-	}
-	var all []labelled
-	label, from, line := "", 0, body.line
-	keep := func(to int) {
-		if text := body.text[from:to]; strings.TrimSpace(text) != "" {
-			all = append(all, labelled{label, span{text, line}})
-		}
-	}
-	for _, m := range separator.FindAllStringSubmatchIndex(body.text, -1) {
-		keep(max(from, m[0]))
-		next := min(m[1]+1, len(body.text))
-		line += strings.Count(body.text[from:next], "\n")
-		label, from = strings.TrimSpace(submatch(body.text, m, separator.SubexpIndex("trace"))), next
-	}
-	if keep(len(body.text)); len(all) == 0 {
-		return []labelled{{span: span{line: line}}}
-	}
-	return all
 }

@@ -4,8 +4,10 @@ package cuts
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mcheck/internal/base/words"
@@ -27,6 +29,7 @@ type Log struct {
 	Hosts     []string
 	Execution *causality.Execution
 
+	sources   sources
 	events    [][]event // by host, then by number
 	skipped   lineTally // lines that are not blank and not part of an event
 	backwards lineTally // clocks with an entry below that of the host's event before
@@ -58,38 +61,79 @@ func (t *lineTally) addAll(s span) {
 
 // LineError is a fault in the text of a log.
 type LineError struct {
+	File    string
 	Line    int
 	Problem string
 }
 
-func (e *LineError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Problem) }
-
-func errorAt(line int, format string, args ...any) error {
-	return &LineError{line, words.Safe(fmt.Sprintf(format, args...))}
+func (e *LineError) Error() string {
+	return strings.TrimPrefix(fmt.Sprintf("%s, line %d: %s", e.File, e.Line, e.Problem), ", ")
 }
 
-// Read parses a log with LF line endings. The error is a [*LineError], unless
-// the options are at fault.
-func Read(text string, options Options) (*Log, error) {
-	form, body, err := readHeader(text, options.Pattern)
-	if err != nil {
-		return nil, err
+func errorAt(line int, format string, args ...any) error {
+	return &LineError{Line: line, Problem: words.Safe(fmt.Sprintf(format, args...))}
+}
+
+// Read parses the files of one log. The error is a [*LineError], unless the options are at fault.
+func Read(files []File, options Options) (*Log, error) {
+	all, err := openFiles(files, options.Pattern)
+	var log *Log
+	if err == nil {
+		log, err = all.read(options.Execution)
 	}
-	if body, err = chooseExecution(body, form.separator, options.Execution); err != nil {
-		return nil, err
+	if fault, ok := errors.AsType[*LineError](err); ok {
+		fault.File, fault.Line = all.locate(fault.Line)
 	}
-	log, hosts := &Log{}, newHostTable()
+	return log, err
+}
+
+// read reads the execution that is wanted, or the only one. Banners may also
+// stand between the parts of one execution, which then depend on each other.
+func (all sources) read(wanted string) (*Log, error) {
+	parts := 0
+	for _, s := range all {
+		parts = max(parts, len(s.bannered))
+	}
+	if wanted != "" || parts == 0 {
+		return all.execution(wanted, true)
+	}
+	log, err := all.execution("", false)
+	_, firstFault := all.execution("1", true)
+	_, lastFault := all.execution(strconv.Itoa(parts), true)
+	if firstFault == nil && lastFault == nil {
+		return all.execution("", true) // which asks for a choice
+	}
+	return log, err
+}
+
+func (all sources) execution(wanted string, banners bool) (*Log, error) {
+	log, hosts := &Log{sources: all}, newHostTable()
 	var byID [][]event
-	for r := range form.records(body, &log.skipped) {
-		id, e, err := hosts.event(r)
+	for _, s := range all {
+		form, parts := s.form, splitExecutions(s.body, s.form.separator)
+		if banners && s.bannered != nil {
+			form.blank, parts = false, s.bannered
+		}
+		body, err := chooseExecution(parts, wanted)
 		if err != nil {
 			return nil, err
 		}
-		byID = append(byID, make([][]event, len(hosts.names)-len(byID))...)
-		byID[id] = append(byID[id], e)
+		before := hosts.clocks
+		for r := range form.records(body, &log.skipped) {
+			id, e, err := hosts.event(r)
+			if err != nil {
+				return nil, err
+			}
+			byID = append(byID, make([][]event, len(hosts.names)-len(byID))...)
+			byID[id] = append(byID[id], e)
+		}
+		// One process of several may have logged nothing.
+		if silent := len(all) > 1 && body.skipBlank().text == ""; hosts.clocks == before && !silent {
+			return nil, form.nothingMatches(body)
+		}
 	}
 	if len(byID) == 0 {
-		return nil, form.nothingMatches(body)
+		return nil, all[0].form.nothingMatches(all[0].body)
 	}
 	log.sortHosts(hosts, byID)
 	if err := cmp.Or(log.checkNumbers(), log.checkReferences()); err != nil {
@@ -132,7 +176,7 @@ func (l *Log) checkNumbers() error {
 			switch {
 			case e.number == i+1:
 			case e.number == i:
-				return errorAt(e.line, "the clock of %s repeats %d, which it had on line %d", l.Hosts[p], i, events[i-1].line)
+				return errorAt(e.line, "the clock of %s repeats %d, which it had on %s", l.Hosts[p], i, l.sources.place(events[i-1].line))
 			case i == 0:
 				return errorAt(e.line, "the clock of %s starts at %d, not at 1%s", l.Hosts[p], e.number, l.skippedHint())
 			default:
@@ -166,7 +210,7 @@ func (l *Log) skippedHint() string {
 	if l.skipped.count == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" (the pattern skipped %s, starting with line %d)", words.Count(l.skipped.count, "line"), l.skipped.first)
+	return fmt.Sprintf(" (the pattern skipped %s, starting with %s)", words.Count(l.skipped.count, "line"), l.sources.place(l.skipped.first))
 }
 
 func (l *Log) at(e causality.Event) *event { return &l.events[e.Process][e.Number-1] }

@@ -26,7 +26,7 @@ func request(t *testing.T) string {
 
 func mustRead(tb testing.TB, text string, options Options) *Log {
 	tb.Helper()
-	log, err := Read(text, options)
+	log, err := Read([]File{{Text: text}}, options)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -72,6 +72,15 @@ func TestEveryLayoutGivesTheSameExecution(t *testing.T) {
 		"execution by label":       {text: clockFirst + "\n=== (?<trace>.*) ===\n=== a ===\n" + other + "=== b ===\n" + body, options: Options{Execution: "b"}},
 		"execution by number":      {text: clockFirst + "\n-+\n" + body + "---\n" + other, options: Options{Execution: "1"}},
 		"separator, blank pattern": {text: "\n=== (?<trace>.*) ===\n=== a ===\n" + rewrite("$3\n$1 $2")},
+		"banners, no header":       {text: "=== a ===\n" + other + "=== b ===\n" + body, options: Options{Execution: "b"}},
+		"banners, text first":      {text: "=== a ===\nalone\nq {\"q\":1}\n=== b ===\n" + rewrite("$3\n$1 $2"), options: Options{Execution: "2"}},
+		"GoVector appends":         {text: " \n=== Execution #Mon  ===\n" + other + " \n=== Execution #Tue  ===\n" + body, options: Options{Execution: "2"}},
+		"GoVector appends once":    {text: " \n=== Execution #Mon  ===\n" + body, skipped: 1},
+		"GoVector appends, timed":  {text: "17 \n=== Execution #Mon  ===\n" + rewrite("18 $1 $2\n$3"), skipped: 2},
+		"banners within one run":   {text: "=== p0 ===\n" + strings.Replace(body, "p1 {", "=== p1 ===\np1 {", 1), skipped: 2},
+		"prefixed":                 {text: rewrite("12:00 [INFO] $1 $2\n$3")},
+		"prefixed, text first":     {text: rewrite("$3\n[INFO] $1 $2")},
+		"pattern inside lines":     {text: "noise\n" + rewrite(".[$1] $3 @ $2;") + "a [b] c @ {d}.\n", options: Options{Pattern: oneLine}, skipped: 2},
 		"events in any order":      {text: strings.Join(slices.Concat(strings.SplitAfter(body, "\n")[6:], strings.SplitAfter(body, "\n")[:6]), "")},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -92,6 +101,19 @@ func TestEveryLayoutGivesTheSameExecution(t *testing.T) {
 				t.Errorf("skipped %d lines, want %d", log.skipped.count, c.skipped)
 			}
 		})
+	}
+}
+
+func TestFaultsNameTheirFile(t *testing.T) {
+	a, silent := File{"a.log", "a {\"a\":1}\nsend"}, File{"c.log", ""}
+	for text, want := range map[string]string{
+		"\n\na {\"a\":1}\nagain": "b.log, line 3: the clock of a repeats 1, which it had on line 1 of a.log",
+		"hello":                  "b.log, line 1: nothing from here on matches",
+		"(?<host>.*)":            "b.log, line 1: the pattern has no group",
+	} {
+		if _, err := Read([]File{a, silent, {"b.log", text}}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
 	}
 }
 
@@ -137,9 +159,10 @@ func TestBadLogsNameTheLine(t *testing.T) {
 		{`(?<host>\S*)(?= )` + "\n\n", "line 1: patterns cannot look ahead or behind"},
 		{clockFirst + "\n(\n", "line 2: the separator of executions"},
 		{clockFirst + "\n---\n" + events(`a {"a":1}`) + "---\n" + events(`a {"a":1}`), "line 5: a second execution starts here"},
+		{"=== a ===\n" + events(`a {"a":1}`) + "=== b ===\n" + events(`b {"b":1}`), "line 4: a second execution starts here"},
 		{events("\x1b[2J {\"\\u001b[2J\":2}"), `the clock of \x1b[2J starts`},
 	} {
-		if _, err := Read(c.text, Options{}); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Read([]File{{Text: c.text}}, Options{}); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q:\n got %v\nwant %s", c.text, err, c.want)
 		}
 	}
@@ -203,8 +226,10 @@ func TestHearsayIsNoMessage(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(clockFirst + "\n-\na {\"a\":1}\nx\nb {\"a\":1,\"b\":1}\ny\n-\n")
 	f.Add("(?<host>a)?(?<clock>{.*})?\\s*(?<event>x*)\n\na{\"a\":1}\n")
+	f.Add("=== a ===\n. a {\"a\":1}\nx\n=== b ===\nb {\"b\":1}\ny\n")
+	f.Add("(?<host>a) (?<clock>{.*?})(?<event>\n?)\n\n.a {\"a\":1}a {\"a\":2}\n.")
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := Read(text, Options{}); err != nil && !strings.HasPrefix(err.Error(), "line ") {
+		if _, err := Read([]File{{Text: text}}, Options{}); err != nil && !strings.HasPrefix(err.Error(), "line ") {
 			t.Errorf("no line number in %q", err)
 		}
 	})

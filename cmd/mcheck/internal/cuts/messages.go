@@ -84,5 +84,5 @@ func (l *Log) cycleError(cycle []causality.Message) error {
 }
 
 func (l *Log) locate(e causality.Event) string {
-	return fmt.Sprintf("event %d of %s (line %d)", e.Number, l.Hosts[e.Process], l.at(e).line)
+	return fmt.Sprintf("event %d of %s (%s)", e.Number, l.Hosts[e.Process], l.sources.place(l.at(e).line))
 }

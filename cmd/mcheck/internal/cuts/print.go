@@ -18,11 +18,11 @@ func (r *Report) PrintSummary(p report.Printer) {
 	p.Wrap(report.Bold, fmt.Sprintf("%s on %s (%s), with %s.", words.Count(r.Events, "event"),
 		words.Count(len(r.Hosts), "host"), strings.Join(counted(r.Hosts), ", "), words.Count(r.Messages, "message")))
 	if t := r.log.skipped; t.count > 0 {
-		p.Wrap(report.Unsure, fmt.Sprintf("Skipped %s that the pattern does not match, starting with line %d.", words.Count(t.count, "line"), t.first))
+		p.Wrap(report.Unsure, fmt.Sprintf("Skipped %s that the pattern does not match, starting with %s.", words.Count(t.count, "line"), r.log.sources.place(t.first)))
 	}
 	if t := r.log.backwards; t.count > 0 {
-		p.Wrap(report.Unsure, fmt.Sprintf("In %s, starting with line %d, an entry goes down. A host is taken to remember what it once knew.",
-			words.Count(t.count, "clock"), t.first))
+		p.Wrap(report.Unsure, fmt.Sprintf("In %s, starting with %s, an entry goes down. A host is taken to remember what it once knew.",
+			words.Count(t.count, "clock"), r.log.sources.place(t.first)))
 	}
 	if p.Line(); r.Cut != nil {
 		r.Cut.print(p)
@@ -53,7 +53,7 @@ func (c *CutReport) print(p report.Printer) {
 func (e Event) row(heading string) []report.Cell {
 	return []report.Cell{
 		{Text: heading}, {Text: fmt.Sprintf("event %d of %s", e.Number, e.Host)},
-		{Text: fmt.Sprint("line ", e.Line), Style: report.Dim}, {Text: shorten(e.Text, 60)},
+		{Text: place(e.File, e.Line), Style: report.Dim}, {Text: shorten(e.Text, 60)},
 	}
 }
 

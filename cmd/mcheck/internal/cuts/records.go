@@ -24,9 +24,21 @@ func splitClockLine(line string) (host, clock string, ok bool) {
 // isClockLine is stricter than splitClockLine: the clock must count its own host.
 func isClockLine(line string) bool {
 	host, clock, ok := splitClockLine(line)
-	if !ok {
-		return false
+	return ok && countsHost(clock, host)
+}
+
+// findClock finds a host and its clock at the end of a line, after any prefix, as ShiViz does.
+func findClock(line string) (host, clock string, ok bool) {
+	open := strings.LastIndex(line, " {")
+	if open < 0 {
+		return "", "", false
 	}
+	before := strings.TrimSpace(line[:open])
+	host, clock = before[strings.LastIndexAny(before, " \t")+1:], line[open+1:]
+	return host, clock, countsHost(clock, host)
+}
+
+func countsHost(clock, host string) bool {
 	counts, err := parseClock(nil, clock)
 	return err == nil && slices.ContainsFunc(counts, func(c namedCount) bool { return c.host == host })
 }
@@ -39,6 +51,9 @@ func clockFirstRecords(s span, skipped *lineTally) iter.Seq[record] {
 			r, line, ok := record{line: s.line}, "", false
 			line, s = s.cutLine()
 			if r.host, r.clock, ok = splitClockLine(line); !ok {
+				r.host, r.clock, ok = findClock(line)
+			}
+			if !ok {
 				skipped.add(r.line)
 				continue
 			}
@@ -63,6 +78,9 @@ func textFirstRecords(s span, skipped *lineTally) iter.Seq[record] {
 			s = s.skipBlank()
 			next, rest := s.cutLine()
 			host, clock, paired := splitClockLine(next)
+			if following, _ := rest.cutLine(); !paired && !isClockLine(following) {
+				host, clock, paired = findClock(next)
+			}
 			if paired && (!isClockLine(r.text) || s.line == r.line+1 && isClockLine(next)) {
 				r.line, r.host, r.clock, s = s.line, host, clock, rest
 			} else if r.host, r.clock, ok = splitClockLine(r.text); ok && isClockLine(r.text) {
@@ -83,9 +101,10 @@ var groups = [...]string{"host", "clock", "event"}
 
 // pattern is a user's regular expression for one event.
 type pattern struct {
-	re                *regexp.Regexp
-	host, clock, text int // group numbers
-	breaks            int // the most line breaks in a match, or manyBreaks
+	re                *regexp.Regexp // for whole lines
+	inside            *regexp.Regexp // for what is left between those
+	host, clock, text int            // group numbers
+	breaks            int            // the most line breaks in a match, or manyBreaks
 }
 
 const manyBreaks = 1 << 10
@@ -118,7 +137,11 @@ func compilePattern(source string) (*pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pattern{re, re.SubexpIndex("host"), re.SubexpIndex("clock"), re.SubexpIndex("event"), lineBreaks(tree)}
+	inside, err := regexp.Compile(`(?m)` + source)
+	if err != nil {
+		return nil, err
+	}
+	p := &pattern{re, inside, re.SubexpIndex("host"), re.SubexpIndex("clock"), re.SubexpIndex("event"), lineBreaks(tree)}
 	if p.breaks < manyBreaks {
 		p.re, err = regexp.Compile(`\A` + re.String())
 	}
@@ -181,23 +204,55 @@ func (p *pattern) find(text string) []int {
 func (p *pattern) records(s span, skipped *lineTally) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		for s.text != "" {
-			m := p.find(s.text)
-			if m == nil {
-				skipped.addAll(s)
+			m, before := p.find(s.text), s
+			if m != nil {
+				before.text = s.text[:m[0]]
+			}
+			if !p.recordsInside(before, skipped, yield) || m == nil || !yield(p.record(s, m)) {
 				return
 			}
-			skipped.addAll(span{s.text[:m[0]], s.line})
-			r := record{
-				line:  s.line + strings.Count(s.text[:max(m[0], m[2*p.clock])], "\n"),
-				host:  strings.TrimSpace(submatch(s.text, m, p.host)),
-				clock: submatch(s.text, m, p.clock),
-				text:  submatch(s.text, m, p.text),
-			}
-			if !yield(r) {
-				return
-			}
-			s = span{s.text[min(m[1]+1, len(s.text)):], s.line + strings.Count(s.text[:m[1]], "\n") + 1}
+			s = s.from(min(m[1]+1, len(s.text)))
 		}
+	}
+}
+
+// recordsInside yields the matches that begin or end inside a line. Such a match
+// may be chance, so its clock must count its host.
+func (p *pattern) recordsInside(s span, skipped *lineTally, yield func(record) bool) bool {
+	if s.text == "" {
+		return true
+	}
+	whole, rest, done, tallied := s.text, s, 0, 0 // rest starts at done, and s at tallied
+	for _, m := range p.inside.FindAllStringSubmatchIndex(whole, -1) {
+		rest, done = rest.from(m[0]-done), m[0]
+		for i := range m {
+			m[i] -= done // a group that took no part stays negative
+		}
+		r := p.record(rest, m)
+		if !countsHost(r.clock, r.host) {
+			continue
+		}
+		lines := whole[min(tallied, done):done]
+		skipped.addAll(span{lines[:strings.LastIndexByte(lines, '\n')+1], s.line})
+		if end := done + m[1]; end > tallied {
+			tail, _, _ := strings.Cut(whole[end-1:], "\n")
+			next := min(end+len(tail), len(whole))
+			s, tallied = s.from(next-tallied), next
+		}
+		if !yield(r) {
+			return false
+		}
+	}
+	skipped.addAll(s)
+	return true
+}
+
+func (p *pattern) record(s span, m []int) record {
+	return record{
+		line:  s.from(max(m[0], m[2*p.clock])).line,
+		host:  strings.TrimSpace(submatch(s.text, m, p.host)),
+		clock: submatch(s.text, m, p.clock),
+		text:  submatch(s.text, m, p.text),
 	}
 }
 

@@ -52,6 +52,7 @@ type Message struct {
 type Event struct {
 	Host   string `json:"host"`
 	Number int    `json:"number"`
+	File   string `json:"file,omitempty"` // if the log has several
 	Line   int    `json:"line"`
 	Text   string `json:"text"`
 }
@@ -86,7 +87,10 @@ func (l *Log) named(cut causality.Cut) []Host {
 }
 
 func (l *Log) describe(messages []causality.Message) []Message {
-	one := func(e causality.Event) Event { return Event{l.Hosts[e.Process], e.Number, l.at(e).line, l.at(e).text} }
+	one := func(e causality.Event) Event {
+		file, line := l.sources.cite(l.at(e).line)
+		return Event{l.Hosts[e.Process], e.Number, file, line, l.at(e).text}
+	}
 	described := make([]Message, len(messages))
 	for i, m := range messages {
 		described[i] = Message{one(m.Send), one(m.Receive)}

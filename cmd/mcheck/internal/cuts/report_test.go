@@ -47,7 +47,7 @@ func TestReportNamesTheMessageThatCrossesBackwards(t *testing.T) {
 	if got := strings.Join(inconsistent, " "); got != "(0, 2) (0, 3) (3, 0) (3, 1) (3, 2)" {
 		t.Errorf("inconsistent cuts: %s", got)
 	}
-	want := []Message{{Event{"p1", 3, 9, "send the reply"}, Event{"p0", 3, 11, "receive the reply"}}}
+	want := []Message{{Event{"p1", 3, "", 9, "send the reply"}, Event{"p0", 3, "", 11, "receive the reply"}}}
 	if got := log.Report(causality.Cut{3, 2}).Cut.Orphans; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
