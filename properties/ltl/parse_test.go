@@ -43,6 +43,7 @@ var readings = [][2]string{
 	{"-- safety\nLTLSPEC NAME safe := G !p; -- always", "G !p"},
 	{"INVARSPEC p -> q", "G (p -> q)"},
 	{"ltl live { [] (p -> <> q) } /* response */", "G (p -> F q)"},
+	{"\ufeff/\\ p => q \\* first\r/\\ r", "(p -> q) && r"},
 	{"ltl {p;};", "p"},
 	{`/\ []~p /\ []~q`, "G !p && G !q"},
 	{"Live == /\\ p => q \\* first\n        /\\ \\/ q (* or *)\n           \\/ r ~> p", "(p -> q) && (q || (r ~> p))"},

@@ -87,7 +87,7 @@ func anchored(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	comment   = anchored(`(?s:/\*.*?\*/|\(\*.*?\*\))|(?:\\\*|--[ \t]).*|\$|\\[,;]`) // and TeX's spacing
+	comment   = anchored(`(?s:/\*.*?\*/|\(\*.*?\*\))|(?:\\\*|--[ \t])[^\r\n]*|\$|\\[,;]`) // and TeX's spacing
 	bounds    = anchored(`\[\s*(?:!|(\d+)\s*(?:(\.\.|:|,)\s*(\d*)\$?)?\s*!?)\s*\]`)
 	texLetter = anchored(`\\(?:math[a-z]+|text[a-z]*|operatorname)\{([A-Z])\}`)
 )
@@ -110,9 +110,10 @@ func (p *parser) scan() error {
 			p.tokens = append(p.tokens, t)
 		}
 		for _, r := range rest[:length] {
-			column++
-			if r == '\n' {
+			if r == '\n' || r == '\r' {
 				column = 1
+			} else if !unicode.Is(unicode.Cf, r) {
+				column++
 			}
 		}
 		offset += length

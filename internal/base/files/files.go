@@ -16,6 +16,9 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// ErrTooLarge is in the error for a text past its limit.
+var ErrTooLarge = errors.New("larger than the limit")
+
 // Text reads r as text, without its byte-order mark and with LF line endings.
 // It refuses more than limit bytes.
 func Text(r io.Reader, limit int64) (string, error) {
@@ -24,7 +27,7 @@ func Text(r io.Reader, limit int64) (string, error) {
 		return "", Cause(err)
 	}
 	if int64(len(data)) > limit {
-		return "", fmt.Errorf("larger than the limit of %d MiB", limit>>20)
+		return "", fmt.Errorf("%w of %d MiB", ErrTooLarge, limit>>20)
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), nil
 }

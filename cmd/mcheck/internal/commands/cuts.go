@@ -118,11 +118,15 @@ func (r *cutsRun) analyse(ctx context.Context, args []string) error {
 
 func (r *cutsRun) read(sources []string) (*cuts.Log, error) {
 	var texts []cuts.File
+	room := (max(r.maxMemory, leastMemory) - memoryInUse()) / 4 // a text is copied as it is read, faster than the watch can see
 	for _, source := range sources {
-		name, text, err := readInput(r.App, source, cuts.MaxLogSize)
-		if err != nil {
+		name, text, err := readInput(r.App, source, min(room, cuts.MaxLogSize))
+		if errors.Is(err, files.ErrTooLarge) && room < cuts.MaxLogSize {
+			return nil, causality.ErrMemoryLimit
+		} else if err != nil {
 			return nil, err
 		}
+		room -= int64(len(text))
 		texts = append(texts, cuts.File{Name: name, Text: text})
 	}
 	return cuts.Read(texts, r.options)

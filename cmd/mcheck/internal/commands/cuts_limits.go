@@ -45,7 +45,7 @@ func watch(ctx context.Context, timeout time.Duration, memory int64) (_ context.
 func memoryInUse() int64 {
 	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(samples)
-	return codeMemory + int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
+	return codeMemory + int64(samples[0].Value.Uint64()-samples[1].Value.Uint64())
 }
 
 // limited waits for work only as long as ctx lasts, and then returns the cause of its end.

@@ -25,6 +25,7 @@ type hostTable struct {
 	clocks int
 	counts []namedCount // scratch
 	arena  []entry      // clocks are cut from it
+	spare  []event      // and events from this, so that none is copied as the log grows
 }
 
 func newHostTable() *hostTable { return &hostTable{ids: map[string]int32{}} }
@@ -51,7 +52,7 @@ func (t *hostTable) counted() []int32 {
 }
 
 // event reads a record's clock, and returns the event with its host's number.
-func (t *hostTable) event(r record) (host int32, e event, err error) {
+func (t *hostTable) event(r record) (host int32, e *event, err error) {
 	if t.counts, err = parseClock(t.counts[:0], r.clock); err != nil {
 		return 0, e, errorAt(r.line, "%v", err)
 	}
@@ -60,7 +61,11 @@ func (t *hostTable) event(r record) (host int32, e event, err error) {
 	}
 	t.clocks++
 	host, start := t.id(r.host), len(t.arena)
-	e = event{line: r.line, text: strings.TrimSpace(r.text)}
+	if len(t.spare) == 0 {
+		t.spare = make([]event, 256)
+	}
+	e, t.spare = &t.spare[0], t.spare[1:]
+	e.line, e.text = r.line, strings.TrimSpace(r.text)
 	for _, c := range t.counts {
 		id := t.id(c.host)
 		if t.seenIn[id] == t.clocks {

@@ -44,7 +44,7 @@ type labelled struct {
 
 // chooseExecution returns the execution that is wanted, or the only one.
 func chooseExecution(all []labelled, wanted string) (span, error) {
-	if wanted == "" && len(all) == 1 {
+	if len(all) == 1 && (wanted == "" || all[0].skipBlank().text == "") {
 		return all[0].span, nil
 	}
 	var labels []string

@@ -150,9 +150,10 @@ func (f layout) textComesFirst(s span) bool {
 	return !isClockLine(first) && (f.blank && !isBanner(first) || isClockLine(last) || endsWithClock && !startsWithClock)
 }
 
-func (f layout) nothingMatches(s span) error {
-	if s = s.skipBlank(); s.text == "" {
-		return errorAt(max(1, s.line-1), "the log ends without any event")
+func (f layout) nothingMatches(s span, first int) error {
+	s = s.skipBlank()
+	if s.text == "" {
+		return errorAt(max(first, s.line-1), "the log ends without any event")
 	}
 	if f.pattern != nil {
 		return errorAt(s.line, "nothing from here on matches the pattern %s", f.source)

@@ -30,9 +30,9 @@ type Log struct {
 	Execution *causality.Execution
 
 	sources   sources
-	events    [][]event // by host, then by number
-	skipped   lineTally // lines that are not blank and not part of an event
-	backwards lineTally // clocks with an entry below that of the host's event before
+	events    [][]*event // by host, then by number
+	skipped   lineTally  // lines that are not blank and not part of an event
+	backwards lineTally  // clocks with an entry below that of the host's event before
 }
 
 type event struct {
@@ -108,7 +108,7 @@ func (all sources) read(wanted string) (*Log, error) {
 
 func (all sources) execution(wanted string, banners bool) (*Log, error) {
 	log, hosts := &Log{sources: all}, newHostTable()
-	var byID [][]event
+	var byID [][]*event
 	for _, s := range all {
 		form, parts := s.form, splitExecutions(s.body, s.form.separator)
 		if banners && s.bannered != nil {
@@ -124,16 +124,12 @@ func (all sources) execution(wanted string, banners bool) (*Log, error) {
 			if err != nil {
 				return nil, err
 			}
-			byID = append(byID, make([][]event, len(hosts.names)-len(byID))...)
+			byID = append(byID, make([][]*event, len(hosts.names)-len(byID))...)
 			byID[id] = append(byID[id], e)
 		}
-		// One process of several may have logged nothing.
-		if silent := len(all) > 1 && body.skipBlank().text == ""; hosts.clocks == before && !silent {
-			return nil, form.nothingMatches(body)
+		if hosts.clocks == before {
+			return nil, form.nothingMatches(body, s.before+1)
 		}
-	}
-	if len(byID) == 0 {
-		return nil, all[0].form.nothingMatches(all[0].body)
 	}
 	log.sortHosts(hosts, byID)
 	if err := cmp.Or(log.checkNumbers(), log.checkReferences()); err != nil {
@@ -147,14 +143,14 @@ func (all sources) execution(wanted string, banners bool) (*Log, error) {
 
 // sortHosts numbers the hosts by name, so that nothing depends on the order of
 // the lines, and sorts each host's events by its own clock.
-func (l *Log) sortHosts(hosts *hostTable, byID [][]event) {
+func (l *Log) sortHosts(hosts *hostTable, byID [][]*event) {
 	ids, rank := hosts.counted(), make([]int32, len(hosts.names))
 	slices.SortFunc(ids, func(a, b int32) int { return compareNames(hosts.names[a], hosts.names[b]) })
 	for p, id := range ids {
 		rank[id], l.Hosts, l.events = int32(p), append(l.Hosts, hosts.names[id]), append(l.events, byID[id])
 	}
 	for _, events := range l.events {
-		slices.SortFunc(events, func(a, b event) int { return cmp.Or(a.number-b.number, a.line-b.line) })
+		slices.SortFunc(events, func(a, b *event) int { return cmp.Or(a.number-b.number, a.line-b.line) })
 		for _, e := range events {
 			for i := range e.clock {
 				e.clock[i].host = rank[e.clock[i].host]
@@ -213,4 +209,4 @@ func (l *Log) skippedHint() string {
 	return fmt.Sprintf(" (the pattern skipped %s, starting with %s)", words.Count(l.skipped.count, "line"), l.sources.place(l.skipped.first))
 }
 
-func (l *Log) at(e causality.Event) *event { return &l.events[e.Process][e.Number-1] }
+func (l *Log) at(e causality.Event) *event { return l.events[e.Process][e.Number-1] }

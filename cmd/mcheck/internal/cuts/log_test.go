@@ -105,13 +105,14 @@ func TestEveryLayoutGivesTheSameExecution(t *testing.T) {
 }
 
 func TestFaultsNameTheirFile(t *testing.T) {
-	a, silent := File{"a.log", "a {\"a\":1}\nsend"}, File{"c.log", ""}
+	a := File{"a.log", "a {\"a\":1}\nsend"}
 	for text, want := range map[string]string{
 		"\n\na {\"a\":1}\nagain": "b.log, line 3: the clock of a repeats 1, which it had on line 1 of a.log",
+		"":                       "b.log, line 1: the log ends without any event",
 		"hello":                  "b.log, line 1: nothing from here on matches",
 		"(?<host>.*)":            "b.log, line 1: the pattern has no group",
 	} {
-		if _, err := Read([]File{a, silent, {"b.log", text}}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := Read([]File{a, {"b.log", text}}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}

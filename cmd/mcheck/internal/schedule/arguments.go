@@ -61,6 +61,14 @@ func (p *parser) bareItem(s *step, start int, allowed bool) error {
 	err := p.item(s)
 	p.text = text
 	p.result(s)
+	probe = p.scanner
+	probe.run(func(r rune) bool { return isBlank(r) || r == ',' })
+	if next := probe.run(isNamePart); err == nil && len(next) == 1 && unicode.IsLetter(rune(next[0])) && !strings.ContainsAny(next, "RWrw") {
+		probe.at--
+		if !probe.atOperation() && !probe.assigns() { // the C of "read A, C" is no commit
+			return p.fault(probe.at, oneItem)
+		}
+	}
 	return err
 }
 

@@ -209,7 +209,7 @@ func (s *scanner) number() int {
 	return n
 }
 
-// name reads the name of a step: the longest run of words, joined by _ or -, that is one.
+// name reads the name of a step: the longest run of words, joined by _ or - or as in "read lock", that is one.
 func (s *scanner) name() (found step, known bool) {
 	start, end := s.at, s.at
 	for parts := 0; parts < 2 && s.run(unicode.IsLetter) != ""; parts++ {
@@ -219,7 +219,9 @@ func (s *scanner) name() (found step, known bool) {
 		} else if m, ok := meaning(word[:len(word)-1]); ok && word[len(word)-1]|0x20 == 't' { // commitT1
 			found, known, end = m, true, s.at
 		}
-		if !s.take("_-") {
+		if next := s.text[s.at:]; len(next) >= 5 && strings.EqualFold(next[:5], " lock") {
+			s.at++
+		} else if !s.take("_-") {
 			break
 		}
 	}

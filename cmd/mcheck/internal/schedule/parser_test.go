@@ -124,6 +124,7 @@ var faults = map[string]string{
 	"T1: R(A) W(A)\nT2: ‸R(A) W(A)": "the order of these rows is not clear",
 	"r1(a)      w1(a)\n   ‸r2(a)      w2(a)": "the order of these rows is not clear",
 	"S1 = b1 r1(x)\n‸S2 = b1 r1(x)":          "a second schedule",
+	"T1: read A, ‸C":                         "an operation has one item",
 	"T1|T2\nR(A)|‸W(A)":                      "are in one row",
 	"T1|T2\n‸r2(A)|":                         "under the name T1",
 	"T1|T2|Tx\n||‸R(A)":                      "no transaction",

@@ -75,18 +75,18 @@ func TestPastTheLimits(t *testing.T) {
 
 func TestLocking(t *testing.T) {
 	for text, want := range map[string]string{ // legal, two-phase, strict, rigorous
-		"l1(A) r1(A) u1(A) l2(A) w2(A) u2(A) l1(A) w1(A) u1(A)":            "yes no no no",
-		"sl1(A) r1(A) sl2(A) r2(A) c2 xl1(A) w1(A) c1":                     "yes yes yes yes",
-		"sl1(A) r1(A) xl1(B) u1(A) w1(B) c1 u1(B)":                         "yes yes yes no",
-		"T1: lock-X(A); write(A); unlock(A); commit":                       "yes yes no no",
-		"T1: write_lock(A); write(A); downgrade(A); T2: lock-S(A); commit": "yes yes no no",
-		"rl1[x] wl1[x] w1[x] wu1[x] wl2[x] ru1[x] c1":                      "no yes no no",
-		"rl1[x] wl1[x] w1[x] wu1[x] wl2[x] c1":                             "yes yes no no",
-		"xl1(A) w1(A) c1 sl2(A) u1(A)":                                     "no yes yes yes",
-		"S1(A) S2(A) X1(A) W1(A) C1":                                       "no yes yes yes",
-		"sl1(A) w1(A)":                                                     "no yes yes yes",
-		"l1(A) r1(B)":                                                      "no yes yes yes",
-		"l1(A) r1(A) c1 u1(B)":                                             "no yes yes yes",
+		"l1(A) r1(A) u1(A) l2(A) w2(A) u2(A) l1(A) w1(A) u1(A)":          "yes no no no",
+		"sl1(A) r1(A) sl2(A) r2(A) c2 xl1(A) w1(A) c1":                   "yes yes yes yes",
+		"sl1(A) r1(A) xl1(B) u1(A) w1(B) c1 u1(B)":                       "yes yes yes no",
+		"T1: lock-X(A); write(A); unlock(A); commit":                     "yes yes no no",
+		"T1: write lock A; write A; downgrade(A); T2: lock-S(A); commit": "yes yes no no",
+		"rl1[x] wl1[x] w1[x] wu1[x] wl2[x] ru1[x] c1":                    "no yes no no",
+		"rl1[x] wl1[x] w1[x] wu1[x] wl2[x] c1":                           "yes yes no no",
+		"xl1(A) w1(A) c1 sl2(A) u1(A)":                                   "no yes yes yes",
+		"S1(A) S2(A) X1(A) W1(A) C1":                                     "no yes yes yes",
+		"sl1(A) w1(A)":                                                   "no yes yes yes",
+		"l1(A) r1(B)":                                                    "no yes yes yes",
+		"l1(A) r1(A) c1 u1(B)":                                           "no yes yes yes",
 	} {
 		var got []string
 		for _, f := range judged(t, text).locks {

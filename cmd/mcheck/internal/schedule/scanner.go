@@ -99,7 +99,7 @@ func isBlank(r rune) bool {
 }
 
 func isSeparator(r rune) bool {
-	const marks = ",;.|│&*•->–—{}⟨⟩$`\"'“”‘’、→⇒⟶⟹↦⇨➔➜➝➞➡\ufe0f"
+	const marks = ",;.|│&*•…->–—{}⟨⟩$`\"'“”‘’、→⇒⟶⟹↦⇨➔➜➝➞➡\ufe0f"
 	return unicode.IsSpace(r) || isBlank(r) || strings.ContainsRune(marks, r)
 }
 

@@ -69,7 +69,7 @@ func (s step) String() string {
 	return fmt.Sprintf("%s%d(%s)", strings.ToLower(s.word), s.Txn, s.Item)
 }
 
-// meanings has each name of a step, in lower case and without its _ or -.
+// meanings has each name of a step, in lower case and without what joins its words.
 var meanings = func() map[string]step {
 	all := map[string]step{}
 	for names, s := range map[string]step{
@@ -103,7 +103,7 @@ func meaning(word string) (step, bool) {
 		word = "lock"
 	}
 	name := strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
+		if r == '_' || r == '-' || r == ' ' {
 			return -1
 		}
 		return plain(r)
