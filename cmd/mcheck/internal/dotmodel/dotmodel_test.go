@@ -90,7 +90,7 @@ func TestGraphsOfOtherTools(t *testing.T) {
 		"holds comes first": {`digraph { a [initial=true, holds=b, label="{p}"]; b [holds=p]; a -> b }`, "b && !p && X (p && !b)", 2},
 	} {
 		r := check(t, write(t, c.text), c.holds)
-		if r.Verdict() != checker.Holds || int(r.States) != c.states {
+		if r.Verdict() != checker.Holds || r.States != c.states {
 			t.Errorf("%s: %v, with %d states", name, r.Verdict(), r.States)
 		}
 	}

@@ -100,6 +100,9 @@ func (p *parser) item(s *step) error {
 
 // spelling returns an item's name as it was first written.
 func (p *parser) spelling(name string) string {
+	if first := p.spellings[name]; first != "" {
+		return first
+	}
 	key := strings.ToLower(strings.ToUpper(norm.NFKC.String(name)))
 	if p.spellings[key] == "" {
 		p.spellings[key] = name

@@ -141,6 +141,9 @@ func (p *parser) ordinal(fresh bool) (found bool, err error) {
 
 // label reads the "T1:" of "T1: R(x)". In lower case it may be a time instead.
 func (s *scanner) label() (txn int, sure bool) {
+	if first, _ := s.peek(); first != 'T' && first != 't' {
+		return unnumbered, false
+	}
 	start := s.at
 	word := s.run(unicode.IsLetter)
 	switch strings.ToLower(strings.Map(plain, word)) {
@@ -214,9 +217,11 @@ func (s *scanner) name() (found step, known bool) {
 	start, end := s.at, s.at
 	for parts := 0; parts < 2 && s.run(unicode.IsLetter) != ""; parts++ {
 		word := s.text[start:s.at]
-		if m, ok := meaning(word); ok {
-			found, known, end = m, true, s.at
-		} else if m, ok := meaning(word[:len(word)-1]); ok && word[len(word)-1]|0x20 == 't' { // commitT1
+		m, ok := meaning(word)
+		if !ok && word[len(word)-1]|0x20 == 't' { // commitT1
+			m, ok = meaning(word[:len(word)-1])
+		}
+		if ok {
 			found, known, end = m, true, s.at
 		}
 		if next := s.text[s.at:]; len(next) >= 5 && strings.EqualFold(next[:5], " lock") {
@@ -247,7 +252,7 @@ func (p *parser) step(owner int) (step, error) {
 		p.skipWord("transaction", "work")
 	}
 	s.Txn = unnumbered
-	if owner == unnumbered || !p.spacedNumber() {
+	if owner == unnumbered || !p.labelFollows() {
 		s.Txn = p.number()
 	}
 	afterName := p.at
@@ -271,24 +276,23 @@ func (p *parser) step(owner int) (step, error) {
 	return s, nil
 }
 
-// spacedNumber reports whether what follows a step's name is set apart from it
-// and is not its transaction, as in "T1: commit T2: read t1".
-func (s scanner) spacedNumber() bool {
-	if s.run(isBlank) == "" || s.number() == unnumbered {
-		return false
-	}
+// labelFollows reports whether the next step's label is next, as after the name in "T1: commit T2: read x".
+func (s scanner) labelFollows() bool {
 	s.blanks()
-	next, _ := s.peek()
-	return next == ':' || next == '.' || unicode.IsLetter(next)
+	txn, _ := s.label()
+	return txn != unnumbered && strings.HasSuffix(s.text[:s.at], ":")
 }
 
-// skipWord moves past the next word if it is one of those given, and has no number after it.
+// skipWord moves past the next word if it is one of those given, and is no variable.
 func (s *scanner) skipWord(among ...string) {
 	probe := *s
 	probe.blanks()
+	if probe.assigns() {
+		return
+	}
 	word := probe.run(unicode.IsLetter)
 	for _, w := range among {
-		if strings.EqualFold(word, w) && !probe.spacedNumber() {
+		if strings.EqualFold(word, w) {
 			*s = probe
 		}
 	}

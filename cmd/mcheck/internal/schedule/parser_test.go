@@ -31,6 +31,8 @@ var spellings = []string{
 	"T1: R(x), T2:W(x), T1: Commit, t2 : abort",
 	"r(T1, x) w(2,x=5) commitT1 a02",
 	`$S_{1} = r_{1}(x) \to w_{2}(x) \rightarrow c_1,\; a_2$`,
+	"T1: r(x) w 2 (x) c 1 a 2.",
+	"T1: r(x)\tT2: w(x)\tc1\tT2: abort",
 	"H1.SI: b1 r1[x] e1 begin2 w2[x] c1 a2",
 	"1. T1: read x\n2) T2: write x.\n(3) T1: commit\nStep 4: T2: abort",
 	"1. r1(x) 2. w2(x) 3. c1 4. a2",

@@ -14,8 +14,11 @@ import (
 func (p *parser) suffixed(item string) (base string, number int) {
 	stem := strings.TrimRightFunc(item, func(r rune) bool { return isDigit(plain(r)) })
 	base = strings.TrimSuffix(stem, "_")
+	if stem == item || base == "" {
+		return item, unnumbered
+	}
 	number, err := strconv.Atoi(strings.Map(plain, item[len(stem):]))
-	if err != nil || base == "" {
+	if err != nil {
 		return item, unnumbered
 	}
 	return p.spelling(base), number
