@@ -25,8 +25,8 @@ func lazy(pattern string) func() *regexp.Regexp {
 
 var (
 	// title matches a schedule's name, as in "S:", "H1.SI =" or "Schedule A".
-	title = lazy(`^(?:(?i:schedule|history)[\t\pZ]+)?[\pL\pN][\pL\pN_{}'′’]*(?:[.-][\pL\pN]+)*[\t\pZ]*(?::=|[:=：＝])` +
-		`|^(?i:schedule|history)(?: [\pL\pN]+)?[ \t]*\n`)
+	title = lazy(`^(?:(?:(?i:schedule|history)[\t\pZ]+)?[\pL\pN][\pL\pN_{}'′’]*(?:[.-][\pL\pN]+)*[\t\pZ]*(?::=|[:=：＝])` +
+		`|(?i:schedule|history)(?: [\pL\pN]+)?[ \t]*\n)`)
 	// rule matches a line that only draws a table.
 	rule = lazy(`^(?:[-=+|:_\s─-╿]|\\(?:hline|toprule|midrule|bottomrule|(?:begin|end)\{.*\}))*$`)
 	// heading matches a line above the steps that only names columns or counts time.

@@ -93,8 +93,9 @@ func TestMeanings(t *testing.T) {
 		"w1(x1) c1 w2(x2) c2":                                                         "w1(x1) c1 w2(x2) c2",
 		"r1[x=5] w1[x=6] r2[x=6] r3(x)=5 a1 r2(x) → 5":                                "r1(x) w1(x) r2(x) r3(x@init) a1 r2(x)",
 
-		"c1 => r2(x)":  "c1 r2(x)",
-		"c1 T2: r(t1)": "c1 r2(t1)",
+		"r1(x) -----> w1(x)\n       r2(x)": "r1(x) w1(x) c1 r2(x) c2",
+		"c1 => r2(x)":                      "c1 r2(x)",
+		"c1 T2: r(t1)":                     "c1 r2(t1)",
 	} {
 		if s, err := Parse(text); err != nil || s.History.String() != want {
 			t.Errorf("%q is read as %v (%v), want %s", text, s.History, err, want)

@@ -9,6 +9,7 @@ import (
 type placed struct {
 	step
 	row, left, right int
+	apart            bool // it is set apart from the step before it in its row
 }
 
 // cellWidth stands for the width of a cell between delimiters.
@@ -75,6 +76,7 @@ func (p *parser) rows() (rows [][]placed) {
 		for ; len(steps) > 0 && steps[0].from < line.to; steps = steps[1:] {
 			s := placed{step: steps[0], row: n}
 			if delimiter == spaces {
+				s.apart = strings.Contains(p.text[at:s.from], "   ") || strings.Contains(p.text[at:s.from], "\t")
 				s.left = reach(s.from)
 				s.right = reach(s.to)
 			} else {
@@ -82,6 +84,7 @@ func (p *parser) rows() (rows [][]placed) {
 					parts = parts[1:]
 				}
 				s.left, s.right = parts[0].left*cellWidth, parts[0].right*cellWidth
+				s.apart = len(row) > 0 && s.left > row[len(row)-1].right
 			}
 			row = append(row, s)
 		}
@@ -121,11 +124,11 @@ func firstClash(sorted []placed) int {
 
 // interleaved reports whether a row leaves a gap between two steps, and the middle of another transaction's step is there.
 func interleaved(rows [][]placed) bool {
-	const gap, nearby = 3, maxColumns
+	const nearby = maxColumns
 	for n, row := range rows {
 		for i := 1; i < len(row); i++ {
 			from, to := row[i-1].right, row[i].left
-			if to-from < gap {
+			if !row[i].apart {
 				continue
 			}
 			for _, other := range rows[max(0, n-nearby):min(len(rows), n+nearby)] {
