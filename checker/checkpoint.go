@@ -10,10 +10,11 @@ import (
 	"strings"
 
 	"mcheck/checker/internal/checkpoint"
+	"mcheck/checker/internal/engine"
 )
 
 // subject is what a checkpoint must have in common with this check. Limits and workers may differ.
-func (c *check) subject() (s checkpoint.Subject, err error) {
+func (c *check) subject(job engine.Job) (s checkpoint.Subject, err error) {
 	code := strings.Split(c.options.Fingerprint, "\n")
 	if code[0] == "" {
 		if code[0], err = programFingerprint(); err != nil {
@@ -21,11 +22,11 @@ func (c *check) subject() (s checkpoint.Subject, err error) {
 		}
 	}
 	var properties, measures []string
-	for _, i := range c.cfg.Properties {
-		properties = append(properties, c.prog.Properties[i].Name)
+	for _, i := range job.Properties {
+		properties = append(properties, job.Program.Properties[i].Name)
 	}
-	for _, i := range c.cfg.Measures {
-		measures = append(measures, c.prog.Measures[i].Name)
+	for _, i := range job.Measures {
+		measures = append(measures, job.Program.Measures[i].Name)
 	}
 	s.Facts = []checkpoint.Fact{
 		{Name: "the model", Value: c.Model.Name},
@@ -41,7 +42,7 @@ func (c *check) subject() (s checkpoint.Subject, err error) {
 		{Name: "symmetry", Value: strconv.FormatBool(c.options.Symmetry)},
 		{Name: "machine words", Value: fmt.Sprint(bits.UintSize, binary.NativeEndian.Uint16([]byte{1, 0})), Opaque: true},
 	}...)
-	if c.prog.TimeoutsPassHeldMessages {
+	if job.Program.TimeoutsPassHeldMessages {
 		s.NewSince = 2
 	}
 	return s, nil

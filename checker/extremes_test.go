@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -59,13 +58,8 @@ func TestAPanicWithAnyValueIsAMistake(t *testing.T) {
 	}
 }
 
-func searchesRunning() (n int) {
-	stacks := make([]byte, 1<<20)
-	return strings.Count(string(stacks[:runtime.Stack(stacks, true)]), "internal/search.")
-}
-
 func TestASearchThatWasLeftEndsWhenItsStepReturns(t *testing.T) {
-	before, release := searchesRunning(), make(chan struct{})
+	before, release := runtime.NumGoroutine(), make(chan struct{})
 	ctx, cancel := context.WithCancel(t.Context())
 	in, _ := checker.Model{Name: "test", Build: fan(5000, func(s int) {
 		if s == 4000 {
@@ -76,8 +70,9 @@ func TestASearchThatWasLeftEndsWhenItsStepReturns(t *testing.T) {
 	r, err := in.Check(ctx, checker.Options{Workers: 3})
 	want(t, err, nil)
 	want(t, r.Cause, checker.Interrupted)
+	want(t, runtime.NumGoroutine() > before, true)
 	close(release)
-	for began := time.Now(); searchesRunning() > before; time.Sleep(10 * time.Millisecond) {
+	for began := time.Now(); runtime.NumGoroutine() > before; time.Sleep(10 * time.Millisecond) {
 		if time.Since(began) > 10*time.Second {
 			t.Fatal("its goroutines are still there")
 		}

@@ -32,8 +32,9 @@ type GraphEdge struct {
 
 // GraphLimits bounds a Graph. Zero is no limit.
 type GraphLimits struct {
-	States, Edges int // past these there is no graph
-	Depth         int // states so many steps from the start are left open
+	States, Edges int   // past these there is no graph
+	Depth         int   // states so many steps from the start are left open
+	Memory        int64 // in bytes, as for [Options]; past it the error is [ErrMemory]
 }
 
 // ErrGraphTooLarge is the error for a graph that is past its limits.
@@ -41,14 +42,15 @@ var ErrGraphTooLarge = errors.New("the state graph is too large")
 
 // Graph returns every reachable state and step, with no reduction.
 func (in *Instance) Graph(ctx context.Context, limits GraphLimits) (*Graph, error) {
-	return step(ctx, in.prog, func(p *evidence.Player) (*Graph, error) {
+	return step(ctx, in.prog, limits.Memory, func(p *evidence.Player) (*Graph, error) {
 		g, reached, err := outline(p, limits)
 		if err != nil {
 			return nil, err
 		}
 		for i, trail := range reached {
 			s := &g.States[i]
-			if s.Lines = describe(p, trail.Step.To); len(s.Edges) > 0 {
+			s.Lines = describe(p, trail.Step.To)
+			if len(s.Edges) > 0 {
 				for k, move := range moves(p, trail.Step.To, p.After(trail)) {
 					s.Edges[k].Move = move
 				}
@@ -80,7 +82,8 @@ func outline(p *evidence.Player, limits GraphLimits) (g *Graph, reached []*evide
 		for i := 0; i < len(steps) && !s.Open; i++ {
 			s.Edges = append(s.Edges, GraphEdge{To: number(trail, steps, i)})
 		}
-		if edges += len(s.Edges); limits.States > 0 && len(reached) > limits.States || limits.Edges > 0 && edges > limits.Edges {
+		edges += len(s.Edges)
+		if limits.States > 0 && len(reached) > limits.States || limits.Edges > 0 && edges > limits.Edges {
 			return nil, nil, ErrGraphTooLarge
 		}
 		g.States = append(g.States, s)

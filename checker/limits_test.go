@@ -11,7 +11,7 @@ import (
 	"mcheck/properties"
 )
 
-func TestATraceThatDoesNotFitIsUnknown(t *testing.T) {
+func TestAViolationStandsIfItsTraceDoesNotFit(t *testing.T) {
 	type state struct {
 		Count   int
 		Ballast [2000]bool // a few bits to the search, and 128 KB a step in a trace
@@ -21,9 +21,9 @@ func TestATraceThatDoesNotFitIsUnknown(t *testing.T) {
 	sys.Require(properties.Invariant("small", func(s *state) bool { return s.Count < 10_000 }))
 	debug.FreeOSMemory() // or the garbage of earlier tests would raise the limit
 	j := check(t, just(sys), checker.Options{MaxMemory: mem.Program() + 64<<20}).Property("small")
-	want(t, j.Verdict, checker.Unknown)
-	want(t, j.Cause, checker.MemoryLimit)
-	want(t, strings.Contains(j.Reason, "a run of 10,000 steps"), true)
+	want(t, j.Verdict, checker.Violated)
+	want(t, j.Trace, nil)
+	want(t, strings.Contains(j.Reason, "a run of 10,000 steps that has no trace, since memory ran out"), true)
 }
 
 func TestAnExplanationThatNeverReturnsIsNamed(t *testing.T) {
@@ -33,6 +33,6 @@ func TestAnExplanationThatNeverReturnsIsNamed(t *testing.T) {
 		return ""
 	}))
 	j := check(t, just(sys), checker.Options{Timeout: 200 * time.Millisecond}).Property("positive")
-	want(t, j.Cause, checker.TimeLimit)
+	want(t, j.Verdict, checker.Violated)
 	want(t, strings.Contains(j.Reason, `property "positive"`), true)
 }

@@ -2,6 +2,7 @@ package checker
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -9,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/internal/base/machine"
@@ -81,42 +82,57 @@ const maxWorkers = 1024
 
 // Validate returns the error that Check would return for bad options, without searching.
 func (in *Instance) Validate(o Options) error {
-	_, _, err := in.plan(o)
+	_, err := in.job(o)
 	return err
 }
 
-// plan checks the options, and returns the program and the search that they ask for.
-func (in *Instance) plan(o Options) (*model.Program, search.Config, error) {
-	cfg := search.Config{
-		DepthFirst: o.Search == DepthFirst, Workers: o.Workers, FailFast: o.FailFast,
-		MaxStates: o.MaxStates, MaxDepth: o.MaxDepth, MaxMemory: o.MaxMemory,
-	}
+// job checks the options, and returns all that they ask for as one job.
+func (in *Instance) job(o Options) (job engine.Job, err error) {
 	if err := cmp.Or(o.validate(), in.allowsSymmetry(o)); err != nil {
-		return nil, cfg, err
+		return job, err
 	}
-	if cfg.Workers == 0 {
-		cfg.Workers = min(runtime.GOMAXPROCS(0), maxWorkers)
-	}
-	if cfg.MaxMemory == 0 {
-		cfg.MaxMemory = machine.SpareMemory()
+	job = engine.Job{
+		Workers: cmp.Or(o.Workers, min(runtime.GOMAXPROCS(0), maxWorkers)), FailFast: o.FailFast,
+		MaxStates: o.MaxStates, MaxDepth: o.MaxDepth, MaxMemory: o.memoryLimit(),
 	}
 	if o.Progress != nil {
-		cfg.Progress = func(p search.Progress) { o.Progress(Progress(p)) }
+		job.Progress = func(p engine.Progress) { o.Progress(Progress(p)) }
 	}
-	prog, names, err := in.withFormula(o)
+	var names []string
+	job.Program, names, err = in.withFormula(o)
 	if err != nil {
-		return nil, cfg, err
+		return job, err
 	}
-	if cfg.Properties, err = pick("property", names, prog.Properties, func(p model.Property) string { return p.Name }); err != nil {
-		return nil, cfg, err
+	job.Properties, err = pick("property", names, job.Program.Properties, func(p model.Property) string { return p.Name })
+	if err != nil {
+		return job, err
 	}
-	if cfg.Measures, err = pick("measure", o.Measures, prog.Measures, func(m model.Measure) string { return m.Name }); err != nil {
-		return nil, cfg, err
+	job.Measures, err = pick("measure", o.Measures, job.Program.Measures, func(m model.Measure) string { return m.Name })
+	if err == nil && len(job.Properties)+len(job.Measures) == 0 {
+		err = &ModelError{Message: "the model has no property; add one with Require, or give a formula with --ltl"}
 	}
-	if len(cfg.Properties)+len(cfg.Measures) == 0 {
-		return nil, cfg, &ModelError{Message: "the model has no property; add one with Require, or give a formula with --ltl"}
+	return job, err
+}
+
+func (o Options) memoryLimit() int64 {
+	if o.MaxMemory == 0 {
+		return machine.SpareMemory()
 	}
-	return prog, cfg, nil
+	return o.MaxMemory
+}
+
+// randomTime is how long a random search goes on if no limit would end it.
+const randomTime = 10 * time.Second
+
+// withTimeLimit returns a context that ends when the check must.
+func (o Options) withTimeLimit(ctx context.Context) (context.Context, func()) {
+	switch {
+	case o.Timeout > 0:
+		return context.WithTimeout(ctx, o.Timeout)
+	case o.Search == Random && o.MaxStates == 0:
+		return context.WithTimeout(ctx, randomTime)
+	}
+	return ctx, func() {}
 }
 
 func (o Options) validate() error {
@@ -169,14 +185,15 @@ const formulaName = "ltl"
 
 // pick returns, in the model's order, the indices of the items with these names.
 func pick[T any](what string, names []string, items []T, nameOf func(T) string) ([]int, error) {
-	known := make([]string, len(items))
+	known, index := make([]string, len(items)), make(map[string]int, len(items))
 	for i, item := range items {
 		known[i] = nameOf(item)
+		index[known[i]] = i
 	}
 	var picked []int
 	for _, name := range names {
-		i := slices.Index(known, name)
-		if i < 0 {
+		i, exact := index[name]
+		if !exact {
 			i = slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, strings.TrimSpace(name)) })
 		}
 		if i < 0 {

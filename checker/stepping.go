@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,9 +9,9 @@ import (
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/question"
 	"mcheck/checker/internal/stepping"
 	"mcheck/internal/base/words"
-	"mcheck/properties"
 	"mcheck/properties/ltl"
 	"mcheck/traces"
 	"mcheck/traces/story"
@@ -56,20 +57,37 @@ type Position struct {
 // Rerun is what became of a saved trace: whether it Stands, or else the Reason, and the Trace as it goes now.
 type Rerun = stepping.Rerun
 
-// step runs f with a fresh player, until ctx ends.
-func step[T any](ctx context.Context, prog *model.Program, f func(*evidence.Player) (T, error)) (T, error) {
-	value, err := stepping.Do(ctx, prog, f)
-	if fault, ok := errors.AsType[*guard.Fault](err); ok {
-		return value, modelError(fault)
+// step runs f with a fresh player, until ctx ends or memory does.
+func step[T any](ctx context.Context, prog *model.Program, maxMemory int64, f func(*evidence.Player) (T, error)) (T, error) {
+	type answer struct {
+		value T
+		err   error
 	}
-	return value, err
+	a, ending := evidence.Play(ctx, prog, Options{MaxMemory: maxMemory}.memoryLimit(), func(p *evidence.Player) (a answer) {
+		a.value, a.err = f(p)
+		return a
+	})
+	fault, _ := errors.AsType[*guard.Fault](a.err)
+	fault = cmp.Or(ending.Fault, fault)
+	switch {
+	case fault != nil:
+		return a.value, modelError(fault)
+	case ending.Limit == guard.Time:
+		return a.value, context.Cause(ctx)
+	case ending.Limit == guard.Memory:
+		return a.value, ErrMemory
+	}
+	return a.value, a.err
 }
+
+// ErrMemory is the error of work other than a search that has run out of memory.
+var ErrMemory = errors.New("memory ran out")
 
 // At follows a path through the model's own functions, and looks around. The
 // error is a *ModelError if the model is at fault rather than the path. If only
 // some actions or properties fail there, the position comes with it, and has the other moves.
 func (in *Instance) At(ctx context.Context, path Path) (*Position, error) {
-	return step(ctx, in.prog, func(p *evidence.Player) (*Position, error) {
+	return step(ctx, in.prog, 0, func(p *evidence.Player) (*Position, error) {
 		trail, err := stepping.Follow(p, path)
 		if err != nil {
 			return nil, err
@@ -89,11 +107,11 @@ func (in *Instance) At(ctx context.Context, path Path) (*Position, error) {
 func truths(p *evidence.Player, trail *evidence.Trail) (all []Truth) {
 	for i := range p.Program.Properties {
 		prop := &p.Program.Properties[i]
-		if prop.Kind == properties.KindLiveness {
+		if question.IsLiveness(prop.Kind) {
 			continue
 		}
 		decides, doubt, _ := stepping.DecidesAt(p, trail, i)
-		truth := Truth{propertyInfo(prop), doubt == "" && decides == (prop.Kind == properties.KindReachability), doubt, -1}
+		truth := Truth{propertyInfo(prop), doubt == "" && decides == question.IsWitnessed(prop.Kind), doubt, -1}
 		if first := stepping.FirstDecided(p, trail, i); first != nil {
 			truth.Decided = first.Length
 		}
@@ -129,7 +147,7 @@ func (in *Instance) Trace(ctx context.Context, path Path) (*traces.Trace, error)
 	if len(path) == 0 {
 		return nil, errors.New("the path is empty")
 	}
-	return step(ctx, in.prog, func(p *evidence.Player) (*traces.Trace, error) {
+	return step(ctx, in.prog, 0, func(p *evidence.Player) (*traces.Trace, error) {
 		trail, err := stepping.Follow(p, path)
 		if err != nil {
 			return nil, err
@@ -158,7 +176,7 @@ func (in *Instance) Replay(ctx context.Context, saved *traces.Trace) (*Rerun, er
 	if err != nil {
 		return nil, err
 	}
-	return step(ctx, prog, func(p *evidence.Player) (*Rerun, error) {
+	return step(ctx, prog, 0, func(p *evidence.Player) (*Rerun, error) {
 		now, fault := stepping.Replay(p, saved, property)
 		if now.Trace != nil {
 			in.sign(now.Trace)
@@ -180,7 +198,7 @@ func propertyOf(prog *model.Program, saved *traces.Trace) (int, error) {
 		return 0, fmt.Errorf("the trace is about a property that the model does not have: %w", err)
 	}
 	kind := prog.Properties[picked[0]].Kind
-	if (saved.Loop != nil) != (kind == properties.KindLiveness) || (saved.Outcome == traces.Witness) != (kind == properties.KindReachability) {
+	if (saved.Loop != nil) != question.IsLiveness(kind) || (saved.Outcome == traces.Witness) != question.IsWitnessed(kind) {
 		return 0, fmt.Errorf("%s is now a property of the kind %q, which this trace cannot decide", words.Safe(saved.Property), kind)
 	}
 	return picked[0], nil

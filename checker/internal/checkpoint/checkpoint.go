@@ -6,6 +6,7 @@
 package checkpoint
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -68,13 +69,17 @@ var (
 )
 
 // Open opens or begins the checkpoint in a directory. One that it refuses is left untouched.
-func Open[S any](path string, subject Subject, names []string) (d *Dir[S], err error) {
+// It fails soon after ctx ends.
+func Open[S any](ctx context.Context, path string, subject Subject, names []string) (d *Dir[S], err error) {
 	d = &Dir[S]{path: path, subject: subject, files: map[string]*File{}}
-	if err = os.MkdirAll(path, 0o777); err == nil {
-		if d.lock, err = lock(path); err == nil {
-			if err = d.open(names); err != nil {
-				d.Close()
-			}
+	err = os.MkdirAll(path, 0o777)
+	if err == nil {
+		d.lock, err = lock(path)
+	}
+	if err == nil {
+		err = d.open(ctx, names)
+		if err != nil {
+			d.Close()
 		}
 	}
 	if err != nil {
@@ -83,7 +88,7 @@ func Open[S any](path string, subject Subject, names []string) (d *Dir[S], err e
 	return d, nil
 }
 
-func (d *Dir[S]) open(names []string) error {
+func (d *Dir[S]) open(ctx context.Context, names []string) error {
 	saved, version, err := d.read()
 	if errors.Is(err, fs.ErrNotExist) {
 		version = Version
@@ -96,7 +101,7 @@ func (d *Dir[S]) open(names []string) error {
 		return err
 	}
 	for _, name := range names {
-		if err := saved.Files[name].verify(d.pathOf(name)); err != nil {
+		if err := saved.Files[name].verify(ctx, d.pathOf(name)); err != nil {
 			return damaged(prefix + name + " " + err.Error())
 		}
 	}

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"context"
 	"errors"
 	"hash/crc32"
 	"io"
@@ -15,7 +16,7 @@ type extent struct {
 	Sum  uint32 `json:"sum"`
 }
 
-func (e extent) verify(path string) error {
+func (e extent) verify(ctx context.Context, path string) error {
 	if e.Size == 0 {
 		return nil
 	}
@@ -24,9 +25,13 @@ func (e extent) verify(path string) error {
 		return errors.New("cannot be read: " + files.Cause(err).Error())
 	}
 	defer f.Close()
-	sum := crc32.New(castagnoli())
-	if n, _ := io.CopyBuffer(sum, io.LimitReader(f, e.Size), make([]byte, bufferSize)); n < e.Size {
-		return errors.New("is cut short")
+	sum, buffer := crc32.New(castagnoli()), make([]byte, min(e.Size, bufferSize))
+	for left := e.Size; left > 0 && ctx.Err() == nil; left -= bufferSize {
+		piece := buffer[:min(left, bufferSize)]
+		if _, err := io.ReadFull(f, piece); err != nil {
+			return errors.New("is cut short")
+		}
+		sum.Write(piece)
 	}
 	if sum.Sum32() != e.Sum {
 		return errors.New("fails its checksum")
@@ -85,7 +90,8 @@ func (f *File) write(data []byte) {
 }
 
 func (f *File) sync() {
-	if f.flush(); f.dirty {
+	f.flush()
+	if f.dirty {
 		must(f.file.Sync())
 		f.dirty = false
 	}

@@ -1,16 +1,13 @@
 package checkpoint
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"strings"
 )
 
-// Format 1 differs from format 2 in two ways. It had one fact for all settings.
-// And it had a file of notes, with a word for each state: its sleep set, which
-// meant something only to that release, or its number in the graph, which
-// follows from the order of the keys.
+// Format 1 had one fact for all settings, and two more files. Its notes had each
+// state's sleep set, which meant something only to that release, or else its ID in
+// the graph. Those IDs, which graph-ids had too, follow from the order of the keys.
 
 // upgradeFacts returns saved facts as the present format has them.
 func upgradeFacts(version int, saved []Fact) (facts []Fact) {
@@ -44,8 +41,8 @@ func (d *Dir[S]) upgrade(version int, saved *body[S]) error {
 	if err := d.write(*saved); err != nil {
 		return err
 	}
-	if err := os.Remove(d.pathOf("notes")); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	for _, name := range []string{"notes", "graph-ids"} {
+		_ = os.Remove(d.pathOf(name)) // they only take up room
 	}
 	return nil
 }

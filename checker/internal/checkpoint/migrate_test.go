@@ -30,7 +30,7 @@ func TestASearchThatLacksStepsBeginsAgain(t *testing.T) {
 		dir, subject := relay(t)
 		subject.NewSince = newSince
 		for run := range 2 {
-			d, err := Open[progress](dir, subject, []string{"keys"})
+			d, err := Open[progress](t.Context(), dir, subject, []string{"keys"})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -45,7 +45,7 @@ func TestASearchThatLacksStepsBeginsAgain(t *testing.T) {
 func TestALaterSettingMustHaveItsDefault(t *testing.T) {
 	for value, opens := range map[string]bool{"no": true, "yes": false} {
 		dir, subject := relay(t, Setting("later", value, "no"))
-		d, err := Open[progress](dir, subject, nil)
+		d, err := Open[progress](t.Context(), dir, subject, nil)
 		if (err == nil) != opens {
 			t.Errorf("later=%s: got %v", value, err)
 		}

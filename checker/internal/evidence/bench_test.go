@@ -18,7 +18,7 @@ func BenchmarkTidy(b *testing.B) {
 			sys.Action("up", checker.Optional, nil, func(n *int) { *n++ })
 			sys.Require(properties.Invariant("low", func(n *int) bool { return *n < length }))
 			for b.Loop() {
-				evidence.Tidy(b.Context(), sys.Compile(), &graph.Path{Edges: make([]int, length), Loop: -1}, 0, false)
+				evidence.Tidy(b.Context(), sys.Compile(), 0, &graph.Path{Edges: make([]int, length), Loop: -1}, 0, false)
 			}
 		})
 	}

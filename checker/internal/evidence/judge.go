@@ -6,39 +6,57 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
-	"mcheck/properties"
+	"mcheck/checker/internal/question"
 	"mcheck/traces"
 )
 
 // Decides reports whether a run is a counterexample to a property, or for
 // reachability a witness. A safety property is judged at the run's end.
 func (p *Player) Decides(run *Run, property int) bool {
-	prop, last := &p.Program.Properties[property], &run.Steps[run.Last()]
-	switch prop.Kind {
-	case properties.KindInvariant:
-		return !p.Holds(prop.Condition, last.To)
-	case properties.KindReachability:
-		return p.Holds(prop.Condition, last.To)
-	case properties.KindDeadlock:
-		return !p.Obliged(p.Steps(last.To)) && !p.Holds(prop.Condition, last.To)
-	case properties.KindAssertion:
-		return slices.Contains(last.Failed, property)
-	case properties.KindStepInvariant, properties.KindStable:
-		return run.Last() > 0 && !p.Allows(prop, run.Steps[run.Last()-1].To, last)
+	return question.Decides(p.Program, property, played{p, run})
+}
+
+// played implements question.Run.
+type played struct {
+	player *Player
+	*Run
+}
+
+func (r played) Span() (last, loop int) { return r.Last(), r.Loop }
+
+func (r played) Holds(condition, position int) bool {
+	r.player.check()
+	return r.player.Holds(condition, r.Steps[position].To)
+}
+
+func (r played) Allows(property int) bool {
+	return r.player.Allows(&r.player.Program.Properties[property], r.Steps[r.Last()-1].To, &r.Steps[r.Last()])
+}
+
+func (r played) Failed() []int { return r.Steps[r.Last()].Failed }
+
+func (r played) Obliged() bool { return r.player.Obliged(r.player.Steps(r.Steps[r.Last()].To)) }
+
+func (r played) IsFairLasso() bool {
+	return slices.Equal(r.Steps[r.Loop].To, r.Steps[r.Last()].To) && r.player.Fairness(r.Run).Fair
+}
+
+// Doubtful reports whether a renaming keeps a run's cycle from being shown fair.
+func (p *Player) Doubtful(run *Run) bool {
+	return run.Loop >= 0 && p.Program.Renaming != "" && p.Fairness(run).Doubtful
+}
+
+// DoubtfulLasso is Player.Doubtful for a path, on the goroutine of a search.
+func DoubtfulLasso(prog *model.Program) func(*guard.Cursor, *graph.Path) bool {
+	if prog.Renaming == "" {
+		return nil
 	}
-	if run.Loop < 0 || !slices.Equal(run.Steps[run.Loop].To, last.To) || !p.Fairness(run).Fair {
-		return false
+	return func(cursor *guard.Cursor, path *graph.Path) bool {
+		p := &Player{Program: prog, Machine: prog.NewMachine(cursor)}
+		return p.Doubtful(p.Follow(path))
 	}
-	if prop.Livelock != nil {
-		return p.livelocked(run, prop.Livelock[0], prop.Livelock[1:])
-	}
-	length := max(run.Last(), run.Loop+1) // a cycle's last position is its first again
-	truth := map[string][]bool{}
-	for _, atom := range prop.Formula.Atoms() {
-		truth[atom] = p.along(run.Steps[:length], prop.Atoms[atom])
-	}
-	return !prop.Formula.HoldsOn(length, run.Loop, func(position int, atom string) bool { return truth[atom][position] })
 }
 
 // Doubt says why the property cannot be worked out at the run's end, or is "".
@@ -50,24 +68,6 @@ func (p *Player) Doubt(run *Run, property int) string {
 	view := p.View(run.Steps[run.Last()].To, model.Keep)
 	p.At = &prop.Site
 	return prop.Doubt(view)
-}
-
-func (p *Player) along(steps []model.Step, condition int) []bool {
-	truth := make([]bool, len(steps))
-	for i := range steps {
-		p.check()
-		truth[i] = p.Holds(condition, steps[i].To)
-	}
-	return truth
-}
-
-func (p *Player) livelocked(run *Run, waiting int, progress []int) bool {
-	cycle := run.Steps[run.Loop:]
-	progresses := func(condition int) bool {
-		truth := p.along(cycle, condition)
-		return slices.Contains(truth, !truth[0])
-	}
-	return len(cycle) > 1 && !slices.Contains(p.along(cycle, waiting), false) && !slices.ContainsFunc(progress, progresses)
 }
 
 // Fairness is what a run's cycle does about each obligation.
@@ -159,7 +159,8 @@ func (t *tally) enable(position int, step *model.Step) {
 	if t.next < position && t.Disabled < 0 {
 		t.Disabled = t.next
 	}
-	if t.enabled, t.next = t.enabled+1, position+1; step.Class != "" {
+	t.enabled, t.next = t.enabled+1, position+1
+	if step.Class != "" {
 		t.message = step.Message.Bytes
 	}
 }

@@ -43,7 +43,8 @@ func (t *Trail) End() *Run {
 
 // After returns the steps that can extend a trail. For nil they make the initial states.
 func (p *Player) After(t *Trail) []model.Step {
-	if p.check(); t == nil {
+	p.check()
+	if t == nil {
 		return p.Initial()
 	}
 	return p.Steps(t.Step.To)

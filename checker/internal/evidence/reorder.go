@@ -21,7 +21,7 @@ func (e *editor) reorder() {
 	segments := e.segments()
 	slices.Reverse(segments)
 	for _, segment := range segments {
-		for at := segment[0]; at < segment[1] && !e.weary(); at++ {
+		for at := segment[0]; at < segment[1] && !e.exhausted(); at++ {
 			causes.note(at, &e.run.moves[at].Step)
 			for _, later := range causes.rank(e.run.moves, at, min(segment[1], at+lookAhead)) {
 				if later == at+1 || e.moveUp(at, later) {
@@ -66,7 +66,8 @@ type causes struct {
 }
 
 func (c *causes) letter(m model.Message) model.Message {
-	if m.Position = 0; c.program.Renaming != "" {
+	m.Position = 0
+	if c.program.Renaming != "" {
 		m.Bytes = "" // they may change on the way
 	}
 	return m

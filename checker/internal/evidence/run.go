@@ -17,8 +17,7 @@ type Player struct {
 	guard.Cursor
 	model.Machine
 	Program *model.Program
-	// Check, if set, is called at every step, and may panic to give up.
-	Check func()
+	watch   *guard.Watch // or nil
 }
 
 // NewPlayer returns a player for a program.
@@ -41,24 +40,36 @@ type Run struct {
 // Last returns the last position.
 func (r *Run) Last() int { return len(r.Steps) - 1 }
 
-// Abandoned is the panic of a replay that ran into a limit.
-type Abandoned struct{ Cause error }
+// leastMemory is the lowest limit that a player is held to, since a short trace is worth having under any.
+const leastMemory = 32 << 20
 
-// EngineSignal implements guard.Signal.
-func (Abandoned) EngineSignal() {}
-
-// Watch makes the player give up once ctx is done.
-func (p *Player) Watch(ctx context.Context) {
-	p.Check = func() {
-		if ctx.Err() != nil {
-			panic(Abandoned{context.Cause(ctx)})
-		}
+// Play runs f with a fresh player, within the limits. The result is zero unless f returns.
+func Play[T any](ctx context.Context, prog *model.Program, maxMemory int64, f func(*Player) T) (T, guard.Ending) {
+	var result T
+	p := NewPlayer(prog)
+	if ending := p.run(ctx, maxMemory, func() { result = f(p) }); ending != (guard.Ending{}) {
+		return *new(T), ending
 	}
+	return result, guard.Ending{}
 }
 
+func (p *Player) run(ctx context.Context, maxMemory int64, f func()) guard.Ending {
+	if maxMemory > 0 {
+		maxMemory = max(maxMemory, leastMemory)
+	}
+	p.watch = guard.NewWatch(ctx, maxMemory)
+	p.watch.Follow(&p.Cursor)
+	return p.watch.Run(func() {
+		if fault := p.Catch(f); fault != nil {
+			panic(fault)
+		}
+	})
+}
+
+// check is called at every step, and gives up at a limit.
 func (p *Player) check() {
-	if p.Check != nil {
-		p.Check()
+	if p.watch != nil {
+		p.watch.Check()
 	}
 }
 
@@ -66,7 +77,8 @@ func (p *Player) check() {
 func (p *Player) Follow(path *graph.Path) *Run {
 	run := &Run{Steps: make([]model.Step, 0, len(path.Edges)+1), Loop: path.Loop}
 	take := func(steps []model.Step, i int) {
-		if p.check(); i >= len(steps) {
+		p.check()
+		if i >= len(steps) {
 			p.Mismatch("a step that the search took is not enabled")
 		}
 		run.Steps = append(run.Steps, steps[i])

@@ -19,7 +19,7 @@ func (e *editor) shorten(thorough bool) {
 	if thorough && e.run.loop < 0 && e.repairFrom(-1) {
 		return
 	}
-	for before := e.run.last() + 1; e.run.last() < before && !e.weary(); {
+	for before := e.run.last() + 1; e.run.last() < before && !e.exhausted(); {
 		before = e.run.last()
 		if e.run.loop >= 0 {
 			e.cutLoops()
@@ -45,7 +45,7 @@ func (e *editor) shorten(thorough bool) {
 // or to leave out what lies between.
 func (e *editor) cutLoops() {
 	seen := map[*node]int{}
-	for j := 0; j <= e.run.last() && !e.weary(); j++ {
+	for j := 0; j <= e.run.last() && !e.exhausted(); j++ {
 		moves, loop, last := e.run.moves, e.run.loop, e.run.last()
 		i, again := seen[moves[j].to]
 		seen[moves[j].to] = j
@@ -64,7 +64,7 @@ func (e *editor) cutLoops() {
 func (e *editor) straighten(reach int) {
 	var try func(from, to int)
 	try = func(from, to int) {
-		if to <= from || e.weary() {
+		if to <= from || e.exhausted() {
 			return
 		}
 		moves := e.shortcuts(e.run.moves[from:to+1], reach)
@@ -93,7 +93,8 @@ func (e *editor) shortcuts(moves []*move, reach int) (short []*move) {
 		best, to := []*move{moves[at+1]}, latest[moves[at+1].to]
 		looked := 0
 		for way := range e.around(moves[at].to) {
-			if looked++; e.weary() {
+			looked++
+			if e.exhausted() {
 				break
 			}
 			steps := e.onward(way.at)
@@ -102,7 +103,8 @@ func (e *editor) shortcuts(moves []*move, reach int) (short []*move) {
 					best, to = append(way.moves(), e.take(way.at, i)), j
 				}
 			}
-			if e.spent += len(steps); looked == reach {
+			e.spent += len(steps)
+			if looked == reach {
 				break
 			}
 		}
@@ -184,7 +186,7 @@ func (e *editor) dropActions() {
 		used[m.Action]++
 	}
 	for _, action := range slices.Sorted(maps.Keys(used)) {
-		if used[action] > 1 && e.Program.Actions[action].Declared && !e.weary() {
+		if used[action] > 1 && e.Program.Actions[action].Declared && !e.exhausted() {
 			moves := e.run.moves
 			e.drop(1, sameShape, func(i int) bool { return moves[i].Action == action })
 		}
@@ -194,7 +196,7 @@ func (e *editor) dropActions() {
 // dropSteps tries the run without ever smaller stretches of it.
 func (e *editor) dropSteps(enough likeness) {
 	for size := max(1, e.run.last()/2); size > 0; size /= 2 {
-		for from := 1; from <= e.run.last() && !e.weary(); {
+		for from := 1; from <= e.run.last() && !e.exhausted(); {
 			if !e.drop(from, enough, func(i int) bool { return i < from+size }) {
 				from += size
 			}
@@ -214,7 +216,8 @@ func (e *editor) drop(from int, enough likeness, unwanted func(step int) bool) b
 			m = e.again(d.moves[d.last()].to, old.moves[i], enough)
 		}
 		if m != nil {
-			if d.moves = append(d.moves, m); old.loop < 0 && e.ends(d.moves) {
+			d.moves = append(d.moves, m)
+			if old.loop < 0 && e.ends(d.moves) {
 				break
 			}
 		}

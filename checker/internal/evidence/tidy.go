@@ -6,7 +6,7 @@ import (
 
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/model"
-	"mcheck/properties"
+	"mcheck/checker/internal/question"
 )
 
 // SameState stands in for a property in Tidy: the path only has to end where it does.
@@ -27,45 +27,31 @@ const (
 
 // Tidy returns a path that decides a property as the given one does, is no
 // longer, and reads better. short says that it comes from a breadth-first
-// search. The result depends on the arguments alone, unless ctx ends first;
+// search. The result depends on the arguments alone, unless a limit comes first;
 // then it is the best so far. It still has to be replayed.
-func Tidy(ctx context.Context, prog *model.Program, path *graph.Path, property int, short bool) *graph.Path {
+func Tidy(ctx context.Context, prog *model.Program, maxMemory int64, path *graph.Path, property int, short bool) *graph.Path {
 	if len(path.Edges) == 0 || short && len(path.Edges) > longestPolished {
 		return path
 	}
-	var best atomic.Pointer[graph.Path]
-	best.Store(path)
-	done := make(chan struct{})
-	go func() { // a step that the search never tried may never return
-		defer close(done)
-		defer func() {
-			if r := recover(); r != nil {
-				_ = r.(Abandoned)
-			}
-		}()
-		e := newEditor(ctx, prog, property, &best)
-		// Such a step may also be at fault. The path that there is stays good.
-		_ = e.Catch(func() { e.edit(path, short) })
-	}()
-	select {
-	case <-done:
-	case <-ctx.Done():
-	}
-	return best.Load()
+	e := &editor{stepCache: newStepCache(prog), property: property}
+	e.best.Store(path)
+	// A step that the search never tried may be at fault, or never return. The path that there is stays good.
+	e.Player.run(ctx, maxMemory, func() { e.edit(path, short) })
+	return e.best.Load()
 }
 
 // editor improves one run. Every change goes through offer, which checks it.
 type editor struct {
-	*atlas
+	*stepCache
 	property int
 	goal     *node // for SameState
 	run      draft
-	best     *atomic.Pointer[graph.Path]
+	best     atomic.Pointer[graph.Path]
 	// prize is the work that each removed step adds to the limit, up to ceiling.
 	prize, ceiling int
 }
 
-// draft is a Run on the atlas.
+// draft is a Run on the cache.
 type draft struct {
 	moves []*move
 	loop  int
@@ -89,22 +75,18 @@ func (d draft) asPath() *graph.Path {
 	return path
 }
 
-func newEditor(ctx context.Context, prog *model.Program, property int, best *atomic.Pointer[graph.Path]) *editor {
-	e := &editor{atlas: newAtlas(prog), property: property, best: best}
-	e.Watch(ctx)
-	return e
-}
-
 func (e *editor) edit(path *graph.Path, short bool) {
 	e.run = draft{[]*move{e.take(e.root, path.Initial)}, path.Loop}
 	for _, edge := range path.Edges {
 		e.run.moves = append(e.run.moves, e.take(e.run.moves[e.run.last()].to, edge))
 	}
-	if e.goal = e.run.moves[e.run.last()].to; !e.decides(e.run) {
+	e.goal = e.run.moves[e.run.last()].to
+	if !e.decides(e.run) {
 		return
 	}
 	linear := passes * e.spent
-	if e.allow(polishBudget + linear); !short {
+	e.allow(polishBudget + linear)
+	if !short {
 		e.prize, e.ceiling = reward*e.spent/len(e.run.moves), e.limit+shortenBudget
 		e.limit += min(advance*e.spent, shortenBudget/3)
 	}
@@ -137,7 +119,7 @@ func (e *editor) decides(d draft) bool {
 	}
 	e.spent += 4 * len(d.moves)
 	run := d.asRun()
-	return e.Decides(run, e.property) && (e.Program.Renaming == "" || !e.Fairness(run).Doubtful)
+	return e.Decides(run, e.property) && !e.Doubtful(run)
 }
 
 // ends reports whether a run that ends with these moves decides a safety property.
@@ -158,11 +140,7 @@ func (e *editor) ends(moves []*move) bool {
 
 // aboutSteps reports whether the property is broken by a run's last step rather than its last state.
 func (e *editor) aboutSteps() bool {
-	if e.property == SameState {
-		return false
-	}
-	kind := e.Program.Properties[e.property].Kind
-	return kind == properties.KindAssertion || kind == properties.KindStepInvariant || kind == properties.KindStable
+	return e.property != SameState && question.ScopeOf(e.Program.Properties[e.property].Kind) == question.Step
 }
 
 // segments lists the stretches of the run, as first and last positions, inside

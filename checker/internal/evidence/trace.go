@@ -1,12 +1,9 @@
 package evidence
 
 import (
-	"fmt"
-
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
-	"mcheck/internal/base/words"
-	"mcheck/properties"
+	"mcheck/checker/internal/question"
 	"mcheck/traces"
 )
 
@@ -64,8 +61,8 @@ func (p *Player) followMessages(t *traces.Trace, transit map[[2]int][]int, posit
 // Evidence shows a run that Decides a property, with the reason.
 func (p *Player) Evidence(run *Run, property int) *traces.Trace {
 	prop, t := &p.Program.Properties[property], p.Trace(run)
-	t.Outcome, t.Property, t.Kind, t.Reason = traces.Counterexample, prop.Name, string(prop.Kind), reason(prop, run)
-	if prop.Kind == properties.KindReachability {
+	t.Outcome, t.Property, t.Kind, t.Reason = traces.Counterexample, prop.Name, string(prop.Kind), question.Reason(prop, run.Last(), run.Loop)
+	if question.IsWitnessed(prop.Kind) {
 		t.Outcome = traces.Witness
 	}
 	p.annotateAt(&prop.Site, run, t, prop.Annotate)
@@ -88,33 +85,4 @@ func (p *Player) annotateAt(site *guard.Site, run *Run, t *traces.Trace, annotat
 	}
 	p.At = site
 	annotate(views, t)
-}
-
-func reason(prop *model.Property, run *Run) string {
-	when := fmt.Sprintf("After step %d", run.Last())
-	if run.Last() == 0 {
-		when = "In the initial state"
-	}
-	switch prop.Kind {
-	case properties.KindInvariant:
-		return fmt.Sprintf("%s, the invariant %s is false.", when, prop.Name)
-	case properties.KindReachability:
-		return fmt.Sprintf("%s, the condition of %s is true.", when, prop.Name)
-	case properties.KindDeadlock:
-		return when + ", nothing more has to happen, yet the model is not finished."
-	case properties.KindAssertion:
-		return fmt.Sprintf("The assertion %s fails in the last step.", prop.Name)
-	case properties.KindStepInvariant:
-		return fmt.Sprintf("Step %d breaks the step invariant %s.", run.Last(), prop.Name)
-	case properties.KindStable:
-		return fmt.Sprintf("The condition of %s is true before step %d and false after it.", prop.Name, run.Last())
-	}
-	cycle := words.Count(run.Last()-run.Loop, "step")
-	switch {
-	case prop.Livelock != nil:
-		return fmt.Sprintf("A fair cycle of %s repeats for ever without progress, while someone is waiting.", cycle)
-	case run.Loop == run.Last():
-		return "The run stays in its last state for ever, since nothing more has to happen."
-	}
-	return fmt.Sprintf("The run repeats a fair cycle of %s for ever.", cycle)
 }

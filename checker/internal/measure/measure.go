@@ -23,6 +23,9 @@ const (
 	unbounded = math.MaxInt
 )
 
+// Bytes returns the least memory that Extremes needs.
+func Bytes(g *graph.Graph) int64 { return 12 * int64(g.Nodes()) }
+
 // Extremes returns the range of the measure that has the given index in
 // Label.Marks. An interval begins with an edge that Starts, and finishes at the
 // first later edge that Ends; only those that finish count. Its value is the sum

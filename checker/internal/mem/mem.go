@@ -16,9 +16,23 @@ const PageSize = 1 << 14
 // Page is the unit that a Pool lends.
 type Page [PageSize / 8]uint64
 
+// Account counts the bytes that some pools and vectors hold outside Go's heap.
+type Account struct{ bytes atomic.Int64 }
+
+// Bytes returns the count.
+func (a *Account) Bytes() int64 { return a.bytes.Load() }
+
+func (a *Account) add(bytes int64) {
+	if a != nil && offHeap {
+		a.bytes.Add(bytes)
+	}
+}
+
 // Pool lends pages. Tables and queues hand pages back and forth through it, so
 // that growing touches fresh memory only once.
 type Pool struct {
+	Account *Account // or nil
+
 	mu     sync.Mutex
 	blocks [][]byte
 	fresh  []byte
@@ -64,6 +78,7 @@ func (p *Pool) carve(size int) []byte {
 	piece := p.fresh[:size]
 	p.fresh = p.fresh[size:]
 	p.taken.Add(int64(size))
+	p.Account.add(int64(size))
 	return piece
 }
 
@@ -114,7 +129,7 @@ func (p *Pool) Close() {
 		release(block)
 	}
 	p.blocks, p.fresh, p.free = nil, nil, nil
-	p.taken.Store(0)
+	p.Account.add(-p.taken.Swap(0))
 }
 
 // Item is what a Vector can hold.
@@ -131,15 +146,24 @@ func Raw[T Item](items []T) []byte {
 // Vector is a growing array of values without pointers. Where the system can,
 // it grows without a copy, so that its peak is its size.
 type Vector[T Item] struct {
-	Items []T
-	block []byte
+	Items   []T
+	Account *Account // or nil
+
+	block   []byte
+	counted int // bytes
 }
 
 // Extend adds n zero items and returns them. Earlier slices of Items go stale.
 func (v *Vector[T]) Extend(n int) []T {
 	const size = 1 << 16
 	old, width := len(v.Items), Width[T]()
-	if need := (old + n) * width; need > len(v.block) {
+	need := (old + n) * width
+	if need > v.counted {
+		more := (need - v.counted + size - 1) &^ (size - 1)
+		v.Account.add(int64(more))
+		v.counted += more
+	}
+	if need > len(v.block) {
 		v.block = enlarge(v.block, (need+need/4+size)&^(size-1))
 		v.Items = unsafe.Slice((*T)(unsafe.Pointer(&v.block[0])), len(v.block)/width)
 	}
@@ -150,20 +174,16 @@ func (v *Vector[T]) Extend(n int) []T {
 // Append adds items.
 func (v *Vector[T]) Append(items ...T) { copy(v.Extend(len(items)), items) }
 
-// Bytes returns how much the vector holds outside Go's heap.
-func (v *Vector[T]) Bytes() int64 {
-	if !offHeap {
-		return 0
-	}
-	return int64(len(v.Items) * Width[T]())
-}
+// Bytes returns the size of the items.
+func (v *Vector[T]) Bytes() int64 { return int64(len(v.Items) * Width[T]()) }
 
 // Close empties the vector and returns its memory.
 func (v *Vector[T]) Close() {
 	if v.block != nil {
 		release(v.block)
 	}
-	*v = Vector[T]{}
+	v.Account.add(-int64(v.counted))
+	*v = Vector[T]{Account: v.Account}
 }
 
 // Exhausted is the panic when the system refuses memory.

@@ -1,12 +1,10 @@
 package stepping
 
 import (
-	"strings"
-
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
-	"mcheck/properties"
+	"mcheck/checker/internal/question"
 	"mcheck/traces"
 )
 
@@ -18,7 +16,7 @@ func Decides(p *evidence.Player, run *evidence.Run, property int) (decides bool,
 		return false, ""
 	case run.Loop >= 0 && p.Program.NoLiveness != "":
 		return false, p.Program.NoLiveness
-	case run.Loop >= 0 && p.Program.Renaming != "" && p.Fairness(run).Doubtful:
+	case p.Doubtful(run):
 		return false, "once logical times are renamed, the cycle cannot be shown to deliver every message"
 	}
 	doubt = p.Doubt(run, property)
@@ -39,7 +37,7 @@ func DecidesAt(p *evidence.Player, trail *evidence.Trail, property int) (decides
 func FaultAt(p *evidence.Player, trail *evidence.Trail) *guard.Fault {
 	_, fault := Moves(p, trail)
 	for i := 0; fault == nil && i < len(p.Program.Properties); i++ {
-		if p.Program.Properties[i].Kind != properties.KindLiveness {
+		if !question.IsLiveness(p.Program.Properties[i].Kind) {
 			_, _, fault = DecidesAt(p, trail, i)
 		}
 	}
@@ -60,7 +58,7 @@ func FirstDecided(p *evidence.Player, trail *evidence.Trail, property int) (firs
 // safety lists the properties that a finite run can break.
 func safety(prog *model.Program) (all []int) {
 	for i := range prog.Properties {
-		if kind := prog.Properties[i].Kind; kind != properties.KindLiveness && kind != properties.KindReachability {
+		if kind := prog.Properties[i].Kind; !question.IsLiveness(kind) && !question.IsWitnessed(kind) {
 			all = append(all, i)
 		}
 	}
@@ -82,8 +80,7 @@ func Trace(p *evidence.Player, trail *evidence.Trail) *traces.Trace {
 	if first == nil {
 		p.Annotate(run, whole)
 		if fault := FaultAt(p, trail); fault != nil {
-			whole.Outcome = traces.Failure
-			whole.Reason, _, _ = strings.Cut("In this state, "+fault.Message, "\n")
+			evidence.Failure(whole, fault.Message)
 		}
 		return whole
 	}

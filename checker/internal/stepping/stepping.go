@@ -3,7 +3,6 @@
 package stepping
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -11,38 +10,6 @@ import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 )
-
-// Do runs f with a fresh player. It returns once ctx ends, even if a step of the
-// model never does. The error is a *guard.Fault if the model is at fault.
-func Do[T any](ctx context.Context, prog *model.Program, f func(*evidence.Player) (T, error)) (T, error) {
-	type answer struct {
-		value T
-		err   error
-	}
-	done := make(chan answer, 1)
-	go func() {
-		var a answer
-		p := evidence.NewPlayer(prog)
-		defer func() {
-			if r := recover(); r != nil {
-				a.err = r.(evidence.Abandoned).Cause
-			} else if p.Quit != nil {
-				a.err = p.Quit
-			}
-			done <- a
-		}()
-		p.Watch(ctx)
-		if fault := p.Catch(func() { a.value, a.err = f(p) }); fault != nil {
-			a.err = fault
-		}
-	}()
-	select {
-	case a := <-done:
-		return a.value, a.err
-	case <-ctx.Done():
-		return *new(T), context.Cause(ctx)
-	}
-}
 
 // Moves returns the steps that can extend a trail. An action that fails is left
 // out, and the first such fault is returned beside the others' steps.

@@ -31,7 +31,7 @@ const (
 type Probe struct {
 	Hash uint64
 	// High is a key's second word. After Visit, in a numbered set, it is the
-	// key's ID: a number that is nearly dense, and below IDs().
+	// key's ID: a number that is nearly dense.
 	High   uint64
 	Index  uint32 // of the key's record
 	Result Result
@@ -82,15 +82,6 @@ func (s *Set) Clear() {
 		s.shards[i] = shard{}
 	}
 	clear(s.nursery)
-}
-
-// IDs returns a number above every ID.
-func (s *Set) IDs() int {
-	most := 0
-	for i := range s.shards {
-		most = max(most, s.shards[i].count)
-	}
-	return most << ShardBits
 }
 
 // Visit answers probes in order. records holds their keys, each followed by

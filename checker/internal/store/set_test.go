@@ -60,7 +60,7 @@ func (w *twin) visit(keys []key, request Result) {
 
 func (w *twin) verify() {
 	w.visit(w.keys, Lookup)
-	taken := make([]bool, w.set.IDs())
+	taken := map[uint64]bool{}
 	for _, id := range w.ids {
 		if w.numbered {
 			if taken[id] {

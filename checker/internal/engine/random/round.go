@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
-	"mcheck/checker/internal/mem"
+	"mcheck/checker/internal/question"
 )
 
 // finding is a path that decides a property, or leads to a fault.
@@ -30,11 +30,11 @@ type result struct {
 
 // round hands out walks and books their results in order, up to the first finding.
 type round struct {
-	open      []question
+	open      *question.Open
+	goals     []question.Goal
 	maxStates int
-	// ctx ends with the round.
-	ctx context.Context
-	end func()
+	watch     *guard.Watch // is halted when the round ends
+	end       func()
 	// ceiling is the highest walk that can still matter.
 	ceiling atomic.Int64
 
@@ -43,22 +43,25 @@ type round struct {
 	states, depth int // of the walks before head
 	waiting       map[int]result
 	found         result
-	stop          search.Stop
+	stop          engine.Stop
+	ended         bool
 }
 
 // mostAhead bounds the results that wait for a long walk.
 const mostAhead = 1 << 16
 
-func newRound(h *hunt, open []question, first, states int) *round {
-	r := &round{open: open, maxStates: h.MaxStates, next: first, head: first, states: states, waiting: map[int]result{}}
-	r.ctx, r.end = context.WithCancel(context.Background())
-	if r.ceiling.Store(math.MaxInt64); h.ctx.Err() != nil {
-		r.halt(search.Cancelled)
+func newRound(ctx context.Context, s *search, first, states int) *round {
+	r := &round{
+		open: s.open.Clone(), goals: s.open.Goals(), maxStates: s.MaxStates,
+		next: first, head: first, states: states, depth: s.record.Outcome().Depth, waiting: map[int]result{},
 	}
+	ctx, r.end = context.WithCancel(ctx)
+	r.watch = s.record.Watch(ctx)
+	r.ceiling.Store(math.MaxInt64)
 	return r
 }
 
-func (r *round) wants(walk int) bool { return int64(walk) <= r.ceiling.Load() }
+func (r *round) wants(walk int) bool { return int64(walk) <= r.ceiling.Load() && !r.watch.Halted() }
 
 // take returns the number of a walk, and how many states it may visit at most.
 func (r *round) take() (walk, allowance int, ok bool) {
@@ -69,7 +72,8 @@ func (r *round) take() (walk, allowance int, ok bool) {
 		time.Sleep(time.Millisecond)
 		r.mu.Lock()
 	}
-	if allowance = math.MaxInt; r.maxStates > 0 {
+	allowance = math.MaxInt
+	if r.maxStates > 0 {
 		allowance = r.maxStates - r.states
 	}
 	r.next++
@@ -82,7 +86,8 @@ func (r *round) book(walk int, got result) {
 	if !r.wants(walk) {
 		return
 	}
-	if r.waiting[walk] = got; got.found != nil {
+	r.waiting[walk] = got
+	if got.found != nil {
 		r.ceiling.Store(int64(walk))
 	}
 	for got, ok := r.waiting[r.head]; ok && r.wants(r.head); got, ok = r.waiting[r.head] {
@@ -90,10 +95,10 @@ func (r *round) book(walk int, got result) {
 		switch {
 		case got.found != nil && (r.maxStates == 0 || total <= r.maxStates):
 			r.found = got
-			r.finish(search.Finished)
+			r.finish(engine.Running)
 		case r.maxStates > 0 && total >= r.maxStates:
 			r.states = r.maxStates
-			r.finish(search.MaxStates)
+			r.finish(engine.Sampled)
 		default:
 			delete(r.waiting, r.head)
 			r.head, r.states, r.depth = r.head+1, total, max(r.depth, got.states-1)
@@ -101,17 +106,17 @@ func (r *round) book(walk int, got result) {
 	}
 }
 
-func (r *round) finish(stop search.Stop) {
-	r.stop = stop
+func (r *round) finish(stop engine.Stop) {
+	r.stop, r.ended = stop, true
 	r.ceiling.Store(-1)
 	r.end()
 }
 
-// halt ends the round early. The lowest finding so far then has to do.
-func (r *round) halt(stop search.Stop) {
+// close ends a round that the watch has halted. The lowest finding so far then has to do.
+func (r *round) close(stop engine.Stop) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.ctx.Err() != nil {
+	if r.ended {
 		return
 	}
 	for _, walk := range slices.Backward(slices.Sorted(maps.Keys(r.waiting))) {
@@ -122,16 +127,8 @@ func (r *round) halt(stop search.Stop) {
 	r.finish(stop)
 }
 
-func (r *round) progress() search.Progress {
+func (r *round) progress() engine.Progress {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return search.Progress{States: r.states, Depth: r.depth, Memory: mem.Heap()}
-}
-
-// close adds the round to an outcome, and returns its finding or nil.
-func (r *round) close(out *search.Outcome) *finding {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	out.Stop, out.States, out.Depth = r.stop, r.states+r.found.states, max(out.Depth, r.depth, r.found.states-1)
-	return r.found.found
+	return engine.Progress{States: r.states + r.found.states, Depth: max(r.depth, r.found.states-1)}
 }

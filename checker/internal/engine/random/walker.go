@@ -8,8 +8,8 @@ import (
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/question"
 	"mcheck/checker/internal/tables"
-	"mcheck/properties"
 )
 
 const (
@@ -18,46 +18,40 @@ const (
 	shortestWalk, longestWalk = 64, 1 << 20
 	// One walk in so many is also searched for cycles, which costs several times more.
 	cyclesEvery = 3
-	// Views are checked for changes after each of a walker's first states, and then now and again.
-	verifyFirst, verifyEvery = 512, 4096
 )
 
 // walker takes walks on one goroutine. It has its own tables, so that it can drop them at any time.
 type walker struct {
-	guard.Cursor
-	hunt  *hunt
-	round *round
-	mix   *mix
+	cursor guard.Cursor
+	question.Judge
+	search *search
+	round  *round
+	mix    *mix
 
 	initial    []model.Step
-	space      *tables.Space
-	expander   model.Expander
 	generation int64
 	key        []uint64
-	out        model.Out
-	expanded   int
 
-	path   graph.Path // Initial is -1 until there is a state
-	sketch sketch
+	path     graph.Path // Initial is -1 until there is a state
+	subgraph subgraph
 }
 
-func newWalker(h *hunt) *walker {
-	return &walker{
-		hunt: h, mix: newMix(h.prog), key: tables.Padded[uint64](1),
-		out: model.Out{All: true, Fired: tables.Padded[bool](len(h.prog.Actions))},
-	}
+func newWalker(s *search) *walker {
+	w := &walker{search: s, mix: newMix(s.Program), key: tables.Padded[uint64](1)}
+	w.Out = model.Out{All: true, Fired: tables.Padded[bool](len(s.Program.Actions))}
+	return w
 }
 
 func (w *walker) work(r *round) {
-	w.round = r
-	w.sketch.prepare(w.hunt.prog, r.open)
+	w.round, w.Open = r, r.open
+	w.subgraph.prepare(w.search.Program, r)
 	for walk, allowance, ok := r.take(); ok; walk, allowance, ok = r.take() {
 		got, fits := w.try(walk, allowance)
 		for !fits {
-			w.key, w.expander = tables.Padded[uint64](len(w.key)+1+len(w.key)/4), nil
+			w.key, w.Expander = tables.Padded[uint64](len(w.key)+1+len(w.key)/4), nil
 			got, fits = w.try(walk, allowance)
 		}
-		w.At = nil
+		w.cursor.At = nil
 		r.book(walk, got)
 	}
 }
@@ -69,14 +63,15 @@ func (w *walker) try(walk, allowance int) (got result, fits bool) {
 			if _, narrow := r.(tables.TooNarrow); !narrow {
 				panic(r)
 			}
-		} else if w.Quit != nil {
-			w.round.book(walk, result{found: &finding{property: -1, fault: w.Quit, path: w.pathWith()}})
-			w.Quit, w.At, w.expander = nil, nil, nil
+		} else if w.cursor.Quit != nil {
+			w.round.book(walk, result{found: &finding{fault: w.cursor.Quit, path: w.pathWith()}})
+			w.cursor.Quit, w.cursor.At, w.Expander = nil, nil, nil
 		}
 	}()
 	w.path = graph.Path{Initial: -1, Edges: w.path.Edges[:0], Loop: -1}
-	if fault := w.Catch(func() { got.found = w.walk(walk, allowance) }); fault != nil {
-		got.found, w.expander = &finding{property: -1, fault: fault, path: w.pathWith()}, nil
+	w.Reset()
+	if fault := w.cursor.Catch(func() { got.found = w.walk(walk, allowance) }); fault != nil {
+		got.found, w.Expander = cmp.Or(w.finding(), &finding{fault: fault, path: w.pathWith()}), nil
 	}
 	got.states = len(w.path.Edges) + 1
 	return got, true
@@ -90,32 +85,45 @@ func (w *walker) pathWith(edges ...int) *graph.Path {
 	return &graph.Path{Initial: w.path.Initial, Edges: slices.Concat(w.path.Edges, edges), Loop: -1}
 }
 
+// finding returns the first thing that the judge has found in the current state, or nil.
+func (w *walker) finding() *finding {
+	if len(w.Found) == 0 {
+		return nil
+	}
+	f := w.Found[0]
+	if f.Edge == question.AtState {
+		return &finding{property: f.Property, path: w.pathWith()}
+	}
+	return &finding{property: f.Property, path: w.pathWith(f.Edge)}
+}
+
 // start puts the walker in an initial state.
 func (w *walker) start() {
 	if w.initial == nil {
-		w.initial = w.hunt.prog.NewMachine(&w.Cursor).Initial()
+		w.initial = w.search.Program.NewMachine(&w.cursor).Initial()
 	}
 	w.path.Initial = int(w.mix.below(uint64(len(w.initial))))
 	w.moveTo(w.initial[w.path.Initial].To)
+	w.Asserted(question.AtState, w.initial[w.path.Initial].Failed)
 }
 
-func (w *walker) stale() bool { return w.generation != w.hunt.generation.Load() }
+func (w *walker) stale() bool { return w.generation != w.search.generation.Load() }
 
 // moveTo makes a state the current one, with fresh tables if memory is short.
 func (w *walker) moveTo(s model.State) {
-	if w.space == nil || w.stale() {
-		w.space, w.expander, w.generation = tables.NewSpace(), nil, w.hunt.generation.Load()
+	if w.Space == nil || w.stale() {
+		w.Space, w.Expander, w.generation = tables.NewSpace(), nil, w.search.generation.Load()
 	}
-	if w.expander == nil {
-		w.expander = w.hunt.prog.NewExpander(w.space, &w.Cursor, len(w.key))
+	if w.Expander == nil {
+		w.Expander = w.search.Program.NewExpander(w.Space, &w.cursor, len(w.key))
 	}
-	w.expander.Pack(s, w.key)
+	w.Expander.Pack(s, w.key)
 }
 
-func (h *hunt) lengthOf(walk int) int {
-	length := min(shortestWalk<<min(bits.TrailingZeros(uint(walk+1)), 24), cmp.Or(h.MaxDepth, longestWalk))
-	if h.MaxStates > 0 {
-		return min(length, h.MaxStates-1)
+func (s *search) lengthOf(walk int) int {
+	length := min(shortestWalk<<min(bits.TrailingZeros(uint(walk+1)), 24), cmp.Or(s.MaxDepth, longestWalk))
+	if s.MaxStates > 0 {
+		return min(length, s.MaxStates-1)
 	}
 	return length
 }
@@ -123,93 +131,48 @@ func (h *hunt) lengthOf(walk int) int {
 // walk goes on until it finds something or is long enough. Which steps it takes
 // must not depend on the questions, so that one of them can be asked again alone.
 func (w *walker) walk(walk, allowance int) *finding {
-	w.mix.begin(w.hunt.Seed, walk)
-	length := w.hunt.lengthOf(walk)
+	w.mix.begin(w.search.Seed, walk)
+	length := w.search.lengthOf(walk)
 	spell := 8 << w.mix.below(12) // how long a mix lasts
 	w.start()
-	if q := w.failedAssertion(w.initial[w.path.Initial].Failed); q >= 0 {
-		return &finding{property: q, path: w.pathWith()}
-	}
-	w.sketch.begin(len(w.key), walk%cyclesEvery == 0)
-	for w.round.wants(walk) {
-		found, goesOn := w.visit()
-		if found != nil {
-			return found
+	w.subgraph.begin(len(w.key), walk%cyclesEvery == 0)
+	for len(w.Found) == 0 && w.round.wants(walk) {
+		goesOn := w.visit()
+		if len(w.Found) > 0 {
+			break
 		}
-		if !goesOn || len(w.path.Edges) >= length || w.sketch.hopeless() {
+		if !goesOn || len(w.path.Edges) >= length || w.subgraph.hopeless() {
 			return w.findCycle()
 		}
 		if len(w.path.Edges)+1 >= allowance {
 			break // where this comes depends on timing, so there is no looking for cycles
 		}
-		i := w.mix.pick(w.out.Edges)
-		copy(w.key, w.successor(i))
-		if w.path.Edges = append(w.path.Edges, i); len(w.path.Edges)&(spell-1) == 0 {
+		i := w.mix.pick(w.Out.Edges)
+		copy(w.key, w.Successor(i))
+		w.path.Edges = append(w.path.Edges, i)
+		if len(w.path.Edges)&(spell-1) == 0 {
 			w.mix.redraw()
 		}
-		if w.stale() && !w.sketch.drawing {
-			w.moveTo(w.expander.Unpack(w.key))
+		if w.stale() && !w.subgraph.growing {
+			w.moveTo(w.Expander.Unpack(w.key))
 		}
 	}
-	return nil
+	return w.finding()
 }
-
-func (w *walker) successor(i int) []uint64 { return w.out.Records[i*(len(w.key)+1):][:len(w.key)] }
 
 // visit judges the current state and all its steps, and reports whether the walk can go on from it.
-func (w *walker) visit() (found *finding, goesOn bool) {
-	w.expander.Load(w.key)
-	for _, q := range w.round.open {
-		if (q.Kind == properties.KindInvariant || q.Kind == properties.KindReachability) &&
-			w.expander.Holds(q.Condition) == (q.Kind == properties.KindReachability) {
-			return &finding{property: q.property, path: w.pathWith()}, false
-		}
+func (w *walker) visit() (goesOn bool) {
+	if show := w.search.Visit; show != nil && !show(len(w.path.Edges), w.Expander.Unpack(w.key)) {
+		return false
 	}
-	within := !slices.ContainsFunc(w.hunt.prog.Bounds, func(bound int) bool { return !w.expander.Holds(bound) })
-	w.out.Records, w.out.Edges = w.out.Records[:0], w.out.Edges[:0]
-	obliged := w.expander.Expand(0, &w.out)
-	for _, q := range w.round.open {
-		if q.Kind == properties.KindDeadlock && !obliged && !w.expander.Holds(q.Condition) {
-			return &finding{property: q.property, path: w.pathWith()}, false
-		}
-		if i := w.breakingStep(q); i >= 0 {
-			return &finding{property: q.property, path: w.pathWith(i)}, false
-		}
+	w.Reset()
+	within := w.Load(w.key) == question.Within
+	if len(w.Found) > 0 {
+		return false
 	}
-	if w.sketch.drawing {
-		w.draw(obliged)
+	obliged := w.Expand(0)
+	if w.subgraph.growing {
+		w.addNode(obliged)
 	}
-	if w.expanded++; w.expanded < verifyFirst || w.expanded%verifyEvery == 0 {
-		w.expander.Verify(false)
-	}
-	return nil, within && len(w.out.Edges) > 0
-}
-
-// breakingStep returns the first of the current state's steps that breaks a property, or -1.
-func (w *walker) breakingStep(q question) int {
-	if q.Kind != properties.KindAssertion && q.Allows == nil {
-		return -1
-	}
-	for i, edge := range w.out.Edges {
-		if edge.Failed != 0 && slices.Contains(w.space.Failed(edge.Failed), q.property) {
-			return i
-		}
-		if q.Allows != nil {
-			w.expander.Select(i, edge, w.successor(i))
-			if !w.expander.Allows(q.property) {
-				return i
-			}
-		}
-	}
-	return -1
-}
-
-// failedAssertion returns the first open property among these, or -1.
-func (w *walker) failedAssertion(failed []int) int {
-	for _, q := range w.round.open {
-		if slices.Contains(failed, q.property) {
-			return q.property
-		}
-	}
-	return -1
+	return within && len(w.Out.Edges) > 0
 }

@@ -3,160 +3,159 @@ package search
 import (
 	"context"
 	"errors"
-	"fmt"
-	"math"
-	"slices"
 	"time"
 
 	"mcheck/checker/internal/cycle"
+	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/measure"
-	"mcheck/properties/ltl"
 )
-
-// cycles are the liveness properties that are still undecided.
-type cycles struct {
-	goals []goal
-	early int // the number of states at which to look for cycles next
-}
-
-type goal struct {
-	*cycle.Goal
-	property int
-	bit      func(atom string) int
-}
 
 const (
 	// An infinite model never finishes, so its graph is searched as it grows.
 	// The sizes are far apart, so that this adds little to a finite one.
 	firstEarly, earlyFactor = 1 << 13, 16
 	// A search that ran out of time gets this much more to find a cycle, if its graph is small enough.
-	grace      = 400 * time.Millisecond
+	grace      = 300 * time.Millisecond
 	graceEdges = 8 << 20
 )
 
-func (s *search) poseLiveness(property int) (err error) {
-	if s.edges == nil {
-		s.edges = &edges{}
-	}
-	p := &s.prog.Properties[property]
-	var bits []int
-	for _, condition := range p.Uses() {
-		bits = append(bits, s.edges.bit(condition))
-	}
-	g := goal{property: property, bit: func(atom string) int { return s.edges.bit(p.Atoms[atom]) }}
-	if p.Livelock != nil {
-		g.Goal = cycle.Livelock(bits[0], bits[1:])
-	} else if g.Goal, err = cycle.Violating(p.Formula, g.bit); err != nil {
-		return fmt.Errorf("%s: %w", p.What, err)
-	}
-	s.cycles.goals, s.cycles.early = append(s.cycles.goals, g), firstEarly
-	return nil
-}
+var noRoom = engine.Gap{Stop: engine.MaxMemory, Reason: "liveness needs the whole state graph in memory, and it did not fit (--max-memory)"}
 
 // lookForCyclesEarly runs between levels, which are the same for any number of workers.
 func (s *search) lookForCyclesEarly() {
-	if len(s.cycles.goals) == 0 || s.expanded < s.cycles.early {
+	if s.Expanded < s.graph.early || len(s.open.Goals()) == 0 {
 		return
 	}
-	if s.keeper != nil {
-		s.save()
+	s.keeper.save()
+	if s.watch.Spare() > 2*s.graph.bytes() {
+		s.lookForCycles(false)
 	}
-	if s.spareMemory() > 2*bytesOf(s.edges.columns()) {
-		s.gauges.cycles.Store(true)
-		s.findCycles(s.ctx, s.graph(s.ctx, false))
-		s.gauges.cycles.Store(false)
-	}
-	if s.ctx.Err() == nil {
-		s.cycles.early = s.expanded * earlyFactor
-		return
-	}
-	// A look that was cut short may have found another cycle than a whole one would.
-	if s.halt(Cancelled); s.keeper != nil {
-		s.keeper.sealed = true
+	if s.watch.Limit() == guard.NoLimit {
+		s.graph.early = s.Expanded * earlyFactor
+	} else {
+		s.keeper.seal() // a look that was cut short may have found another cycle than a whole one would
 	}
 }
 
-// lastLook searches the graph so far, which is about to be given up for lack of memory.
-func (s *search) lastLook() {
-	s.gauges.cycles.Store(true)
-	defer s.gauges.cycles.Store(false)
-	s.pool.Close()
-	if s.expanded > 0 {
-		s.findCycles(s.ctx, s.graph(s.ctx, true))
+// lookForCycles searches the graph so far, in the course of the exploration.
+func (s *search) lookForCycles(last bool) {
+	if s.Expanded > 0 {
+		s.advance(true)
+		s.findCycles(s.watch, s.graph.build(s.watch.Context(), last), false)
+		s.advance(false)
 	}
 }
 
-func (s *search) spareMemory() int64 {
-	if s.MaxMemory == 0 {
-		return math.MaxInt64
+// giveUpGraph leaves liveness and measures unknown, and stops if nothing else is open.
+func (s *search) giveUpGraph(why engine.Gap) {
+	for _, goal := range s.open.Goals() {
+		s.open.Close(goal.Property)
+		s.record.Answer(goal.Property, engine.Answer{Gap: why})
 	}
-	s.sweep() // the garbage of an earlier analysis
-	return max(1, s.MaxMemory+s.MaxMemory/20-s.memory())
+	for _, m := range s.graph.measures {
+		s.record.Update(func(out *engine.Outcome) { out.Measured[m] = engine.Measured{Gap: engine.Gap{Stop: engine.MaxMemory}} })
+	}
+	s.graph.close()
+	if s.open.Len() == 0 && s.stop == engine.Running {
+		s.stop = engine.MaxMemory
+		s.keeper.seal() // more memory can take it up from here
+	}
 }
 
-// analyse judges liveness and computes the measures, on all that was explored.
-func (s *search) analyse() {
-	stop := s.out.Stop
-	if len(s.cycles.goals)+len(s.Measures) == 0 || s.keeper != nil && s.keeper.loading || stop == Faulty || stop == Failed || s.expanded == 0 {
-		return
+func (s *search) worthAnalysing() bool {
+	switch {
+	case len(s.open.Goals())+len(s.graph.measures) == 0, !s.started, s.Expanded == 0:
+		return false
+	case s.stop == engine.Cancelled:
+		return len(s.graph.targets.Items) <= graceEdges
 	}
-	ctx := s.ctx
-	if stop == Cancelled {
-		if len(s.edges.targets.Items) > graceEdges {
-			return
-		}
+	return s.stop != engine.Faulty && s.stop != engine.Failed
+}
+
+// analyse judges liveness and computes the measures, on all that was explored. It returns the watch that it ran under.
+func (s *search) analyse(ctx context.Context) *guard.Watch {
+	if s.stop == engine.Cancelled {
 		var cancel func()
-		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), grace)
+		ctx, cancel = guard.Outlast(ctx, grace)
 		defer cancel()
 	}
-	s.gauges.cycles.Store(true)
-	s.pool.Close() // the set and the queue have done their work
-	g := s.graph(ctx, true)
-	s.findCycles(ctx, g)
-	s.out.Stop = stop
-	if !s.out.Complete || ctx.Err() != nil {
-		return
-	}
-	for _, goal := range s.cycles.goals {
-		premises := s.prog.Properties[goal.property].Formula.Premises()
-		s.out.Vacuous[goal.property] = ctx.Err() == nil && slices.ContainsFunc(premises, func(premise ltl.Formula) bool {
-			return !cycle.Reaches(g, premise, goal.bit)
-		})
-	}
-	for i, m := range s.Measures {
-		if extremes, err := measure.Extremes(ctx, g, i, s.prog.Measures[m].Inclusive); err == nil {
-			s.out.Ranges[m] = extremes
+	s.states.Close()
+	s.workers.dropExpanders()
+	s.advance(true)
+	goals, watch := s.open.Goals(), s.record.Watch(ctx)
+	watch.Patience = grace / 2
+	ending := watch.Run(func() {
+		g := s.graph.build(watch.Context(), true)
+		s.findCycles(watch, g, true)
+		if s.stop == engine.Complete {
+			s.measure(watch, g)
 		}
+	})
+	if ending.Limit == guard.NoLimit {
+		return watch
 	}
+	// This is said even at a bound, since a cycle within the bound may have been missed.
+	gap := engine.Gap{Stop: engine.StopAt(ending.Limit)}
+	s.record.Update(func(out *engine.Outcome) {
+		for _, goal := range goals {
+			if _, answered := out.Answers[goal.Property]; !answered {
+				out.Answers[goal.Property] = engine.Answer{Gap: gap}
+			}
+		}
+		for _, m := range s.Measures {
+			if _, measured := out.Measured[m]; !measured && out.Stop == engine.Complete {
+				out.Measured[m] = engine.Measured{Gap: gap}
+			}
+		}
+	})
+	return watch
 }
 
-// findCycles looks for a counterexample to each open liveness property.
-func (s *search) findCycles(ctx context.Context, g *graph.Graph) {
-	for _, goal := range slices.Clone(s.cycles.goals) {
-		delete(s.out.Unjudged, goal.property)
-		if s.out.Stop == Failed {
-			s.out.Unjudged[goal.property] = Failed
-			continue
+// findCycles looks for a counterexample to each open liveness property. The last look also says why it found none.
+func (s *search) findCycles(watch *guard.Watch, g *graph.Graph, last bool) {
+	failed := false
+	for _, goal := range s.open.Goals() {
+		var a engine.Answer
+		var err error
+		if last && !failed {
+			watch.BreakAtLimit()
 		}
-		if ctx.Err() != nil {
-			s.out.Unjudged[goal.property] = Cancelled
-			continue
+		if !failed && watch.Limit() == guard.NoLimit {
+			a.Path, err = cycle.Find(watch.Context(), g, goal.Goal, cycle.Limits{Workers: s.Workers, Memory: watch.Spare()})
 		}
-		path, err := cycle.Find(ctx, g, goal.Goal, cycle.Limits{Workers: s.Workers, Memory: s.spareMemory()})
 		switch {
+		case a.Path != nil:
+			s.answer(goal.Property, a.Path)
+			failed = s.FailFast
+			continue
+		case !last:
+			continue
+		case failed:
+			a.Stop = engine.Failed
 		case errors.Is(err, cycle.ErrMemory):
-			s.out.Unjudged[goal.property] = MaxMemory
+			a.Gap = noRoom
 		case err != nil:
-			s.out.Unjudged[goal.property] = Cancelled
-		case path != nil:
-			s.out.Paths[goal.property] = path
-			s.cycles.settle(goal.property)
-			s.decide(true)
+			watch.BreakAtLimit()
+		case s.stop == engine.Complete:
+			a.None, a.Vacuous = true, goal.Vacuous(g)
 		}
+		s.record.Answer(goal.Property, a)
 	}
 }
 
-func (c *cycles) settle(property int) {
-	c.goals = slices.DeleteFunc(c.goals, func(g goal) bool { return g.property == property })
+func (s *search) measure(watch *guard.Watch, g *graph.Graph) {
+	for i, m := range s.graph.measures {
+		watch.BreakAtLimit()
+		measured := engine.Measured{Gap: engine.Gap{Stop: engine.MaxMemory}}
+		if watch.Spare() > measure.Bytes(g) {
+			extremes, err := measure.Extremes(watch.Context(), g, i, s.Program.Measures[m].Inclusive)
+			if err != nil {
+				watch.BreakAtLimit()
+			}
+			measured = engine.Measured{Range: &extremes}
+		}
+		s.record.Update(func(out *engine.Outcome) { out.Measured[m] = measured })
+	}
 }

@@ -1,79 +1,156 @@
 package search
 
-// breadthFirst expands states in the order of their numbers, level by level.
-func (s *search) breadthFirst() {
-	for s.expanded < s.stored() && s.proceed() {
-		if s.expanded == s.levelEnd && !s.nextLevel() {
-			return
-		}
-		s.close(s.depth)
-		n := min(s.levelEnd, s.stored()) - s.expanded
-		if s.keeper != nil {
-			s.keep()
-			if n = s.makeRoom(n); s.out.Stop != Finished || s.halted.Load() {
+import (
+	"slices"
+
+	"mcheck/checker/internal/engine"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/question"
+	"mcheck/checker/internal/visited"
+)
+
+// initialRound is how many initial states go through one round.
+const initialRound = 1 << 12
+
+// start admits the initial states, unless a checkpoint has them.
+func (s *search) start() {
+	cursor := &guard.Cursor{}
+	s.watch.Follow(cursor)
+	var initial []model.Step
+	if fault := cursor.Catch(func() { initial = s.Program.NewMachine(cursor).Initial() }); fault != nil {
+		panic(fault)
+	}
+	cursor.At = nil
+	if s.keeper.resume() {
+		return
+	}
+	first := 0
+	for steps := range slices.Chunk(initial, initialRound) {
+		for !s.round(task{initial: steps, ordinal: first}, visited.Root, 1) {
+			if s.stop != engine.Running || s.watch.Halted() {
 				return
 			}
 		}
-		if s.expanded == s.samples.next {
-			s.sample(s.expanded, s.expanded+n)
+		first += len(steps)
+		if first < len(initial) {
+			s.watch.CheckMemory()
 		}
-		s.round(s.expanded, n)
-		s.parents.forget(s.expanded)
+	}
+	s.started = true
+}
+
+// breadthFirst expands states in the order of their numbers, level by level.
+func (s *search) breadthFirst() {
+	s.start()
+	for s.started && s.Expanded < s.stored() && s.proceed() {
+		if s.Expanded == s.LevelEnd && !s.nextLevel() {
+			return
+		}
+		closed := s.closed(s.Depth)
+		s.keeper.beforeRound(closed)
+		parents, n := s.states.Waiting(s.Expanded, min(s.LevelEnd, s.stored())-s.Expanded)
+		if s.samples.due {
+			s.samples.take(s.Depth, parents, s.Expanded, s.Expanded+n)
+		}
+		s.round(task{parents: parents, closed: closed}, s.Expanded, n)
+		parents.Forget(s.Expanded)
 	}
 }
 
 // nextLevel reports whether there is still reason to go on.
 func (s *search) nextLevel() bool {
-	if s.lookForCyclesEarly(); s.out.Stop != Finished || s.halted.Load() {
+	s.lookForCyclesEarly()
+	if s.stop != engine.Running || s.watch.Halted() {
 		return false
 	}
-	if s.levelEnd > 0 {
-		s.depth++
+	if s.LevelEnd > 0 {
+		s.Depth++
 	}
-	s.levelEnd, s.samples.next = s.count, s.expanded
+	s.LevelEnd, s.samples.due = s.states.Len(), true
 	return true
 }
 
 // depthFirst expands the first successor that is new before its siblings.
 func (s *search) depthFirst() {
+	s.start()
 	type siblings struct{ next, end, depth int }
-	stack := []siblings{{0, s.count, 0}}
-	for len(stack) > 0 && s.proceed() {
+	stack := []siblings{{0, s.states.Len(), 0}}
+	for s.started && len(stack) > 0 && s.proceed() {
 		top := &stack[len(stack)-1]
-		state, depth := top.next, top.depth
-		if top.next++; top.next >= min(top.end, s.stored()) {
+		state, depth, before := top.next, top.depth, s.states.Len()
+		parents, _ := s.states.Waiting(state, 1)
+		if depth > s.Depth {
+			s.Depth = depth
+			s.samples.take(depth, parents, state, state+1)
+		}
+		if !s.round(task{parents: parents, closed: s.closed(depth)}, state, 1) {
+			continue
+		}
+		s.graph.noteOrder(state)
+		top.next++
+		if top.next >= min(top.end, s.stored()) {
 			stack = stack[:len(stack)-1]
 		}
-		if depth > s.depth {
-			s.depth = depth
-			s.sample(state, state+1)
-		}
-		s.close(depth)
-		before := s.count
-		if s.round(state, 1); before < s.stored() {
-			stack = append(stack, siblings{before, s.count, depth + 1})
+		if before < s.stored() {
+			stack = append(stack, siblings{before, s.states.Len(), depth + 1})
 		}
 	}
 }
 
-// stored returns how many states the search will expand: a round may find more than MaxStates.
-func (s *search) stored() int {
-	if s.MaxStates > 0 {
-		return min(s.count, s.MaxStates)
-	}
-	return s.count
-}
-
-// close decides whether the successors of the next states are only looked up.
+// closed reports whether the successors of the next states are only looked up.
 // Those states are still expanded, so that what is enabled in them is known
 // and the edge of the search is never taken for the end of a run.
-func (s *search) close(depth int) {
-	full, deep := s.MaxStates > 0 && s.count >= s.MaxStates, s.MaxDepth > 0 && depth >= s.MaxDepth
-	s.closed = full || deep
+func (s *search) closed(depth int) bool {
 	switch {
-	case full:
-		s.limit = MaxStates
-	case deep:
-		s.limit = MaxDepth
+	case s.MaxStates > 0 && s.states.Len() >= s.MaxStates:
+		s.limit = engine.MaxStates
+	case s.MaxDepth > 0 && depth >= s.MaxDepth:
+		s.limit = engine.MaxDepth
+	default:
+		return false
+	}
+	return true
+}
+
+// round expands up to n states from first on, and admits their successors. If
+// it reports false it has done neither, and may be tried again unless the search has ended.
+func (s *search) round(t task, first, n int) bool {
+	t.open, t.skipping, t.known = s.open, s.workers.skips, s.states.Len()
+	if s.graph.on {
+		t.graph = s.graph
+	}
+	chunks := s.workers.expand(t, first, n)
+	if chunks == nil || !s.accept(chunks) || !s.states.Admit(s.workers.batches(chunks)) {
+		s.workers.Forget()
+		return false
+	}
+	s.graph.add(chunks)
+	for _, c := range chunks {
+		s.Missed = s.Missed || c.Missed
+		if first != visited.Root {
+			s.Expanded += c.Parents
+		}
+	}
+	return true
+}
+
+// Successors implements visited.Scout.
+func (s *search) Successors(parents *visited.Queue, first, n int, skipping bool) ([]*visited.Batch, *guard.Fault) {
+	t := task{parents: parents, open: &question.Open{}, skipping: skipping && s.workers.skips, known: s.states.Len()}
+	for {
+		chunks := s.workers.expand(t, first, n)
+		i := slices.IndexFunc(chunks, func(c *chunk) bool { return c.fault != nil })
+		if i < 0 {
+			return s.workers.batches(chunks), nil
+		}
+		s.Forget()
+		n = chunks[i].faultAt - first
+		if n == 0 {
+			return nil, chunks[i].fault
+		}
 	}
 }
+
+// Forget implements visited.Scout.
+func (s *search) Forget() { s.workers.Forget() }

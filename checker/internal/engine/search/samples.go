@@ -3,15 +3,17 @@ package search
 import (
 	"slices"
 
+	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/visited"
 )
 
 // samples keeps a few keys from evenly spaced levels. When a limit stops the
 // search, they show which parts of the state keep growing.
 type samples struct {
 	levels [][][]uint64
-	next   int // the first state of the level to sample next
-	shift  int // a level is sampled if its depth is a multiple of 1<<shift
+	due    bool // a level has begun
+	shift  int  // a level is sampled if its depth is a multiple of 1<<shift
 }
 
 const (
@@ -19,17 +21,18 @@ const (
 	samplesEach   = 32
 )
 
-// sample notes some of the states from start to end, which lie at the current depth.
-func (s *search) sample(start, end int) {
-	kept := &s.samples
-	if s.depth&(1<<kept.shift-1) != 0 {
+// take notes some of the states from start to end, which lie at one depth.
+func (kept *samples) take(depth int, states *visited.Queue, start, end int) {
+	kept.due = false
+	if depth&(1<<kept.shift-1) != 0 {
 		return
 	}
 	var level [][]uint64
 	for i, n := 0, min(end-start, samplesEach); i < n; i++ {
-		level = append(level, slices.Clone(s.parents.from(start + i*(end-start-1)/max(n-1, 1))[:s.words]))
+		level = append(level, slices.Clone(states.From(start + i*(end-start-1)/max(n-1, 1))[:states.Words()]))
 	}
-	if kept.levels = append(kept.levels, level); len(kept.levels) == sampledLevels {
+	kept.levels = append(kept.levels, level)
+	if len(kept.levels) == sampledLevels {
 		for i := range sampledLevels / 2 {
 			kept.levels[i] = kept.levels[2*i]
 		}
@@ -37,12 +40,19 @@ func (s *search) sample(start, end int) {
 	}
 }
 
-func (kept *samples) states(expander model.Expander, words int) [][]model.State {
-	levels := make([][]model.State, len(kept.levels))
-	for i, level := range kept.levels {
-		for _, key := range level {
-			levels[i] = append(levels[i], expander.Unpack(append(key, make([]uint64, words-len(key))...)))
-		}
+func (s *search) recordSamples() {
+	if len(s.samples.levels) == 0 {
+		return
 	}
-	return levels
+	levels := make([][]model.State, len(s.samples.levels))
+	fault := s.retracing(func() {
+		for i, level := range s.samples.levels {
+			for _, key := range level {
+				levels[i] = append(levels[i], s.finder.expander.Unpack(append(key, make([]uint64, s.finder.words-len(key))...)))
+			}
+		}
+	})
+	if fault == nil { // they are only for advice
+		s.record.Update(func(out *engine.Outcome) { out.Samples = levels })
+	}
 }

@@ -1,27 +1,22 @@
 package search
 
 import (
-	"encoding/binary"
-
 	"mcheck/checker/internal/guard"
-	"mcheck/checker/internal/model"
-	"mcheck/checker/internal/store"
+	"mcheck/checker/internal/question"
 	"mcheck/checker/internal/tables"
+	"mcheck/checker/internal/visited"
 )
 
 // worker expands states and judges them.
 type worker struct {
-	guard.Cursor
-	search   *search
-	expander model.Expander // made on first use, and again when keys grow wider
-	out      model.Out
-	state    int // the one being expanded
-	expanded int
-	labels   map[string]uint32
-	label    []byte
-	recent   *recent // nil in a small search, and when the graph is kept
-	sifted   []store.Probe
-	_        [64]byte
+	cursor guard.Cursor
+	// The judge's Expander is made on first use, and again when keys grow wider.
+	question.Judge
+	workers *workers
+	sifter  visited.Sifter
+	bounds  []bool // those that it has found a state past
+	labels  labeller
+	_       [64]byte
 }
 
 const (
@@ -29,151 +24,109 @@ const (
 	siftAt = 1024
 	// A chunk that is so many times the size it was meant to be leaves its other parents to the next round.
 	overgrown = 8
-	// Views are checked for changes after each of a worker's first states, and then now and again.
-	verifyFirst, verifyEvery = 512, 4096
 )
 
-// expand fills a chunk from its parents.
-func (w *worker) expand(c *chunk) {
+// expand fills a chunk from so many parents.
+func (w *worker) expand(c *chunk, first, parents, partitions int) {
+	ws := w.workers
+	if ws.graph == nil && ws.known > soloStates {
+		w.sifter.Remember()
+	}
+	c.Reset(first, ws.words, partitions)
+	c.edges.reset()
+	w.Reset()
+	w.Open, w.State, c.narrow = ws.open, first, false
 	defer func() {
+		w.cursor.At = nil
 		if r := recover(); r != nil {
-			if _, c.narrow = r.(tables.TooNarrow); !c.narrow {
+			_, c.narrow = r.(tables.TooNarrow)
+			if !c.narrow {
 				panic(r)
 			}
 			w.verify()
-			w.expander = nil
+			w.Expander = nil
 		}
 	}()
-	w.state = c.first
-	if fault := w.Catch(func() { w.expandAll(c) }); fault != nil {
-		c.findings = append(c.findings, finding{state: w.state, edge: atState, fault: fault})
-		w.expander = nil
+	c.fault = w.cursor.Catch(func() {
+		if w.Expander == nil {
+			w.Expander = ws.program.NewExpander(ws.space, &w.cursor, ws.words)
+		}
+		if first == visited.Root {
+			w.packInitial(c)
+		} else {
+			w.expandStates(c, first+parents)
+		}
+	})
+	c.found, c.faultAt = append(c.found[:0], w.Found...), w.State
+	if c.fault != nil {
+		w.Expander = nil
 	}
-	w.At = nil
 }
 
 func (w *worker) verify() {
-	if w.expander == nil {
+	if w.Expander == nil {
 		return
 	}
-	if fault := w.Catch(func() { w.expander.Verify(true) }); fault != nil {
+	fault := w.cursor.Catch(func() { w.Expander.Verify(true) })
+	w.cursor.At = nil
+	if fault != nil {
 		panic(fault)
 	}
 }
 
-func (w *worker) expandAll(c *chunk) {
-	s := w.search
-	if w.expander == nil {
-		w.expander = s.prog.NewExpander(s.space, &w.Cursor, s.words)
+// packInitial makes the initial states the successors of the root.
+func (w *worker) packInitial(c *chunk) {
+	ws := w.workers
+	zero := make([]uint64, ws.words)
+	for i := range ws.initial {
+		w.Expander.Pack(ws.initial[i].To, w.Out.Add(zero, 0))
+		w.Asserted(ws.ordinal+i, ws.initial[i].Failed)
 	}
-	w.out.Records, w.out.Edges = w.out.Records[:0], w.out.Edges[:0]
-	if c.first == root {
-		w.begin(c)
+	c.AddParent(len(ws.initial))
+	w.sift(c, false)
+}
+
+// expandStates is the search's inner loop.
+func (w *worker) expandStates(c *chunk, end int) {
+	ws, out := w.workers, &w.Out
+	words, graph, watch := ws.words, ws.graph, ws.watch
+	var sleepMask uint64
+	if ws.skipping {
+		sleepMask = ^sleepMask
 	}
 	var records []uint64
-	for end := c.first + c.parents; w.state < end && !s.halted.Load(); w.state++ {
+	for ; w.State < end && !watch.Halted(); w.State++ {
 		if len(records) == 0 {
-			records = s.parents.from(w.state)
+			records = ws.parents.From(w.State)
 		}
-		w.expandOne(c, records[:s.words], records[s.words])
-		records = records[s.words+1:]
-		if len(w.out.Records) >= siftAt {
-			if w.sift(c); len(c.kept) > overgrown*s.chunkWords {
-				s.overgrown.Store(true)
-				c.parents = w.state + 1 - c.first
-				return
-			}
+		bound := w.Load(records[:words])
+		if bound != question.Within {
+			w.sift(c, ws.closed)
+			w.bounds[bound] = true
+		}
+		if graph != nil {
+			c.truth = w.AppendTruth(c.truth)
+		}
+		start := len(out.Records)
+		w.Expand(records[words] & sleepMask)
+		records = records[words+1:]
+		c.AddParent(int(uint32(len(out.Records)-start) / uint32(words+1)))
+		if graph != nil {
+			graph.label(w, c)
+		}
+		if bound == question.Within && len(out.Records) < siftAt {
+			continue
+		}
+		w.sift(c, ws.closed || bound != question.Within)
+		if c.Words() > overgrown*ws.chunkWords {
+			ws.overgrown.Store(true)
+			return
 		}
 	}
-	w.sift(c)
+	w.sift(c, ws.closed)
 }
 
-// begin makes the initial states the successors of the root.
-func (w *worker) begin(c *chunk) {
-	s := w.search
-	for i := range s.initial {
-		w.expander.Pack(s.initial[i].To, w.out.Add(make([]uint64, s.words), 0))
-		for _, property := range s.initial[i].Failed {
-			c.note(root, i, property)
-		}
-	}
-	c.counts = binary.AppendUvarint(c.counts, uint64(len(s.initial)))
-}
-
-func (w *worker) expandOne(c *chunk, key []uint64, sleep uint64) {
-	s, out := w.search, &w.out
-	w.expander.Load(key)
-	for i := range s.open.states {
-		if check := &s.open.states[i]; w.expander.Holds(check.condition) == check.wanted {
-			c.note(w.state, atState, check.property)
-		}
-	}
-	closed := s.closed
-	if s.prog.Bounds != nil {
-		closed = !w.withinBounds() || closed
-	}
-	if s.edges != nil {
-		w.noteTruth(c, sleep)
-	}
-	start := len(out.Records)
-	if !w.expander.Expand(sleep&s.sleepMask, out) {
-		for i := range s.open.deadlocks {
-			if check := &s.open.deadlocks[i]; !w.expander.Holds(check.condition) {
-				c.note(w.state, atState, check.property)
-			}
-		}
-	}
-	made := out.Records[start:]
-	c.counts = binary.AppendUvarint(c.counts, uint64(uint32(len(made))/uint32(len(key)+1)))
-	if out.All {
-		w.judgeEdges(c, made)
-	}
-	for at := len(key); closed && at < len(made); at += len(key) + 1 {
-		made[at] |= lookupOnly
-	}
-	if w.expanded++; w.expanded < verifyFirst || w.expanded%verifyEvery == 0 {
-		w.expander.Verify(false)
-	}
-}
-
-func (w *worker) withinBounds() bool {
-	s := w.search
-	for i, bound := range s.prog.Bounds {
-		if !w.expander.Holds(bound) {
-			s.boundsReached[i].Store(true)
-			return false
-		}
-	}
-	return true
-}
-
-// judgeEdges shows each step of the current state to the properties, measures and graph that need it.
-func (w *worker) judgeEdges(c *chunk, made []uint64) {
-	s := w.search
-	for i, edge := range w.out.Edges {
-		if edge.Failed != 0 {
-			for _, property := range s.space.Failed(edge.Failed) {
-				c.note(w.state, i, property)
-			}
-		}
-		if len(s.open.steps) > 0 || len(s.Measures) > 0 {
-			w.expander.Select(i, edge, made[i*(s.words+1):][:s.words])
-		}
-		for _, property := range s.open.steps {
-			if !w.expander.Allows(property) {
-				c.note(w.state, i, property)
-			}
-		}
-		if s.edges != nil {
-			label := uint32(edge.Action)
-			if edge.Class != 0 || len(s.Measures) > 0 {
-				label = w.labelOf(edge)
-			}
-			c.labels = append(c.labels, label)
-		}
-	}
-	if s.edges != nil {
-		c.degrees = append(c.degrees, uint32(len(w.out.Edges)))
-	}
-	w.out.Edges = w.out.Edges[:0]
+func (w *worker) sift(c *chunk, lookUp bool) {
+	w.sifter.Sift(&c.Batch, w.Out.Records, lookUp)
+	w.Out.Records = w.Out.Records[:0]
 }

@@ -1,38 +1,72 @@
 package symmetry
 
 import (
-	"maps"
 	"slices"
 
-	"mcheck/checker/internal/engine/search"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
-	"mcheck/properties"
+	"mcheck/checker/internal/question"
 )
+
+// Refusal is a fault of the model, with the path up to it if there is one.
+type Refusal struct {
+	Fault *guard.Fault
+	Path  *graph.Path
+}
+
+// Lift turns a path that decides a property in the reduction into one of the real model.
+func (r Reduction) Lift(watch *guard.Watch, path *graph.Path, property int) (*graph.Path, *Refusal) {
+	return r.walk(watch, func(w *walker) {
+		w.lift(path)
+		w.compare(question.ScopeOf(r.prog.Properties[property].Kind) == question.End)
+	})
+}
+
+// Explain finds the fault of a search of the reduction again on a real run.
+func (r Reduction) Explain(watch *guard.Watch, found Refusal) *Refusal {
+	path, refusal := r.walk(watch, func(w *walker) { w.explain(found.Path, r.rigour) })
+	if refusal == nil {
+		return &Refusal{found.Fault, path}
+	}
+	return refusal
+}
+
+// ExplainMissed finds the asymmetry on a real path that the search of the classes should have found too.
+func (r Reduction) ExplainMissed(watch *guard.Watch, path *graph.Path) *Refusal {
+	_, refusal := r.walk(watch, func(w *walker) {
+		w.follow(path, true)
+		w.examine(light)
+		w.lost()
+	})
+	return refusal
+}
 
 // walker follows a run of the real model, and keeps its path.
 type walker struct {
 	*auditor
+	watch *guard.Watch
 	path  *graph.Path // nil before the first step
 	state model.State
 }
 
-// walk runs f, and puts any fault in the outcome, with the path up to it.
-func (j *subject) walk(out *search.Outcome, f func(*walker)) (ok bool) {
-	w := &walker{auditor: j.newAuditor(new(guard.Cursor))}
-	fault := w.cursor.Catch(func() { f(w) })
-	if fault != nil {
-		out.Stop, out.Complete, out.Fault, out.FaultPath = search.Faulty, false, fault, w.path
+// walk runs f, and returns the path that it took.
+func (j *subject) walk(watch *guard.Watch, f func(*walker)) (*graph.Path, *Refusal) {
+	w := &walker{auditor: j.newAuditor(new(guard.Cursor)), watch: watch}
+	watch.Follow(w.cursor)
+	if fault := w.cursor.Catch(func() { f(w) }); fault != nil {
+		return nil, &Refusal{fault, w.path}
 	}
-	return fault == nil
+	return w.path, nil
 }
 
 func (w *walker) take(steps []model.Step, i int) {
+	w.watch.Check()
 	if i < 0 || i >= len(steps) {
 		w.lost()
 	}
-	if w.state = steps[i].To; w.path == nil {
+	w.state = steps[i].To
+	if w.path == nil {
 		w.path = &graph.Path{Initial: i, Loop: -1}
 	} else {
 		w.path.Edges = append(w.path.Edges, i)
@@ -47,7 +81,8 @@ func (w *walker) lost() {
 // compare audits the state against its representative, and returns that with the renaming.
 func (w *walker) compare(withSteps bool) (representative model.State, n names, steps []model.Step) {
 	representative, n = w.canonical(w.state)
-	if w.sameAnswers(w.conditions, w.state, n); withSteps {
+	w.sameAnswers(w.conditions, w.state, n)
+	if withSteps {
 		steps = w.machine.Steps(w.state)
 		w.sameSteps(w.state, steps, n)
 	}
@@ -91,27 +126,10 @@ func (w *walker) examine(r rigour) {
 	w.sameSteps(w.state, w.machine.Steps(w.state), renamings...)
 }
 
-// realise turns the paths of a search of some rigour into those of the real model.
-func (j *subject) realise(out *search.Outcome, r rigour) {
-	if out.Fault != nil {
-		j.walk(out, func(w *walker) { w.explain(out, r) })
-		return
-	}
-	for _, property := range slices.Sorted(maps.Keys(out.Paths)) {
-		if !j.walk(out, func(w *walker) {
-			w.lift(out.Paths[property])
-			w.compare(j.prog.Properties[property].Kind == properties.KindDeadlock)
-			out.Paths[property] = w.path
-		}) {
-			return
-		}
-	}
-}
-
 // explain finds a search's fault again on a real run.
-func (w *walker) explain(out *search.Outcome, r rigour) {
+func (w *walker) explain(path *graph.Path, r rigour) {
 	switch {
-	case out.FaultPath == nil:
+	case path == nil:
 		lonely := -1
 		defer func() {
 			if lonely >= 0 {
@@ -121,10 +139,9 @@ func (w *walker) explain(out *search.Outcome, r rigour) {
 		w.sameStart(w.machine.Initial(), &lonely)
 		return
 	case r == whole:
-		w.follow(out.FaultPath, false)
+		w.follow(path, false)
 	default:
-		w.lift(out.FaultPath)
+		w.lift(path)
 	}
-	out.FaultPath = w.path
 	w.examine(r)
 }

@@ -1,4 +1,4 @@
-package search
+package visited
 
 import (
 	"math/bits"
@@ -18,28 +18,52 @@ func (r *recent) clear() {
 	r[0].hash = 1 // no key with this hash belongs here, whereas the zero key does
 }
 
-// sift moves the buffered successors to the chunk, as probes for the set, but
-// for those that are known to be old.
-func (w *worker) sift(c *chunk) {
-	stride, records := w.search.words+1, w.out.Records
-	count := len(records) / stride
-	probes := slices.Grow(w.sifted[:0], count)[:count]
-	w.sifted, w.out.Records = probes, records[:0]
-	hash(probes, records, stride)
-	if w.recent != nil && stride <= 3 {
-		probes = w.recent.filter(probes)
+// Sifter puts successors into batches, for one worker.
+type Sifter struct {
+	recent *recent // or nil
+	probes []store.Probe
+}
+
+// Remember has the sifter drop successors that it has met lately, from now on.
+func (s *Sifter) Remember() {
+	if s.recent == nil {
+		s.recent = new(recent)
+		s.recent.clear()
 	}
-	first := len(c.ordinals)
-	c.kept, c.ordinals = slices.Grow(c.kept, len(probes)*stride)[:(first+len(probes))*stride], slices.Grow(c.ordinals, len(probes))[:first+len(probes)]
-	kept, ordinals, partitions := c.kept[first*stride:], c.ordinals[first:], c.probes
+}
+
+// Forget is for when those are not in the set after all.
+func (s *Sifter) Forget() {
+	if s.recent != nil {
+		s.recent.clear()
+	}
+}
+
+// Sift adds successors' records to a batch. With lookUp they only ask whether they are there, and are not admitted.
+func (s *Sifter) Sift(b *Batch, records []uint64, lookUp bool) {
+	stride, request := b.stride, store.Insert
+	if lookUp {
+		request = store.Lookup
+	}
+	count := len(records) / stride
+	probes := slices.Grow(s.probes[:0], count)[:count]
+	s.probes = probes
+	hash(probes, records, stride, request)
+	if s.recent != nil && stride <= 3 {
+		probes = s.recent.filter(probes)
+	}
+	first := len(b.ordinals)
+	b.kept = slices.Grow(b.kept, len(probes)*stride)[:(first+len(probes))*stride]
+	b.ordinals = slices.Grow(b.ordinals, len(probes))[:first+len(probes)]
+	kept, ordinals, partitions := b.kept[first*stride:], b.ordinals[first:], b.probes
 	shift := uint(63 - bits.TrailingZeros(uint(len(partitions))))
 	for i, p := range probes {
 		copyRecord(kept[i*stride:], records[int(p.Index)*stride:], stride)
-		ordinals[i], p.Index = uint32(c.successors)+p.Index, uint32(first+i)
+		ordinals[i], p.Index = uint32(b.Successors)+p.Index, uint32(first+i)
 		partition := &partitions[p.Hash>>1>>(shift&63)]
 		*partition = append(*partition, p)
 	}
-	c.successors += count
+	b.Successors += count
 }
 
 // copyRecord spares the usual short records a call.
@@ -55,10 +79,10 @@ func copyRecord(to, from []uint64, stride int) {
 }
 
 // hash makes a probe for each record.
-func hash(probes []store.Probe, records []uint64, stride int) {
+func hash(probes []store.Probe, records []uint64, stride int, request store.Result) {
 	for i := range probes {
 		record, p := records[i*stride:][:stride], &probes[i]
-		p.Index, p.Result = uint32(i), store.Result(record[stride-1]>>63)
+		p.Index, p.Result = uint32(i), request
 		switch stride {
 		case 2:
 			p.Hash, p.High = store.Hash2(record[0], 0), 0

@@ -1,4 +1,5 @@
-package search
+// Package parallel runs the short phases of a search on all cores.
+package parallel
 
 import (
 	"runtime"
@@ -6,11 +7,12 @@ import (
 	"sync/atomic"
 )
 
-// crew runs short parallel phases. Its members spin between phases, since
+// Crew runs short parallel phases. Its members spin between phases, since
 // waking a sleeping thread can take longer than a phase does. A phase waits for
 // its items and not for the members, so one that gets no core holds nobody up.
-type crew struct {
+type Crew struct {
 	size    int
+	queues  []ownQueue
 	started bool
 	current atomic.Pointer[phase]
 
@@ -18,6 +20,12 @@ type crew struct {
 	wake   sync.Cond
 	asleep atomic.Int64
 }
+
+// NewCrew returns a crew of so many members. The first is whoever calls it, and the others start when they are needed.
+func NewCrew(size int) *Crew { return &Crew{size: size, queues: make([]ownQueue, size)} }
+
+// Size returns the number of members.
+func (c *Crew) Size() int { return c.size }
 
 type phase struct {
 	job    func(member, item int) // nil dismisses the crew
@@ -35,9 +43,9 @@ const (
 	spinsToTurn = 4_096   // between offers of the thread to other goroutines
 )
 
-// each calls job for the items 0 to n-1, which are begun in order, and returns when all are done.
+// Each calls job for the items 0 to n-1, which are begun in order, and returns when all are done.
 // A job's panic or runtime.Goexit is passed on to the caller.
-func (c *crew) each(n int, job func(member, item int)) {
+func (c *Crew) Each(n int, job func(member, item int)) {
 	if n == 1 || c.size == 1 {
 		for item := range n {
 			job(0, item)
@@ -57,7 +65,7 @@ func (c *crew) each(n int, job func(member, item int)) {
 	c.work(p, 0)
 }
 
-func (c *crew) finish(p *phase) {
+func (c *Crew) finish(p *phase) {
 	c.await(func() bool { return p.done.Load() == p.items })
 	if p.lost.Load() {
 		runtime.Goexit()
@@ -67,16 +75,17 @@ func (c *crew) finish(p *phase) {
 	}
 }
 
-func (c *crew) serve(member int) {
+func (c *Crew) serve(member int) {
 	for p := (*phase)(nil); ; c.work(p, member) {
 		c.await(func() bool { return c.current.Load() != p })
-		if p = c.current.Load(); p.job == nil {
+		p = c.current.Load()
+		if p.job == nil {
 			return
 		}
 	}
 }
 
-func (c *crew) work(p *phase, member int) {
+func (c *Crew) work(p *phase, member int) {
 	done, returned := int64(0), false
 	defer func() {
 		if !returned { // the items that nobody has begun are given up
@@ -103,7 +112,7 @@ func (p *phase) do(member, item int) {
 	p.job(member, item)
 }
 
-func (c *crew) await(ready func() bool) {
+func (c *Crew) await(ready func() bool) {
 	for spin := 1; spin < spins && c.size <= runtime.NumCPU(); spin++ {
 		if ready() {
 			return
@@ -121,7 +130,7 @@ func (c *crew) await(ready func() bool) {
 	c.asleep.Add(-1)
 }
 
-func (c *crew) notify() {
+func (c *Crew) notify() {
 	if c.asleep.Load() > 0 {
 		c.mu.Lock()
 		c.wake.Broadcast()
@@ -129,8 +138,8 @@ func (c *crew) notify() {
 	}
 }
 
-// dismiss ends the members' goroutines.
-func (c *crew) dismiss() {
+// Dismiss ends the members' goroutines.
+func (c *Crew) Dismiss() {
 	if c.started {
 		c.current.Store(&phase{})
 		c.notify()

@@ -1,47 +1,41 @@
-package search
+package visited
 
 import (
 	"math/bits"
-	"sync"
+	"slices"
 
 	"mcheck/checker/internal/mem"
 	"mcheck/checker/internal/store"
 )
 
-// recaller reads states from the journal into the set.
+// recaller reads states from the journal into the set, for one goroutine.
 type recaller struct {
-	*search
-	wanted    *filter     // nil for all
-	inserting *sync.Mutex // nil if it is alone
-	records   []uint64
-	probes    []store.Probe
-	buffer    []byte
+	disk    *Disk
+	stride  int
+	records []uint64
+	probes  []store.Probe
+	buffer  []byte
 }
 
-func (s *search) newRecaller(wanted *filter) *recaller { return &recaller{search: s, wanted: wanted} }
-
-func (r *recaller) recall(first, end int) {
-	n, stride := end-first, r.words+1
-	if len(r.probes) < n {
-		r.records, r.probes = make([]uint64, n*stride), make([]store.Probe, n)
-	}
-	records, probes := r.records[:n*stride], r.probes[:n]
-	r.buffer = r.keeper.read(records, stride, first, r.buffer)
-	if hash(probes, records, stride); r.wanted != nil {
-		probes = r.wanted.keep(probes)
-		r.inserting.Lock()
-		defer r.inserting.Unlock()
-	}
-	r.set.Visit(probes, records, stride)
+// read returns probes for the states from first to end, which are good until the next read.
+func (r *recaller) read(first, end int) []store.Probe {
+	n := end - first
+	r.stride = r.disk.words() + 1
+	r.records, r.probes = slices.Grow(r.records[:0], n*r.stride)[:n*r.stride], slices.Grow(r.probes[:0], n)[:n]
+	r.buffer = r.disk.read(r.records, r.stride, first, r.buffer)
+	hash(r.probes, r.records, r.stride, store.Insert)
+	return r.probes
 }
+
+func (r *recaller) insert(probes []store.Probe) { r.disk.set.Visit(probes, r.records, r.stride) }
 
 // filter is a Bloom filter of hashes. A false hit only recalls a state that was not needed.
 type filter struct{ words mem.Vector[uint64] }
 
 const filterBytes = 4
 
-func newFilter(n int) *filter {
-	f := &filter{}
+func newFilter(n int, account *mem.Account) *filter {
+	f := &filter{mem.Vector[uint64]{Account: account}}
 	f.words.Extend(n*filterBytes/8 + 1)
 	return f
 }

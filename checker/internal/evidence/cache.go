@@ -7,9 +7,9 @@ import (
 	"mcheck/checker/internal/model"
 )
 
-// atlas is a player that remembers the part of the state graph that it has
+// stepCache is a player that remembers the part of the state graph that it has
 // seen, and counts its work.
-type atlas struct {
+type stepCache struct {
 	*Player
 	machine model.Machine
 	root    *node // its steps make the initial states
@@ -40,24 +40,24 @@ type move struct {
 	to    *node
 }
 
-// remembering gives a Player's own methods the atlas's memory.
+// remembering gives a Player's own methods the cache's memory.
 type remembering struct {
 	model.Machine
-	atlas *atlas
+	cache *stepCache
 }
 
-func (r remembering) Steps(s model.State) []model.Step { return r.atlas.steps(r.atlas.node(s)) }
+func (r remembering) Steps(s model.State) []model.Step { return r.cache.steps(r.cache.node(s)) }
 
-func newAtlas(prog *model.Program) *atlas {
-	a := &atlas{Player: &Player{Program: prog}, root: &node{}, nodes: map[string]*node{}}
+func newStepCache(prog *model.Program) *stepCache {
+	a := &stepCache{Player: &Player{Program: prog}, root: &node{}, nodes: map[string]*node{}}
 	a.machine = prog.NewMachine(&a.Cursor)
 	a.Machine = remembering{a.machine, a}
 	return a
 }
 
-func (a *atlas) allow(work int) { a.limit = a.spent + work }
+func (a *stepCache) allow(work int) { a.limit = a.spent + work }
 
-func (a *atlas) weary() bool { return a.spent >= a.limit }
+func (a *stepCache) exhausted() bool { return a.spent >= a.limit }
 
 // AppendKey appends bytes that tell a state from every other.
 func AppendKey(key []byte, s model.State) []byte {
@@ -68,12 +68,12 @@ func AppendKey(key []byte, s model.State) []byte {
 }
 
 // known returns a state's node, or nil if it has none yet.
-func (a *atlas) known(s model.State) *node {
+func (a *stepCache) known(s model.State) *node {
 	a.key = AppendKey(a.key[:0], s)
 	return a.nodes[string(a.key)]
 }
 
-func (a *atlas) node(s model.State) *node {
+func (a *stepCache) node(s model.State) *node {
 	n := a.known(s)
 	if n == nil {
 		n = &node{state: s}
@@ -82,11 +82,13 @@ func (a *atlas) node(s model.State) *node {
 	return n
 }
 
-func (a *atlas) steps(n *node) []model.Step {
-	if a.spent++; n.moves != nil {
+func (a *stepCache) steps(n *node) []model.Step {
+	a.spent++
+	if n.moves != nil {
 		return n.steps
 	}
-	if a.check(); a.held > mostHeld {
+	a.check()
+	if a.held > mostHeld {
 		for _, old := range a.expanded {
 			old.steps, old.moves = nil, nil
 		}
@@ -104,7 +106,7 @@ func (a *atlas) steps(n *node) []model.Step {
 }
 
 // onward is steps for a state that a search would go on from, and else nil.
-func (a *atlas) onward(n *node) []model.Step {
+func (a *stepCache) onward(n *node) []model.Step {
 	if !n.bounded && n != a.root {
 		n.bounded, n.outside = true, !a.Within(n.state)
 	}
@@ -119,7 +121,7 @@ func (p *Player) Within(s model.State) bool {
 	return !slices.ContainsFunc(p.Program.Bounds, func(bound int) bool { return !p.Holds(bound, s) })
 }
 
-func (a *atlas) take(n *node, i int) *move {
+func (a *stepCache) take(n *node, i int) *move {
 	steps := a.steps(n)
 	if i >= len(steps) {
 		a.Mismatch("a step that the search took is not enabled")
@@ -156,14 +158,15 @@ func like(a, b *model.Step) likeness {
 }
 
 // again takes from a node the step that is most like m, or returns nil if none is like enough.
-func (a *atlas) again(n *node, m *move, enough likeness) *move {
+func (a *stepCache) again(n *node, m *move, enough likeness) *move {
 	steps, best, most := a.onward(n), -1, enough-1
 	for i := 0; i < len(steps) && most < sameStep; i++ {
 		if l := like(&steps[i], &m.Step); l > most {
 			best, most = i, l
 		}
 	}
-	if a.spent += len(steps) / 32; best < 0 {
+	a.spent += len(steps) / 32
+	if best < 0 {
 		return nil
 	}
 	return a.take(n, best)

@@ -1,0 +1,169 @@
+package search
+
+import (
+	"slices"
+
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/engine"
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/question"
+	"mcheck/checker/internal/visited"
+)
+
+// finder turns findings into paths.
+type finder struct {
+	found    []question.Finding
+	cursor   guard.Cursor
+	expander model.Expander // or nil
+	words    int
+}
+
+// accept takes a round's findings in the search's order, and reports whether the
+// round stands. Whatever lies after the finding that ends the search is ignored,
+// since how much of it a round sees depends on the number of workers.
+func (s *search) accept(chunks []*chunk) bool {
+	asked := s.open.Len()
+	for _, c := range chunks {
+		for _, f := range c.found {
+			if s.open.Has(f.Property) {
+				s.settle(f)
+			}
+			if s.stop != engine.Running {
+				return false
+			}
+		}
+		if c.fault == nil {
+			continue
+		}
+		// The fault may be in a property that is now decided, and that one worker
+		// would no longer have judged. If it is not, it will happen again.
+		if s.open.Len() == asked {
+			s.fail(c.fault, c.faultAt)
+		}
+		return false
+	}
+	return true
+}
+
+// settle answers the property of a finding.
+func (s *search) settle(f question.Finding) {
+	path, fault := s.pathTo(f.State, f.Edge)
+	if fault != nil {
+		panic(fault)
+	}
+	s.finder.found = append(s.finder.found, f)
+	s.answer(f.Property, path)
+}
+
+// answer closes a property with its path, and stops the search if that leaves no reason to go on.
+func (s *search) answer(property int, path *graph.Path) {
+	a := engine.Answer{Path: path, Short: s.short}
+	s.open.Close(property)
+	s.record.Answer(property, a)
+	switch {
+	case s.stop != engine.Running && s.stop != engine.Failed:
+	case s.open.Len()+len(s.graph.measures) == 0:
+		s.stop = engine.Decided
+	case s.FailFast && !question.IsWitnessed(s.Program.Properties[property].Kind):
+		s.stop = engine.Failed
+	case s.Found != nil && s.stop == engine.Running:
+		s.Found(property, a)
+	}
+}
+
+// answerSafety says that no path decides the properties that a complete search has left open, but for liveness.
+func (s *search) answerSafety(out *engine.Outcome) {
+	for _, property := range s.Properties {
+		if s.open.Has(property) && !question.IsLiveness(s.Program.Properties[property].Kind) {
+			out.Answers[property] = engine.Answer{None: true}
+		}
+	}
+}
+
+// fail ends the search with a fault in a state. One exception is a resumed state
+// that holds a dynamic type which this process had not met: taking the steps that made it mends that.
+func (s *search) fail(fault *guard.Fault, state int) {
+	var path *graph.Path
+	if state != visited.Root {
+		path, _ = s.pathTo(state, question.AtState) // without a path, the fault is still worth reporting
+	}
+	if fault.Unmet != "" && codec.Known(fault.Unmet) {
+		return
+	}
+	s.stop = engine.Faulty
+	s.record.Update(func(out *engine.Outcome) {
+		out.Stop, out.Fault, out.FaultPath, out.FaultShort = engine.Faulty, fault, path, s.short
+	})
+}
+
+// pathTo returns the path to a state, and on by one of its edges unless that is question.AtState.
+func (s *search) pathTo(state, edge int) (path *graph.Path, fault *guard.Fault) {
+	if state == visited.Root {
+		return &graph.Path{Initial: edge, Loop: -1}, nil
+	}
+	fault = s.retracing(func() { path = s.retrace(s.states.Path(state)) })
+	if fault == nil && edge != question.AtState {
+		path.Edges = append(path.Edges, edge)
+	}
+	return path, fault
+}
+
+// retracing runs f with the finder's expander. Its keys have room for the
+// successors that the search skipped, which may set new bits.
+func (s *search) retracing(f func()) *guard.Fault {
+	const spareWords = 4
+	r := &s.finder
+	fault := r.cursor.Catch(func() {
+		if words := max(s.workers.words, (s.workers.space.Layout.Bits()+63)/64) + spareWords; r.expander == nil || words > r.words {
+			r.expander, r.words = s.Program.NewExpander(s.workers.space, &r.cursor, words), words
+		}
+		f()
+	})
+	r.cursor.At = nil
+	if fault != nil {
+		r.expander = nil
+	}
+	return fault
+}
+
+// retrace walks the links again, and finds each step's place among all the steps of its state.
+func (s *search) retrace(links []visited.Link) *graph.Path {
+	path := &graph.Path{Initial: links[0].Ordinal, Edges: make([]int, 0, len(links)), Loop: -1}
+	expander, words := s.finder.expander, s.finder.words
+	record := make([]uint64, words+1)
+	copy(record, links[0].Key)
+	made, all := s.workers.newOut(false), s.workers.newOut(true)
+	for _, link := range links[1:] {
+		if link.Key == nil && s.workers.everyStep {
+			path.Edges = append(path.Edges, link.Ordinal)
+			continue
+		}
+		made.Records, all.Records, all.Edges = made.Records[:0], all.Records[:0], all.Edges[:0]
+		expander.Load(record[:words])
+		expander.Expand(0, &all)
+		if !s.workers.skips {
+			record[words] = 0
+		}
+		if link.Key == nil {
+			expander.Expand(record[words], &made)
+			copy(record, made.Records[min(link.Ordinal*(words+1), len(made.Records)):])
+		} else {
+			clear(record[copy(record, link.Key):])
+		}
+		path.Edges = append(path.Edges, indexOf(all.Records, record[:words]))
+	}
+	return path
+}
+
+func indexOf(records, key []uint64) int {
+	stride := len(key) + 1
+	for at := 0; at < len(records); at += stride {
+		if slices.Equal(records[at:at+len(key)], key) {
+			return at / stride
+		}
+	}
+	guard.Failf("took a step during the search that it does not take again. %s", guard.Impure)
+	return -1
+}

@@ -1,0 +1,121 @@
+// Package symmetric is the engine that searches one state of each class, and tests the symmetry that allows it.
+package symmetric
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"mcheck/checker/internal/engine"
+	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/reduce/symmetry"
+)
+
+// Engine is an engine.Engine for a program that declares a symmetry, and for
+// safety properties only. Its paths are those of the real model. If the model is
+// found not to be symmetric, that is the outcome's fault.
+type Engine struct {
+	// Classes searches the classes, and Plain does the small searches that confirm it.
+	Classes, Plain engine.Engine
+}
+
+// plainStates is how many states are searched again with no reduction.
+const plainStates = 100_000
+
+// Run implements engine.Engine.
+func (e Engine) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
+	classes := symmetry.Classes(job.Program, job.Properties)
+	out, err := search(ctx, e.Classes, classes, job)
+	if err == nil && out.Stop == engine.Complete && out.States < plainStates {
+		err = e.confirm(ctx, classes, job, &out)
+	}
+	return out, err
+}
+
+// search runs a job on a reduction of its program, and turns the paths into those of the real model.
+func search(ctx context.Context, inner engine.Engine, r symmetry.Reduction, job engine.Job) (engine.Outcome, error) {
+	job.Program, job.Found = r.Program(), nil
+	out, err := inner.Run(ctx, job)
+	if err != nil {
+		return out, err
+	}
+	ctx, cancel := guard.Outlast(ctx, engine.Grace)
+	defer cancel()
+	if out.Fault != nil {
+		fault := symmetry.Refusal{Fault: out.Fault, Path: out.FaultPath}
+		out.FaultPath = nil // unless it can be lifted
+		walk(ctx, job, &out, func(w *guard.Watch) (*graph.Path, *symmetry.Refusal) { return nil, r.Explain(w, fault) })
+		return out, nil
+	}
+	for _, property := range slices.Sorted(maps.Keys(out.Answers)) {
+		a := out.Answers[property]
+		if reduced := a.Path; reduced != nil && out.Fault == nil {
+			a.Path, a.Stop = walk(ctx, job, &out, func(w *guard.Watch) (*graph.Path, *symmetry.Refusal) { return r.Lift(w, reduced, property) })
+			out.Answers[property] = a
+		}
+	}
+	return out, nil
+}
+
+// walk runs f, which follows a run of the real model, and puts any fault in the outcome.
+func walk(ctx context.Context, job engine.Job, out *engine.Outcome, f func(*guard.Watch) (*graph.Path, *symmetry.Refusal)) (*graph.Path, engine.Stop) {
+	var path *graph.Path
+	var refusal *symmetry.Refusal
+	watch := guard.NewWatch(ctx, job.MaxMemory)
+	ending := watch.Run(func() { path, refusal = f(watch) })
+	switch {
+	case ending != guard.Ending{}:
+		out.End(ending)
+		return nil, engine.StopAt(ending.Limit)
+	case refusal != nil:
+		out.Stop, out.Fault, out.FaultPath, out.FaultShort = engine.Faulty, refusal.Fault, refusal.Path, true
+	}
+	return path, engine.Running
+}
+
+// confirm spends a bounded effort on doubting a search that found nothing more.
+func (e Engine) confirm(ctx context.Context, classes symmetry.Reduction, asked engine.Job, out *engine.Outcome) error {
+	job := engine.Job{Program: asked.Program, Workers: asked.Workers, MaxMemory: asked.MaxMemory, MaxStates: plainStates}
+	job.Properties = slices.DeleteFunc(slices.Clone(asked.Properties), func(i int) bool { return !out.Answers[i].None })
+	plain, err := e.Plain.Run(ctx, job)
+	if err != nil || spoils(plain, out) {
+		return err
+	}
+	for _, property := range job.Properties {
+		if missed := plain.Answers[property].Path; missed != nil {
+			_, stop := walk(ctx, job, out, func(w *guard.Watch) (*graph.Path, *symmetry.Refusal) { return nil, classes.ExplainMissed(w, missed) })
+			if stop != engine.Running {
+				withdraw(out, stop)
+			}
+			return nil
+		}
+	}
+	if plain.Stop == engine.Complete {
+		out.Fired = plain.Fired
+	}
+	audit, ok := classes.Audit(out.States, plain.States, plain.Stop == engine.Complete)
+	if !ok {
+		return nil
+	}
+	job.Properties = nil
+	audited, err := search(ctx, e.Plain, audit, job)
+	spoils(audited, out)
+	return err
+}
+
+// spoils passes on a fault or an interruption, and reports whether there was one.
+func spoils(confirmation engine.Outcome, out *engine.Outcome) bool {
+	if confirmation.Fault == nil && confirmation.Stop != engine.Cancelled {
+		return false
+	}
+	withdraw(out, confirmation.Stop)
+	out.Stuck, out.Fault, out.FaultPath, out.FaultShort = confirmation.Stuck, confirmation.Fault, confirmation.FaultPath, true
+	return true
+}
+
+// withdraw takes back what rests on the search's being complete.
+func withdraw(out *engine.Outcome, stop engine.Stop) {
+	out.Stop = stop
+	maps.DeleteFunc(out.Answers, func(_ int, a engine.Answer) bool { return a.None })
+}

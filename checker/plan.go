@@ -1,0 +1,104 @@
+package checker
+
+import (
+	"path/filepath"
+	"slices"
+
+	"mcheck/checker/internal/checkpoint"
+	"mcheck/checker/internal/engine"
+	"mcheck/checker/internal/engine/random"
+	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/engine/symmetric"
+	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/question"
+)
+
+// task is one search of a check.
+type task struct {
+	engine engine.Engine
+	job    engine.Job
+	// needed, if set, says from the result so far whether to run it.
+	needed func(*Result) bool
+	// extend adds to the result how far the search went.
+	extend func(*Result, extent)
+}
+
+// unreducedDir is where, inside a checkpoint of classes, the search of all states keeps its own.
+const unreducedDir = "unreduced"
+
+// plan divides what is asked among searches.
+func (c *check) plan(whole engine.Job) (tasks []task, err error) {
+	o := c.options
+	var subject checkpoint.Subject
+	if o.Checkpoint != "" {
+		subject, err = c.subject(whole)
+	}
+	kept := func(dir ...string) engine.Engine {
+		switch {
+		case o.Search == Random:
+			return random.Walks{Seed: o.Seed, Doubtful: evidence.DoubtfulLasso(whole.Program)}
+		case o.Search == DepthFirst:
+			return search.DepthFirst{}
+		case o.Checkpoint == "" || dir == nil:
+			return search.BreadthFirst{}
+		}
+		return search.BreadthFirst{Checkpoint: filepath.Join(dir...), Subject: subject}
+	}
+	isLiveness := func(i int) bool { return question.IsLiveness(whole.Program.Properties[i].Kind) }
+	safety, rest := whole, whole
+	safety.Properties, safety.Measures = slices.DeleteFunc(slices.Clone(whole.Properties), isLiveness), nil
+	rest.Properties = slices.DeleteFunc(slices.Clone(whole.Properties), func(i int) bool { return !isLiveness(i) })
+	if whole.Program.NoLiveness != "" {
+		whole.Properties, rest.Properties = safety.Properties, nil
+	}
+	switch {
+	case !o.Symmetry:
+		return []task{{engine: kept(o.Checkpoint), job: whole, extend: countStates}}, err
+	case len(safety.Properties) == 0:
+		return []task{{engine: kept(o.Checkpoint), job: whole, extend: countUnreducedAlone}}, err
+	}
+
+	// Liveness and measures are often about one process, so a second search judges them on all the states.
+	tasks = []task{{engine: symmetric.Engine{Classes: kept(o.Checkpoint), Plain: search.BreadthFirst{}}, job: safety, extend: countClasses}}
+	if len(rest.Properties)+len(rest.Measures) == 0 {
+		return tasks, err
+	}
+	finite, count := false, safety
+	count.Properties = nil
+	return append(tasks, task{engine: kept(o.Checkpoint, unreducedDir), job: rest, extend: func(r *Result, e extent) {
+		finite = e.complete
+		countUnreduced(r, e)
+	}}, task{ // a complete check counts every class
+		engine: symmetric.Engine{Classes: kept(), Plain: search.BreadthFirst{}}, job: count, extend: countClasses,
+		needed: func(r *Result) bool { return finite && r.Cause == AllDecided },
+	}), err
+}
+
+// extent is how far a search went.
+type extent struct {
+	complete            bool
+	cause               Cause
+	states, depth       int
+	neverFired, growing []string
+}
+
+func countStates(r *Result, e extent) {
+	r.Complete, r.Cause, r.States, r.Depth, r.NeverFired, r.Growing = e.complete, e.cause, e.states, e.depth, e.neverFired, e.growing
+}
+
+func countClasses(r *Result, e extent) {
+	countStates(r, e)
+	r.Reduced = true
+}
+
+func countUnreducedAlone(r *Result, e extent) {
+	countStates(r, e)
+	r.Unreduced = e.states
+}
+
+func countUnreduced(r *Result, e extent) {
+	r.Unreduced = e.states
+	if !e.complete && e.cause != AllDecided && (r.Complete || r.Cause == AllDecided || e.cause == Interrupted) {
+		r.Complete, r.Cause, r.Growing = false, e.cause, e.growing
+	}
+}
