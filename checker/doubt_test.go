@@ -15,8 +15,7 @@ func doubting(t *testing.T, doubt string) *checker.Instance {
 		sys := checker.New(0)
 		sys.Action("add", checker.Optional, func(n *int) bool { return *n < 3 }, func(n *int) { *n++ })
 		small := properties.Invariant("small", func(n *int) bool { return *n < 3 })
-		small.Doubt = func(*int) string { return doubt }
-		sys.Require(small)
+		sys.Require(small.Doubt(func(*int) string { return doubt }))
 		return sys
 	}}.Configure(nil)
 	if err != nil {

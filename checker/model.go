@@ -81,7 +81,7 @@ func (m Model) compile(s *Settings) *model.Program {
 	if sys == nil {
 		guard.Failf("has a Build function that returns nil")
 	}
-	return sys.Compile()
+	return model.Compile(sys)
 }
 
 // ActionInfo describes an action, for all who may take it.

@@ -24,6 +24,7 @@ import (
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/layer/plain"
 	"mcheck/checker/internal/model"
+	"mcheck/internal/base/hidden"
 	"mcheck/properties"
 	"mcheck/traces"
 )
@@ -44,13 +45,16 @@ const (
 func (f Fairness) String() string { return [...]string{"optional", "obligatory", "strongly fair"}[f] }
 
 // Checkable is a system of either layer: a *System or a *process.System.
-type Checkable interface {
-	// Compile is for the checker's own use.
-	Compile() *model.Program
-}
+type Checkable interface{ source }
+
+type (
+	source   = model.Source
+	compiler = model.Compiler
+)
 
 // System is a transition system with states of type S.
 type System[S any] struct {
+	compiler
 	def  plain.Definition[S]
 	spec layer.Spec[S]
 }
@@ -58,6 +62,7 @@ type System[S any] struct {
 // New returns a system with these initial states.
 func New[S any](initial ...S) *System[S] {
 	sys := &System[S]{}
+	sys.compiler = hidden.Hide(sys.compile)
 	for _, state := range initial {
 		sys.Initial(func(*Step) S { return state })
 	}
@@ -144,8 +149,7 @@ func (sys *System[S]) Represent(represent func(*S)) {
 	sys.def.Represent, sys.def.RepresentSite = represent, guard.Here("the Represent function")
 }
 
-// Compile implements Checkable.
-func (sys *System[S]) Compile() *model.Program {
+func (sys *System[S]) compile() *model.Program {
 	prog, classes := &model.Program{Parts: 1}, map[string]int{}
 	for _, a := range sys.def.Actions {
 		action := a.Action

@@ -8,7 +8,9 @@ package properties
 import (
 	"fmt"
 	"runtime"
+	"slices"
 
+	"mcheck/internal/base/hidden"
 	"mcheck/properties/ltl"
 	"mcheck/traces"
 )
@@ -46,47 +48,53 @@ type Property[S any] struct {
 	Name string
 	Kind Kind
 	Doc  string // see Meaning
+
+	defined[S]
+}
+
+type defined[S any] = hidden.Value[definition[S]]
+
+// definition is what the checker needs of a property.
+type definition[S any] struct {
 	File string // where it was declared
 	Line int
 
-	State func(*S) bool      // for an invariant, deadlock, reachability or stable predicate
-	Step  func(Step[S]) bool // for a step invariant
+	State   func(*S) bool
+	Step    func(Step[S]) bool
+	Lacking bool // it was given a nil for one of those
 
-	// Formula is a liveness property, over Atoms and the model's named predicates.
-	Formula ltl.Formula
+	// Formula is over Atoms and the model's named predicates.
+	Formula *ltl.Formula
 	// Livelock replaces Formula: Atoms[0] is waiting, and the rest mark progress.
 	Livelock bool
 	Atoms    []Predicate[S]
 
-	// Doubt, if set, is asked about the last state of a counterexample or a
-	// witness. If it gives a reason why the condition cannot be worked out there,
-	// the verdict is unknown. So a condition that may give up should count such a
-	// state as a counterexample or a witness, and can then never wrongly hold.
-	Doubt func(last *S) (reason string)
-
-	// Annotations refine a trace of the property; see Annotate.
+	Doubt       func(last *S) (reason string)
 	Annotations []func(run []*S, t *traces.Trace)
 }
 
-func declare[S any](name string, kind Kind, p Property[S]) Property[S] {
-	p.Name, p.Kind = name, kind
-	_, p.File, p.Line, _ = runtime.Caller(2)
-	return p
+func declare[S any](name string, kind Kind, d definition[S]) Property[S] {
+	_, d.File, d.Line, _ = runtime.Caller(2)
+	return Property[S]{Name: name, Kind: kind, defined: hidden.Hide(d)}
+}
+
+func onState[S any](holds func(*S) bool) definition[S] {
+	return definition[S]{State: holds, Lacking: holds == nil}
 }
 
 // Invariant asks that a condition hold in every reachable state.
 func Invariant[S any](name string, holds func(*S) bool) Property[S] {
-	return declare(name, KindInvariant, Property[S]{State: holds})
+	return declare(name, KindInvariant, onState(holds))
 }
 
 // StepInvariant asks that a condition hold for every step.
 func StepInvariant[S any](name string, holds func(Step[S]) bool) Property[S] {
-	return declare(name, KindStepInvariant, Property[S]{Step: holds})
+	return declare(name, KindStepInvariant, definition[S]{Step: holds, Lacking: holds == nil})
 }
 
 // Assertion asks that no step call Assert with this name and a false condition.
 func Assertion[S any](name string) Property[S] {
-	return declare(name, KindAssertion, Property[S]{})
+	return declare(name, KindAssertion, definition[S]{})
 }
 
 // NoDeadlock asks that some obligatory step be enabled in every reachable state
@@ -95,19 +103,21 @@ func NoDeadlock[S any](name string, finished func(*S) bool) Property[S] {
 	if finished == nil {
 		finished = func(*S) bool { return false }
 	}
-	return declare(name, KindDeadlock, Property[S]{State: finished})
+	return declare(name, KindDeadlock, onState(finished))
 }
 
 // Reachable asks for a state where a condition is true. It holds if there is
 // one, and the report shows a shortest way there.
 func Reachable[S any](name string, wanted func(*S) bool) Property[S] {
-	return declare(name, KindReachability, Property[S]{State: wanted})
+	return declare(name, KindReachability, onState(wanted))
 }
 
 // Stable asks that no step lead from a state where a condition is true to one
 // where it is false.
 func Stable[S any](name string, holds func(*S) bool) Property[S] {
-	return declare(name, KindStable, Property[S]{State: holds})
+	d := onState(holds)
+	d.Step = func(s Step[S]) bool { return !holds(s.Before) || holds(s.After) }
+	return declare(name, KindStable, d)
 }
 
 // Eventually asks that a condition be true at some point of every fair run.
@@ -130,16 +140,15 @@ func EventuallyAlways[S any](name string, goal func(*S) bool) Property[S] {
 
 // LeadsTo asks that, in every fair run, whenever premise is true, goal is true then or later.
 func LeadsTo[S any](name string, premise, goal func(*S) bool) Property[S] {
-	p := about(ltl.LeadsTo(ltl.Atom("premise"), ltl.Atom("goal")), goal,
+	d := about(ltl.LeadsTo(ltl.Atom("premise"), ltl.Atom("goal")), goal,
 		"The premise becomes true, and the goal never follows")
-	p.Atoms = append(p.Atoms, Predicate[S]{"premise", premise})
-	return declare(name, KindLiveness, p)
+	d.Atoms = append(d.Atoms, Predicate[S]{"premise", premise})
+	return declare(name, KindLiveness, d)
 }
 
-func about[S any](f ltl.Formula, goal func(*S) bool, failure string) Property[S] {
-	return Property[S]{Formula: f, Atoms: []Predicate[S]{{"goal", goal}}}.Annotate(func(_ []*S, t *traces.Trace) {
-		t.Reason = failure + ". " + t.Reason
-	})
+func about[S any](f ltl.Formula, goal func(*S) bool, failure string) definition[S] {
+	explain := func(_ []*S, t *traces.Trace) { t.Reason = failure + ". " + t.Reason }
+	return definition[S]{Formula: &f, Atoms: []Predicate[S]{{"goal", goal}}, Annotations: []func([]*S, *traces.Trace){explain}}
 }
 
 // NoLivelock asks that no fair run go on taking steps for ever while waiting is
@@ -150,13 +159,13 @@ func NoLivelock[S any](name string, waiting func(*S) bool, progress ...func(*S) 
 	for i, p := range progress {
 		atoms = append(atoms, Predicate[S]{fmt.Sprint("progress", i), p})
 	}
-	return declare(name, KindLiveness, Property[S]{Livelock: true, Atoms: atoms})
+	return declare(name, KindLiveness, definition[S]{Livelock: true, Atoms: atoms})
 }
 
 // LTL asks that every fair run satisfy a formula. Its atoms are the given
 // predicates, and those that the model has named.
 func LTL[S any](name string, f ltl.Formula, atoms ...Predicate[S]) Property[S] {
-	return declare(name, KindLiveness, Property[S]{Formula: f, Atoms: atoms})
+	return declare(name, KindLiveness, definition[S]{Formula: &f, Atoms: atoms})
 }
 
 // Meaning returns the property with a sentence that says what it asks.
@@ -174,7 +183,20 @@ func (p Property[S]) Explain(why func(last *S) string) Property[S] {
 // Annotate returns the property with a function that may set a trace's Reason,
 // Cut and Marked. run holds the state at each position of the trace.
 func (p Property[S]) Annotate(annotate func(run []*S, t *traces.Trace)) Property[S] {
-	p.Annotations = append(p.Annotations[:len(p.Annotations):len(p.Annotations)], annotate)
+	d := hidden.Reveal(p)
+	d.Annotations = append(slices.Clip(d.Annotations), annotate)
+	p.defined = hidden.Hide(d)
+	return p
+}
+
+// Doubt returns the property with a function that is asked about the last state of
+// a counterexample or a witness. If it gives a reason why the condition cannot be
+// worked out there, the verdict is unknown. So a condition that may give up should
+// count such a state as a counterexample or a witness, and can then never wrongly hold.
+func (p Property[S]) Doubt(why func(last *S) (reason string)) Property[S] {
+	d := hidden.Reveal(p)
+	d.Doubt = why
+	p.defined = hidden.Hide(d)
 	return p
 }
 

@@ -30,6 +30,7 @@ import (
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/layer/network"
 	"mcheck/checker/internal/model"
+	"mcheck/internal/base/hidden"
 	"mcheck/properties"
 	"mcheck/traces"
 )
@@ -79,6 +80,7 @@ func Without(reason string, faults ...Fault) Option {
 // System is a set of processes whose messages have type M. For a struct per
 // kind of message, let M be an interface.
 type System[M any] struct {
+	compiler
 	def      network.Definition
 	spec     layer.Spec[World]
 	settings *checker.Settings
@@ -87,6 +89,7 @@ type System[M any] struct {
 // New returns a system with no processes yet; see [NewRole].
 func New[M any](s *checker.Settings, options ...Option) *System[M] {
 	sys := &System[M]{settings: s}
+	sys.compiler = hidden.Hide(sys.compile)
 	sys.def.Message, sys.def.Wrap = typeOf[M]("message"), func(w *network.World) any { return (*World)(w) }
 	sys.def.Unordered = s.Choice("network", "whether a channel keeps its messages in order", "fifo", "unordered") == "unordered"
 	excluded := map[Fault]string{}
@@ -208,8 +211,9 @@ func (sys *System[M]) Represent(represent func(*World)) {
 	}
 }
 
-// Compile implements [checker.Checkable].
-func (sys *System[M]) Compile() *model.Program {
+type compiler = model.Compiler
+
+func (sys *System[M]) compile() *model.Program {
 	def, s := &sys.def, sys.settings
 	if slices.ContainsFunc(def.Processes, func(p network.Process) bool {
 		return slices.ContainsFunc(p.Actions, func(a *network.Action) bool { return a.Timeout && !a.Accurate })

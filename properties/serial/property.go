@@ -2,7 +2,6 @@ package serial
 
 import (
 	"fmt"
-	"runtime"
 
 	"mcheck/properties"
 )
@@ -22,15 +21,14 @@ func Invariant[S any, H ~[]Op](name string, c Criterion, history func(*S) H) pro
 		}
 		return answer
 	}
-	p := properties.Invariant(name, func(s *S) bool { return judge(s).Verdict == Yes }).
-		Meaning(fmt.Sprintf("The history is always %v.", c)).
-		Explain(func(s *S) string { return fmt.Sprintf("The history is not %v: %s.", c, judge(s).Reason()) })
-	p.Doubt = func(s *S) string {
+	doubt := func(s *S) string {
 		if answer := judge(s); answer.Verdict == Unknown {
 			return "the view test gave up: " + answer.Reason()
 		}
 		return ""
 	}
-	_, p.File, p.Line, _ = runtime.Caller(1)
-	return p
+	return properties.Invariant(name, func(s *S) bool { return judge(s).Verdict == Yes }).
+		Meaning(fmt.Sprintf("The history is always %v.", c)).
+		Explain(func(s *S) string { return fmt.Sprintf("The history is not %v: %s.", c, judge(s).Reason()) }).
+		Doubt(doubt)
 }

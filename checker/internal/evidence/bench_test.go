@@ -7,6 +7,7 @@ import (
 	"mcheck/checker"
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/model"
 	"mcheck/properties"
 )
 
@@ -18,7 +19,7 @@ func BenchmarkTidy(b *testing.B) {
 			sys.Action("up", checker.Optional, nil, func(n *int) { *n++ })
 			sys.Require(properties.Invariant("low", func(n *int) bool { return *n < length }))
 			for b.Loop() {
-				evidence.Tidy(b.Context(), sys.Compile(), 0, &graph.Path{Edges: make([]int, length), Loop: -1}, 0, false)
+				evidence.Tidy(b.Context(), model.Compile(sys), 0, &graph.Path{Edges: make([]int, length), Loop: -1}, 0, false)
 			}
 		})
 	}

@@ -42,7 +42,7 @@ func nameOf(prog *model.Program, s *model.Step) string {
 
 func expectTidy(t *testing.T, sys checker.Checkable, short bool, steps, want string) {
 	t.Helper()
-	prog := sys.Compile()
+	prog := model.Compile(sys)
 	p := evidence.NewPlayer(prog)
 	run := p.Follow(evidence.Tidy(t.Context(), prog, 0, pathOf(t, prog, steps), 0, short))
 	var names []string
@@ -146,10 +146,10 @@ func TestShortcuts(t *testing.T) {
 
 func TestAStepThatNeverReturnsIsLeftBehind(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	prog := leaps(func(*int) {
+	prog := model.Compile(leaps(func(*int) {
 		cancel()
 		<-t.Context().Done()
-	}).Compile()
+	}))
 	path := pathOf(t, prog, "up, up, up, up")
 	if got := evidence.Tidy(ctx, prog, 0, path, 0, false); !reflect.DeepEqual(got, path) {
 		t.Errorf("got %v, want %v", got, path)
@@ -161,7 +161,7 @@ func TestWorkIsLinear(t *testing.T) {
 	calls, sys := 0, checker.New(0)
 	sys.Action("up", checker.Optional, nil, func(n *int) { *n, calls = *n+1, calls+1 })
 	sys.Require(properties.Invariant("low", func(n *int) bool { return *n < length }))
-	path := evidence.Tidy(t.Context(), sys.Compile(), 0, &graph.Path{Edges: make([]int, length), Loop: -1}, 0, false)
+	path := evidence.Tidy(t.Context(), model.Compile(sys), 0, &graph.Path{Edges: make([]int, length), Loop: -1}, 0, false)
 	if len(path.Edges) != length || calls > 20*length {
 		t.Errorf("%d steps became %d, after %d calls", length, len(path.Edges), calls)
 	}

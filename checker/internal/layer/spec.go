@@ -9,6 +9,7 @@ import (
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
+	"mcheck/internal/base/hidden"
 	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/traces"
@@ -17,6 +18,7 @@ import (
 // Spec collects what is asked of a system with views of type S.
 type Spec[S any] struct {
 	properties []properties.Property[S]
+	sites      []guard.Site // of those
 	named      []model.Condition
 	names      map[string]bool // of those
 	bounds     []model.Condition
@@ -28,11 +30,12 @@ type Spec[S any] struct {
 // Require adds properties. One that a library made is placed where the user required it.
 func (s *Spec[S]) Require(ps []properties.Property[S]) {
 	for _, p := range ps {
-		if p.File == "" || guard.InLibrary(p.File) {
-			here := guard.Here("")
-			p.File, p.Line = here.File, here.Line
+		d := hidden.Reveal(p)
+		site := guard.Site{What: fmt.Sprintf("property %q", p.Name), File: d.File, Line: d.Line}
+		if d.File == "" || guard.InLibrary(d.File) {
+			site = guard.Here(site.What)
 		}
-		s.properties = append(s.properties, p)
+		s.properties, s.sites = append(s.properties, p), append(s.sites, site)
 	}
 }
 
@@ -95,45 +98,54 @@ func (s *Spec[S]) Fill(prog *model.Program) {
 	}
 	prog.Measures = s.measures
 	prog.Annotate = annotator(s.Annotations)
-	for _, p := range s.properties {
-		site := guard.Site{What: fmt.Sprintf("property %q", p.Name), File: p.File, Line: p.Line}
-		if p.Name == "" || p.Kind == "" {
+	declared, named := map[string]bool{}, prog.NamedAtoms()
+	for i, p := range s.properties {
+		site := s.sites[i]
+		if p.Name == "" || hidden.Reveal(p).File == "" {
 			site.Failf("needs a name, and must be made by a function of package properties")
 		}
-		if slices.ContainsFunc(prog.Properties, func(other model.Property) bool { return other.Name == p.Name }) {
+		if declared[p.Name] {
 			site.Failf("is declared twice; two properties cannot have one name, so rename one")
 		}
-		prog.Properties = append(prog.Properties, eraseProperty(prog, site, p))
+		declared[p.Name] = true
+		prog.Properties = append(prog.Properties, eraseProperty(prog, site, p, named))
 	}
 }
 
-func eraseProperty[S any](prog *model.Program, site guard.Site, p properties.Property[S]) model.Property {
-	erased := model.Property{Site: site, Name: p.Name, Doc: p.Doc, Kind: p.Kind, Formula: p.Formula, Annotate: annotator(p.Annotations)}
-	if p.Doubt != nil {
-		erased.Doubt = func(view any) string { return p.Doubt(view.(*S)) }
+// eraseProperty adds a property's conditions to a program, whose predicates are named.
+func eraseProperty[S any](prog *model.Program, site guard.Site, p properties.Property[S], named map[string]int) model.Property {
+	d := hidden.Reveal(p)
+	erased := model.Property{Site: site, Name: p.Name, Doc: p.Doc, Kind: p.Kind, Annotate: annotator(d.Annotations)}
+	if d.Doubt != nil {
+		erased.Doubt = func(view any) string { return d.Doubt(view.(*S)) }
 	}
-	switch p.Kind {
-	case properties.KindInvariant, properties.KindDeadlock, properties.KindReachability:
-		erased.Condition = prog.AddCondition(erase(site, p.Name, p.State))
-	case properties.KindStepInvariant:
-		erased.Allows = func(m model.Move) bool { return p.Step(typed[S](m)) }
-	case properties.KindStable:
-		erased.Condition = prog.AddCondition(erase(site, p.Name, p.State))
-		holds := prog.Conditions[erased.Condition].Holds
-		erased.Allows = func(m model.Move) bool { return !holds(m.Before) || holds(m.After) }
-	case properties.KindLiveness:
-		erased.Atoms = prog.NamedAtoms()
-		for _, atom := range p.Atoms {
-			erased.Atoms[atom.Name] = prog.AddCondition(erase(site, atom.Name, atom.Holds))
-			if p.Livelock {
-				erased.Livelock = append(erased.Livelock, erased.Atoms[atom.Name])
-			}
+	if d.State != nil || d.Lacking {
+		erased.Condition = prog.AddCondition(erase(site, p.Name, d.State))
+	}
+	if d.Step != nil {
+		erased.Allows = func(m model.Move) bool { return d.Step(typed[S](m)) }
+	}
+	erased.Atoms = map[string]int{}
+	for _, atom := range d.Atoms {
+		erased.Atoms[atom.Name] = prog.AddCondition(erase(site, atom.Name, atom.Holds))
+		if d.Livelock {
+			erased.Livelock = append(erased.Livelock, erased.Atoms[atom.Name])
 		}
-		for _, atom := range erased.AtomNames() {
-			if _, ok := erased.Atoms[atom]; !ok {
-				site.Failf("uses an %v", words.Unknown("predicate", atom, slices.Sorted(maps.Keys(erased.Atoms))))
-			}
+	}
+	if d.Formula == nil {
+		return erased
+	}
+	erased.Formula = *d.Formula
+	for _, atom := range erased.AtomNames() {
+		if _, own := erased.Atoms[atom]; own {
+			continue
 		}
+		condition, ok := named[atom]
+		if !ok {
+			maps.Copy(erased.Atoms, named)
+			site.Failf("uses an %v", words.Unknown("predicate", atom, slices.Sorted(maps.Keys(erased.Atoms))))
+		}
+		erased.Atoms[atom] = condition
 	}
 	return erased
 }

@@ -1,6 +1,26 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"mcheck/checker/internal/guard"
+	"mcheck/internal/base/hidden"
+)
+
+// Compiler is what a system embeds, to say how it becomes a Program. Any system is a Source.
+type (
+	Compiler = hidden.Value[func() *Program]
+	Source   = hidden.Holder[func() *Program]
+)
+
+// Compile returns a system's program.
+func Compile(system Source) *Program {
+	compile := hidden.Reveal(system)
+	if compile == nil {
+		guard.Failf("has a system that was not made by New")
+	}
+	return compile()
+}
 
 // AddCondition appends a condition, and returns its index.
 func (p *Program) AddCondition(c Condition) int {

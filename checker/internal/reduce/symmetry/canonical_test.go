@@ -23,7 +23,7 @@ type (
 func compile(t *testing.T, build func(*checker.Settings) checker.Checkable, settings map[string]string) (prog *model.Program, in *checker.Instance) {
 	t.Helper()
 	in, err := checker.Model{Build: func(s *checker.Settings) checker.Checkable {
-		prog = build(s).Compile()
+		prog = model.Compile(build(s))
 		return build(s)
 	}}.Configure(settings)
 	if err != nil {
