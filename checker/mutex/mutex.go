@@ -15,9 +15,10 @@ import (
 
 // Section is a critical section that a role's processes compete for.
 type Section[L, M any] struct {
-	role         *process.Role[L, M]
-	wants, holds func(*L) bool
-	ordered      bool // whether request-order has been added
+	role            *process.Role[L, M]
+	wants, holds    func(*L) bool
+	waiting, inside process.Local
+	ordered         bool // whether request-order has been added
 }
 
 // Require adds the properties mutual-exclusion, no-deadlock, no-livelock and
@@ -29,8 +30,8 @@ type Section[L, M any] struct {
 // synchronization-delay, the predicates wants0, critical0, wants1 and so on, and
 // the role's phases.
 func Require[L, M any](role *process.Role[L, M], wants, holds func(*L) bool) *Section[L, M] {
-	s, sys := &Section[L, M]{role: role, wants: wants, holds: holds}, role.System()
 	waiting, inside := role.Local(wants), role.Local(holds)
+	s, sys := &Section[L, M]{role: role, wants: wants, holds: holds, waiting: waiting, inside: inside}, role.System()
 	var served []ltl.Formula
 	var entered []func(*process.World) bool
 	for i := range role.Len() {

@@ -126,14 +126,8 @@ func (h *history) request(ids process.Set) {
 }
 
 func (s *Section[L, M]) survey(w *process.World) (waiting, holding process.Set) {
-	for id, state := range s.role.All(w) {
-		if s.holds(state) {
-			holding.Add(id)
-		} else if s.wants(state) {
-			waiting.Add(id)
-		}
-	}
-	return waiting, holding
+	holding = s.inside.IDs(w)
+	return s.waiting.IDs(w) &^ holding, holding
 }
 
 // explainOrder names the two requests, and marks the messages that lead from one to the other.

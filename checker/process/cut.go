@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mcheck/checker"
+	"mcheck/checker/internal/layer/network"
 	"mcheck/properties"
 	"mcheck/traces"
 )
@@ -17,7 +18,7 @@ import (
 // handles in that step, such as a marker, and all that it sends then lie outside
 // the cut. If yours saves its state after handling, call [Cut.AfterHandling].
 type Cut[M any] struct {
-	recorded      func(*World, ID) bool
+	hasRecorded   *network.Predicate
 	ignored       []func(M) bool
 	afterHandling bool
 	observer      *Observer[cutHistory]
@@ -40,11 +41,13 @@ type cutProgress struct {
 // has recorded for the next snapshot, and each snapshot is judged on its own. A
 // crash does not undo a recording.
 func NewCut[M any](sys *System[M], recorded func(w *World, id ID) bool) *Cut[M] {
-	c := &Cut[M]{recorded: recorded}
+	c := &Cut[M]{hasRecorded: sys.def.NewPredicate(func(w *network.World, id int) bool { return recorded((*World)(w), ID(id)) })}
 	c.observer = Observe(sys, fmt.Sprint("cut", len(sys.def.Records)), cutHistory{}, c.watch).Hide()
 	sys.spec.Annotations = append(sys.spec.Annotations, c.Draw)
 	return c
 }
+
+func (c *Cut[M]) recorded(w *World, id ID) bool { return w.inner().Holds(c.hasRecorded, int(id)) }
 
 // AfterHandling says that a process saves the state that it has at the end of
 // the step, so that what it receives and sends in that step lies inside the cut.

@@ -3,6 +3,7 @@ package process
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/guard"
@@ -65,22 +66,23 @@ func eventOf[M, T any](inner *network.Event) *Event[M, T] {
 		Before: (*World)(inner.Before), After: (*World)(inner.After), inner: inner,
 	}
 	if inner.Message != nil {
-		e.Message = new(e.tagged(inner.Message))
+		e.Message = new(taggedOf[M, T](inner.Message))
 	}
+	e.Sent = slices.Grow(e.Sent, len(inner.Sent))
 	for _, l := range inner.Sent {
-		e.Sent = append(e.Sent, e.tagged(l))
+		e.Sent = append(e.Sent, taggedOf[M, T](l))
 	}
 	return e
 }
 
-func (e *Event[M, T]) tagged(l *network.Letter) Tagged[M, T] {
-	return Tagged[M, T]{Envelope[M]{ID(l.From), ID(l.To), l.Message.(*M)}, l.Tags[e.inner.Tag].(*T)}
+func taggedOf[M, T any](l *network.Tagged) Tagged[M, T] {
+	return Tagged[M, T]{Envelope[M]{ID(l.From), ID(l.To), l.Message.(*M)}, l.Tag.(*T)}
 }
 
 // InTransit yields every message in transit after the step, those in Sent too.
 func (e *Event[M, T]) InTransit() iter.Seq[Tagged[M, T]] {
 	return func(yield func(Tagged[M, T]) bool) {
-		e.inner.InTransit(func(l *network.Letter) bool { return yield(e.tagged(l)) })
+		e.inner.InTransit(func(l *network.Tagged) bool { return yield(taggedOf[M, T](l)) })
 	}
 }
 

@@ -99,15 +99,20 @@ type Local struct {
 // Local returns a condition for properties to use. Its answer for each distinct
 // state is remembered, which makes it quicker than Count in a large search.
 func (r *Role[L, M]) Local(meets func(*L) bool) Local {
-	return Local{r.sys.def.NewTest(func(state any) bool { return meets(state.(*L)) }), r.first, r.end}
+	return Local{r.sys.def.NewTest(func(state any) bool { return meets(state.(*L)) }, int(r.first), int(r.end)), r.first, r.end}
 }
 
 // Count returns how many of the role's processes are up and meet the condition.
-func (l Local) Count(w *World) int { return w.inner().Count(l.test, int(l.first), int(l.end)) }
+func (l Local) Count(w *World) int { return w.inner().Count(l.test) }
 
 // At reports whether a process of the role is up and meets the condition.
 func (l Local) At(w *World, id ID) bool {
-	return id >= l.first && id < l.end && w.inner().Count(l.test, int(id), int(id)+1) == 1
+	return id >= l.first && id < l.end && w.inner().Passes(l.test, int(id))
+}
+
+// IDs returns the role's processes that are up and meet the condition.
+func (l Local) IDs(w *World) Set {
+	return checker.Below(int(l.end)) & Set(w.inner().Passing(l.test))
 }
 
 func (r *Role[L, M]) handler(what string, when func(*Self[L, M]) bool, do func(*Self[L, M])) network.Handler {
@@ -179,9 +184,12 @@ func (r *Role[L, M]) StartDown(id ID) {
 
 // Durable says what survives a crash: keep copies it from the old state to the fresh one.
 func (r *Role[L, M]) Durable(keep func(fresh, old *L)) {
-	r.once("Durable", r.def.Durable != nil)
-	r.def.DurableSite = guard.Here(fmt.Sprintf("the Durable function of role %q", r.def.Name))
-	r.def.Durable = func(fresh, old any) { keep(fresh.(*L), old.(*L)) }
+	r.once("Durable", r.def.Crash.Do != nil)
+	r.def.Crash = r.handler("the Durable function", nil, func(p *Self[L, M]) {
+		fresh := r.def.Type.New(r.def.Initial).(*L)
+		keep(fresh, p.State)
+		p.State = fresh
+	})
 }
 
 // Recover sets what a process does in the step in which it restarts.

@@ -181,19 +181,7 @@ func (sys *System[M]) Bound(name string, within func(*World) bool) { sys.spec.Bo
 
 // BoundChannels is a bound on the number of messages in each channel.
 func (sys *System[M]) BoundChannels(most int) {
-	sys.Bound(fmt.Sprintf("channels hold at most %d", most), func(w *World) bool {
-		var last *network.Letter
-		length := 0
-		for l := range w.inner().Letters {
-			if last == nil || l.From != last.From || l.To != last.To {
-				length = 0
-			}
-			if last, length = l, length+1; length > most {
-				return false
-			}
-		}
-		return true
-	})
+	sys.Bound(fmt.Sprintf("channels hold at most %d", most), func(w *World) bool { return w.inner().Longest() <= most })
 }
 
 // ShiftTimes is [checker.System.ShiftTimes], for the Times of processes that are
@@ -259,9 +247,4 @@ func (w *World) Name(id ID) string { return w.inner().Definition().Names[id] }
 func (w *World) IsUp(id ID) bool { return w.inner().IsUp(int(id)) }
 
 // InFlight returns the number of messages in transit.
-func (w *World) InFlight() (n int) {
-	for range w.inner().Letters {
-		n++
-	}
-	return n
-}
+func (w *World) InFlight() int { return w.inner().InFlight() }

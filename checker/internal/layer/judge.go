@@ -23,6 +23,9 @@ func (j *Judge) Step(edge model.Edge, after any) {
 // Holds implements model.Expander.
 func (j *Judge) Holds(condition int) bool { return j.holds(condition, j.Move.Before) }
 
+// Horizon implements model.Expander.
+func (j *Judge) Horizon() int { return j.Program.Parts }
+
 // HoldsAfter implements model.Expander.
 func (j *Judge) HoldsAfter(condition int) bool { return j.holds(condition, j.Move.After) }
 

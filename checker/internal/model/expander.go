@@ -9,6 +9,8 @@ type Expander interface {
 	Load(key []uint64)
 	// Holds judges one of Program.Conditions in the current state.
 	Holds(condition int) bool
+	// Horizon says that the conditions have so far read only the parts below it.
+	Horizon() int
 	// Expand adds the current state's successors to out, in the order of
 	// Machine.Steps, and reports whether an obligatory step is enabled. Unless
 	// out.All is set it may leave out steps that change nothing, and those in
@@ -38,6 +40,8 @@ type Out struct {
 	Edges   []Edge
 	// Fired has an entry for each action, set once it has been enabled.
 	Fired []bool
+	// Learned counts the inputs of handlers that the expander did not remember.
+	Learned int
 }
 
 // Edge describes the step to one successor.

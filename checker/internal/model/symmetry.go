@@ -13,6 +13,10 @@ type Symmetry struct {
 	// Problem, if set, says why the declaration cannot be used.
 	Problem string
 
+	// HandlersOnly says that every step is one process's handler, and depends on
+	// nothing but that process, its message, a budget and who is down.
+	HandlersOnly bool
+
 	NewRenamer func() Renamer
 }
 
@@ -20,6 +24,16 @@ type Symmetry struct {
 type Renamer interface {
 	Rename(State, codec.Renaming) State
 	Sketch(State, *codec.Sketch)
+}
+
+// PartRenamer is the Renamer of states whose parts recur, and so are worth renaming one by one.
+type PartRenamer interface {
+	Renamer
+	// Landmarks returns the one part that the others' sketches depend on, and the
+	// first of the last parts, which need no renaming or sketch while they are empty.
+	Landmarks() (context, sparse int)
+	RenamePart(part int, value string, r codec.Renaming) (to int, renamed string)
+	SketchPart(part int, value, context string, k *codec.Sketch)
 }
 
 // Declare adds a group.

@@ -14,6 +14,7 @@ type Parts struct {
 	small   bool
 	plan    []gathering
 	planned [2]uint64
+	masks   [][]Mask // by field and difference
 }
 
 // gathering says where one field lies in a key of two words.
@@ -29,7 +30,7 @@ func NewParts(space *Space, parts, words int) Parts {
 		Packer: NewPacker(&space.Layout, parts, words), Space: space, Tables: make([]*Table, parts),
 		Nonzero: Padded[uint64](parts/64 + 1), small: canGather && words <= 2 && parts <= 64,
 	}
-	p.counting = true
+	p.counting, p.masks = true, make([][]Mask, parts)
 	for i := range p.Tables {
 		p.Tables[i] = space.Table(i)
 	}
@@ -101,4 +102,53 @@ func (p *Parts) Current() []string {
 func (p *Parts) Unpack(key []uint64) []string {
 	p.Load(key)
 	return p.Current()
+}
+
+// Mask turns one key of at most two words into another, by XOR.
+type Mask struct{ Low, High uint64 }
+
+// Xor returns the mask that does what both do.
+func (m Mask) Xor(other Mask) Mask { return Mask{m.Low ^ other.Low, m.High ^ other.High} }
+
+// Narrow reports whether keys are short enough for masks.
+func (p *Parts) Narrow() bool { return len(p.Key) <= 2 }
+
+// maskBits is how many bits of a difference one look-up takes.
+const maskBits = 8
+
+// Mask returns the mask that changes a field by diff, as in field ^= diff. It is empty unless keys are narrow.
+func (p *Parts) Mask(field int, diff uint64) Mask {
+	if known := p.masks[field]; diff < uint64(len(known)) {
+		return known[diff]
+	}
+	return p.makeMask(field, diff)
+}
+
+func (p *Parts) makeMask(field int, diff uint64) Mask {
+	if !p.Narrow() {
+		return Mask{}
+	}
+	flipped := func(diff uint64) Mask {
+		var key [2]uint64
+		p.Packer.Flip(key[:], field, diff)
+		return Mask{key[0], key[1]}
+	}
+	low := diff % (1 << maskBits)
+	for len(p.masks[field]) <= int(low) { // these need no bit that diff does not
+		p.masks[field] = append(p.masks[field], flipped(uint64(len(p.masks[field]))))
+	}
+	return p.masks[field][low].Xor(flipped(diff - low))
+}
+
+// Flip is Packer.Flip, by masks where it can.
+func (p *Parts) Flip(key []uint64, field int, diff uint64) {
+	if !p.Narrow() {
+		p.Packer.Flip(key, field, diff)
+		return
+	}
+	mask := p.Mask(field, diff)
+	key[0] ^= mask.Low
+	if len(key) > 1 {
+		key[1] ^= mask.High
+	}
 }

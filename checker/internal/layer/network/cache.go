@@ -9,9 +9,12 @@ import (
 // against its bytes before it is dropped, so no change to one goes unseen.
 type cache struct {
 	byBytes map[cacheKey]any
-	byID    [][]numbered // by part, and by number modulo cachedValues
-	passes  [][][]uint8  // by test, process and number: 1 + whether it passes, or 0 if not known
-	tables  []*tables.Table
+	reader  codec.Reader
+
+	// The rest is for worlds of numbers, by part.
+	tables []*tables.Table
+	empty  []uint64 // the number of each empty channel
+	byID   []tables.Row[any]
 }
 
 type cacheKey struct {
@@ -19,14 +22,9 @@ type cacheKey struct {
 	bytes string
 }
 
-type numbered struct {
-	id    uint64 // 1 + the number, or 0 in an unused entry
-	value any
-}
-
 const cachedValues = 1 << 14
 
-func (m *machine) cached(part int, bytes string) any {
+func (m *machine) cachedByBytes(part int, bytes string) any {
 	c, key := &m.cache, cacheKey{part, bytes}
 	value, ok := c.byBytes[key]
 	if !ok {
@@ -34,10 +32,22 @@ func (m *machine) cached(part int, bytes string) any {
 			m.verifyByBytes()
 			clear(c.byBytes)
 		}
-		value = m.decode(&codec.Reader{}, part, bytes)
+		value = m.decode(&c.reader, part, bytes)
 		c.byBytes[key] = value
 	}
 	return value
+}
+
+func (m *machine) cachedByID(part int, id uint64) any {
+	c := &m.cache
+	row := &c.byID[part]
+	if known := row.Find(id); known != nil {
+		return *known
+	}
+	if rival, ok := row.Rival(id); ok {
+		m.verifyByID(part, rival)
+	}
+	return *row.Put(id, m.decode(&c.reader, part, c.tables[part].Value(uint32(id))))
 }
 
 func (m *machine) Verify(all bool) {
@@ -48,9 +58,9 @@ func (m *machine) Verify(all bool) {
 		return
 	}
 	m.verifyByBytes()
-	for part, known := range m.cache.byID {
-		for i := range known {
-			m.verifyNumbered(part, &known[i])
+	for part := range m.cache.byID {
+		for id := range m.cache.byID[part].Numbers {
+			m.verifyByID(part, id)
 		}
 	}
 }
@@ -61,17 +71,15 @@ func (m *machine) verifyByBytes() {
 	}
 }
 
-func (m *machine) verifyNumbered(part int, entry *numbered) {
-	if entry.id != 0 {
-		m.verify(part, m.cache.tables[part].Value(uint32(entry.id-1)), entry.value)
+func (m *machine) verifyByID(part int, id uint64) {
+	if value := m.cache.byID[part].Find(id); value != nil {
+		m.verify(part, m.cache.tables[part].Value(uint32(id)), *value)
 	}
 }
 
 func (m *machine) verifyWorld(w *World) {
 	for part, id := range w.ids {
-		if known := m.cache.byID[part]; id%cachedValues < uint64(len(known)) {
-			m.verifyNumbered(part, &known[id%cachedValues])
-		}
+		m.verifyByID(part, id)
 	}
 	for part, bytes := range w.parts {
 		if bytes == "" {

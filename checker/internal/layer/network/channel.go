@@ -26,10 +26,14 @@ func lettersOf(channel string) (letters []letter) {
 	return letters
 }
 
+func (l letter) compare(other letter) int {
+	return cmp.Or(cmp.Compare(l.message, other.message), cmp.Compare(l.tags, other.tags))
+}
+
 // seal returns a channel's bytes. It sorts the letters of an unordered one in place.
 func (d *Definition) seal(letters []letter) string {
 	if d.Unordered {
-		slices.SortStableFunc(letters, func(a, b letter) int { return cmp.Or(cmp.Compare(a.message, b.message), cmp.Compare(a.tags, b.tags)) })
+		slices.SortStableFunc(letters, letter.compare)
 	}
 	var few [64]byte
 	bytes := few[:0]
@@ -68,6 +72,27 @@ func (d *Definition) spent(part string) []int {
 		spent[i] = int(r.Uint())
 	}
 	return spent
+}
+
+// spendOne returns the budget part after one more use of a budget.
+func (d *Definition) spendOne(part string, budget int) string {
+	spent := d.spent(part)
+	spent[budget]++
+	return sealSpent(spent)
+}
+
+// toggle returns the down part after a process has crashed or recovered.
+func toggle(down string, process int) string {
+	flags := []byte(down)
+	flags[process] ^= 1
+	return string(flags)
+}
+
+// appendEntry returns a log's part with one more entry.
+func appendEntry(log, entry string) string {
+	r := codec.Reader{Rest: log}
+	length := binary.AppendUvarint(nil, r.Uint()+1)
+	return string(length) + r.Rest + entry
 }
 
 func sealSpent(spent []int) string {

@@ -7,6 +7,7 @@ package network
 
 import (
 	"fmt"
+	"slices"
 
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/graph"
@@ -35,13 +36,15 @@ type Definition struct {
 	// Wrap turns a world into the type that the user's predicates take.
 	Wrap func(*World) any
 
-	tests int // how many there are
+	tests      []*Test
+	predicates []*Predicate
 
 	// The rest is set by Fill.
 	prog      *model.Program
 	observers []*Record
-	channels  int // the first channel's part
-	loss      int // in Program.Actions; duplication is the next
+	noTags    string // the tags of a letter that has just been sent
+	channels  int    // the first channel's part
+	loss      int    // in Program.Actions; duplication is the next
 }
 
 // The budgets of the faults.
@@ -66,6 +69,7 @@ type Process struct {
 
 	// Where its steps are in Program.Actions.
 	firstAction, firstDelivery, crash, recovery int
+	slots                                       uint64 // its bits in a sleep set
 }
 
 // Role is what some processes have in common.
@@ -75,9 +79,9 @@ type Role struct {
 	Initial                 string
 	Actions                 []*Action
 	Start, Receive, Recover Handler
-	Durable                 func(fresh, old any)
-	DurableSite             guard.Site
-	Phase                   func(state any) traces.Phase
+	// Crash leaves what is durable of a local state, and has no Do if nothing is.
+	Crash Handler
+	Phase func(state any) traces.Phase
 }
 
 // Handler is a guard and a step of one process. Either may be nil.
@@ -101,6 +105,31 @@ type Action struct {
 
 // local reports whether the action depends on its own process alone.
 func (a *Action) local() bool { return !a.Timeout && a.Needs == nil && a.Budget == 0 }
+
+// waits reports whether an action waits for a quiet network.
+func (d *Definition) waits(a *Action) bool { return a.Timeout && (a.Accurate || !d.Premature) }
+
+// affords reports whether what has been spent leaves room for an action.
+func (d *Definition) affords(a *Action, spent []int) bool {
+	return a.Budget == 0 || spent[a.Budget] < d.Budgets[a.Budget].Limit
+}
+
+func (d *Definition) anyAction(is func(*Action) bool) bool {
+	return slices.ContainsFunc(d.Processes, func(p Process) bool { return slices.ContainsFunc(p.Actions, is) })
+}
+
+// handlerOf returns the process and the handler of an action, a crash or a recovery.
+func (d *Definition) handlerOf(action int) (process int, h *Handler) {
+	process = slices.IndexFunc(d.Processes, func(p Process) bool { return action <= p.recovery })
+	switch p := &d.Processes[process]; action {
+	case p.crash:
+		return process, &p.Crash
+	case p.recovery:
+		return process, &p.Recover
+	default:
+		return process, &p.Actions[action-p.firstAction].Handler
+	}
+}
 
 // Global is a step of no process, which may change the whole world.
 type Global struct {
@@ -151,10 +180,14 @@ func (d *Definition) Fill(prog *model.Program) {
 	if n == 0 {
 		guard.Failf("has no initial state, for it has no process; add some with process.NewRole")
 	}
-	d.prog, d.channels, d.observers = prog, n+2+len(d.Records), nil
+	if n >= 1<<processBits {
+		guard.Failf("has %d processes; the most is %d", n, 1<<processBits-1)
+	}
+	d.prog, d.channels, d.observers, d.noTags = prog, n+2+len(d.Records), nil, ""
 	for i, r := range d.Records {
 		if r.part = n + 2 + i; r.Watch != nil {
 			r.tag, r.noTag, d.observers = len(d.observers), r.Tag.Zero(), append(d.observers, r)
+			d.noTags += r.noTag
 		}
 	}
 	prog.Parts, prog.Processes = d.channels+n*n, d.Names
@@ -189,8 +222,9 @@ func (d *Definition) listActions() {
 			}
 			add(action)
 		}
-		p.firstDelivery = len(d.prog.Actions)
-		for _, sender := range d.Names {
+		p.firstDelivery, p.slots = len(d.prog.Actions), sleepBit(i)
+		for from, sender := range d.Names {
+			p.slots |= sleepBit(d.channelPart(from, i))
 			add(model.Action{Name: "receive", Actor: name, Kind: traces.Delivery, Fairness: graph.Weak, Obligation: fmt.Sprintf("delivery %s→%s", sender, name)})
 		}
 		p.crash = add(model.Action{Name: "crash", Actor: name, Kind: traces.Crash, Obligation: "\x00fault"})

@@ -1,10 +1,8 @@
 package network
 
 import (
-	"encoding/binary"
 	"slices"
 
-	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
 	"mcheck/traces"
@@ -17,7 +15,7 @@ type draft struct {
 	machine *machine
 	before  model.State
 	opened  []openChannel
-	taken   letter // the one behind Step.Message
+	taken   placed // the one behind Step.Message
 }
 
 type openChannel struct {
@@ -52,22 +50,20 @@ func (d *draft) channel(part int) *[]letter {
 	return &d.opened[len(d.opened)-1].letters
 }
 
-func (d *draft) openAll() {
-	for part := d.machine.channels; part < len(d.To); part++ {
-		if d.To[part] != "" {
-			d.channel(part)
-		}
-	}
+// letter finds a letter by its origin.
+func (d *draft) letter(part, origin int) *letter {
+	letters := *d.channel(part)
+	return &letters[slices.IndexFunc(letters, func(l letter) bool { return l.origin == origin })]
 }
 
 // take removes a message from its channel, as the one that the step acts on.
 func (d *draft) take(part, position int) letter {
 	channel := d.channel(part)
-	d.taken = (*channel)[position]
+	d.taken = placed{part, (*channel)[position]}
 	*channel = slices.Delete(*channel, position, position+1)
 	from, to := d.machine.ends(part)
 	d.Message = &model.Message{From: from, To: to, Bytes: d.taken.message, Position: position}
-	return d.taken
+	return d.taken.letter
 }
 
 // apply does what a handler did.
@@ -75,12 +71,10 @@ func (d *draft) apply(process int, o outcome) {
 	d.To[process] = o.local
 	for i, sent := range o.sent {
 		channel := d.channel(d.machine.channelPart(sent.From, sent.To))
-		*channel = append(*channel, letter{message: sent.Bytes, origin: ^(len(d.Sent) + i)})
+		*channel = append(*channel, letter{sent.Bytes, d.machine.noTags, ^(len(d.Sent) + i)})
 	}
 	for _, entry := range o.logged {
-		log := codec.Reader{Rest: d.To[entry.part]}
-		length := binary.AppendUvarint(nil, log.Uint()+1)
-		d.To[entry.part] = string(length) + log.Rest + entry.bytes
+		d.To[entry.part] = appendEntry(d.To[entry.part], entry.bytes)
 	}
 	d.Sent, d.Choices, d.Failed = joined(d.Sent, o.sent), joined(d.Choices, o.choices), joined(d.Failed, o.failed)
 	d.Note += o.note
@@ -95,33 +89,21 @@ func joined[T any](a, b []T) []T {
 }
 
 func (d *draft) spend(budget int) {
-	m := d.machine
-	spent := m.spent(d.To[m.budgetPart()])
-	spent[budget]++
-	d.To[m.budgetPart()] = sealSpent(spent)
+	part := d.machine.budgetPart()
+	d.To[part] = d.machine.spendOne(d.To[part], budget)
 }
 
-func (d *draft) setDown(process int, down byte) {
-	flags := []byte(d.To[d.machine.downPart()])
-	flags[process] = down
-	d.To[d.machine.downPart()] = string(flags)
-}
-
-// absorb takes over what was changed in a writable world of the draft's sealed state.
-func (d *draft) absorb(w *World) {
-	m := d.machine
-	for part, value := range w.own {
-		switch {
-		case value == nil:
-		case part < m.channels:
-			d.To[part] = m.encode(m.typeOf(part), value)
-		default:
-			letters := *d.channel(part)
-			for i, l := range value.([]Letter) {
-				letters[i].message = m.encode(m.Message, l.Message)
-			}
+// edit makes the changes of a function that was given the draft's sealed state.
+func (d *draft) edit(edits []edit) {
+	for _, edit := range edits {
+		if edit.part < d.machine.channels {
+			d.To[edit.part] = edit.bytes
+		}
+		for i, l := range edit.letters {
+			(*d.channel(edit.part))[i].message = l.message
 		}
 	}
+	d.seal()
 }
 
 // seal brings To up to date with the open channels.
@@ -139,13 +121,10 @@ func (m *machine) finish(d *draft, process int) model.Step {
 
 // rename seals a step, and replaces its result by the representative.
 func (m *machine) rename(d *draft) model.Step {
-	if d.seal(); m.Represent != nil {
+	d.seal()
+	if m.Represent != nil {
 		d.Unrenamed = slices.Clone(d.To)
-		world := m.writable(d.Unrenamed)
-		m.cursor.At = &m.Represent.Site
-		m.Represent.Do(world, nil)
-		d.absorb(world)
-		d.seal()
+		d.edit(m.rewrite(m.Represent, m.world(d.Unrenamed))[0].edits)
 	}
 	if m.Times != layer.KeepTimes {
 		m.normalise(d)

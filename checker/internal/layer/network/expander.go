@@ -2,11 +2,9 @@ package network
 
 import (
 	"math/bits"
-	"slices"
 
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
-	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/tables"
 )
@@ -15,32 +13,44 @@ import (
 //
 // It skips steps with sleep sets. A slot is a process's local actions, or the
 // deliveries on one channel. Slots of different processes commute, so once a
-// slot has been explored, it sleeps in the successors that later processes
-// make, and stays asleep until its own process moves. Every skipped step thus
-// ends a path that has an equally short one earlier in the search's order, and
-// the search finds the same states in the same order as without skipping.
-// Steps that look beyond one process commute with nothing: they never sleep,
-// and they wake everything.
+// slot has been explored, it sleeps in the successors that later steps make,
+// and stays asleep until something that it depends on changes. Every skipped
+// step thus ends a path that has an equally short one earlier in the search's
+// order, and the search finds the same states in the same order as without skipping.
+//
+// A slot that logs, or that asks who is up while that can still change, never
+// sleeps. A step that depends on the whole world also wakes everything, and so
+// does one in which an observer changes its history or looks beyond the process.
 type expander struct {
-	tables.Parts
-	layer.Judge
-	machine *machine
-	world   *World
-	after   *afterView
-	narrow  bool // keys have at most two words, so that changes can be remembered as masks
+	transitions
+	questions
+	watchers observers
+	outer    outer
+
+	// fields has the numbers of several states, one after another, for the trees.
+	fields []uint64
+	world  *World // of the current state, which is the first of those
+	stops  []condition
 	// spans lists each process's slots. A slot has the bit of its part, in Nonzero
 	// and in a sleep set. Those past the 63rd never sleep.
 	spans []span
+	// irregular lists the channels whose empty value is not number 0, as in a resumed search.
+	irregular []int
 
-	reactions reactions
-	sends     []send
-	pushes    pushes
-	contents  [][]content   // by channel and number
-	messages  *tables.Table // numbers messages, and the batches that are sent
-	// global says, by the budget part's number and whether anything is in flight,
-	// whether a global step may be enabled. It is nil if none ever is.
-	global map[uint64]bool
+	// masked says that a step needs no more than masks: keys are narrow, and there is no record.
+	masked  bool
+	base    tables.Mask // the current key, with the pending writes
+	pending []write     // what the next steps have in common: a budget, and who is down
+	undo    []write     // the old numbers of the fields that the step being made has written
 }
+
+// The places in expander.fields, in whole states.
+const (
+	currentFields = iota
+	beforeFields  // a copy of those, which an observer sees while a step changes them
+	resultFields  // the result of the selected step
+	letterField   // just one: the letter that an observed step takes
+)
 
 // span is those of one process's slots that lie in one word of Nonzero.
 type span struct {
@@ -53,21 +63,18 @@ type span struct {
 
 func (d *Definition) spans() (spans []span) {
 	for p := range d.Processes {
-		first, own := len(spans), uint64(0)
+		first := len(spans)
 		add := func(part int) *span {
 			if len(spans) == first || spans[len(spans)-1].word != part/64 {
-				spans = append(spans, span{process: p, word: part / 64})
+				spans = append(spans, span{process: p, word: part / 64, own: d.Processes[p].slots})
 			}
 			s := &spans[len(spans)-1]
-			s.slots, s.sleepy, own = s.slots|1<<(part%64), s.sleepy|sleepBit(part), own|sleepBit(part)
+			s.slots, s.sleepy = s.slots|1<<(part%64), s.sleepy|sleepBit(part)
 			return s
 		}
 		add(p).local = 1 << (p % 64)
 		for from := range d.Processes {
 			add(d.channelPart(from, p))
-		}
-		for i := first; i < len(spans); i++ {
-			spans[i].own = own
 		}
 	}
 	return spans
@@ -75,77 +82,107 @@ func (d *Definition) spans() (spans []span) {
 
 func sleepBit(part int) uint64 { return 1 << uint(part) &^ (1 << 63) }
 
-type afterView struct {
-	tables.Parts
-	view any
+// shared is what the expanders of one search have in common, besides the numbers of parts.
+type shared struct {
+	memo  *memo
+	names tables.Table
 }
 
 func (d *Definition) newExpander(space *tables.Space, cursor *guard.Cursor, words int) model.Expander {
-	m := d.newMachine(cursor)
-	shared, _ := space.Memo.LoadOrStore(d, m.shared)
-	m.shared = shared.(*memo)
-	if len(d.Records) > 0 || d.prog.Renaming != "" {
-		return layer.NewInterned(d.prog, space, cursor, words)
-	}
+	prog, m := d.prog, d.newMachine(cursor)
+	stored, _ := space.Memo.LoadOrStore(d, &shared{memo: m.memo})
+	m.memo = stored.(*shared).memo
 	e := &expander{
-		Parts: tables.NewParts(space, d.prog.Parts, words), machine: m, narrow: words <= 2,
-		spans: d.spans(), contents: make([][]content, d.prog.Parts), messages: space.Table(d.prog.Parts),
+		transitions: transitions{
+			machine: m, Parts: tables.NewParts(space, prog.Parts, words), names: &stored.(*shared).names,
+			reactions: tables.NewCache[move](), pushes: tables.NewCache[push](),
+			next: make([]tables.Row[[]pop], prog.Parts), any: make([]tables.Row[[]pop], prog.Parts),
+		},
+		questions: questions{
+			conditions: make([]*condition, len(prog.Conditions)),
+			allows:     make([]*tables.Tree[bool], len(prog.Properties)), marks: make([]*tables.Tree[graph.Mark], len(prog.Measures)),
+		},
+		fields: tables.Padded[uint64](letterField*prog.Parts + 1), spans: d.spans(),
 	}
-	for _, table := range e.Tables[d.channels:] {
-		table.Intern("") // so that 0 is the empty channel
+	e.world, e.masked = e.worldAt(currentFields), e.Narrow() && len(d.Records) == 0
+	e.Fields = e.world.ids
+	e.watchers = observers{trees: make([]tables.Tree[observed], len(d.observers)), sides: worlds{e.world, e.worldAt(beforeFields)}}
+	e.outer.prepare(d)
+	m.useNumbers(e.Tables)
+	for part, empty := range m.cache.empty {
+		if empty != 0 {
+			e.irregular = append(e.irregular, part)
+		}
 	}
-	if m.mayStepGlobally(make([]int, len(d.Budgets)), false) {
-		e.global = map[uint64]bool{}
+	for _, stop := range d.Stops {
+		e.stops = append(e.stops, condition{site: &stop.Site, holds: stop.When})
 	}
-	m.cache.tables = e.Tables
-	for range d.tests {
-		m.cache.passes = append(m.cache.passes, make([][]uint8, len(d.Processes)))
-	}
-	e.reactions.resize(1 << 6)
-	e.pushes.reset(1 << 6)
-	e.world = &World{machine: m, ids: e.Fields}
-	e.Judge = layer.Judge{Program: d.prog, Cursor: cursor, Move: model.Move{Before: m.Wrap(e.world)}}
-	return e
+	return e.renamed()
 }
 
-func (e *expander) Select(_ int, edge model.Edge, key []uint64) {
-	if e.after == nil {
-		e.after = &afterView{Parts: tables.NewParts(e.Space, len(e.Fields), len(e.Key))}
-		e.after.view = e.machine.Wrap(&World{machine: e.machine, ids: e.after.Fields})
+// useNumbers prepares the machine for worlds of numbers.
+func (m *machine) useNumbers(numbers []*tables.Table) {
+	c := &m.cache
+	c.tables, c.byID, c.empty = numbers, make([]tables.Row[any], len(numbers)), make([]uint64, len(numbers))
+	for part := m.channels; part < len(numbers); part++ {
+		c.empty[part] = uint64(numbers[part].Intern(""))
 	}
-	e.after.Load(key)
-	e.Step(edge, e.after.view)
+	for range m.tests {
+		m.passes = append(m.passes, make([]tables.Row[uint32], len(m.Processes)))
+	}
+	m.predicateTrees = make([]tables.Tree[bool], len(m.predicates))
+}
+
+func (e *expander) worldAt(place int) *World {
+	offset := place * e.prog.Parts
+	return &World{machine: e.machine, ids: e.fields[offset:][:e.prog.Parts], offset: offset}
+}
+
+func (e *expander) Load(key []uint64) {
+	if len(e.undo) > 0 { // a step was broken off
+		e.restore(make([]uint64, len(key)))
+	}
+	e.Parts.Load(key)
+	for _, part := range e.irregular {
+		e.Nonzero[part/64] &^= 1 << (part % 64)
+		e.Nonzero[part/64] |= uint64(bit(e.Fields[part] != e.cache.empty[part])) << (part % 64)
+	}
 }
 
 func (e *expander) Verify(all bool) {
-	e.machine.verifyWorld(e.world)
+	e.verifyWorld(e.world)
 	e.machine.Verify(all)
 }
 
 func (e *expander) Expand(sleep uint64, out *model.Out) bool {
-	if e.machine.Stops != nil {
-		if e.machine.stopped(e.world) {
+	for i := range e.stops {
+		if e.stops[i].in(e.world) {
 			return false
 		}
 		sleep = 0 // any step may disable any other, so none commute
 	}
-	obliged := e.expandAwake(sleep, out)
-	if e.global != nil {
-		obliged = e.expandGlobal(out) || obliged
+	e.retract()
+	if len(e.observers) > 0 {
+		copy(e.watchers.sides[1].ids, e.Fields)
 	}
-	if !obliged && sleep != 0 {
-		// A sleeping step may be obligatory. This is rare, so just make them all.
-		made := len(out.Records)
-		obliged = e.expandAwake(0, out)
-		out.Records = out.Records[:made]
+	var left *allowance
+	restless := logs
+	if e.outer.any {
+		left = e.allowance()
+		restless |= left.restless
 	}
-	return obliged
+	done, met := e.expandSlots(sleep, restless, out)
+	if left != nil {
+		met |= e.expandOuter(left, done, out)
+	}
+	return met&obliges != 0 || sleep != 0 && e.anySlot(obliges, out)
 }
 
-// expandAwake adds the steps of the slots that are awake.
-func (e *expander) expandAwake(sleep uint64, out *model.Out) (obliged bool) {
+// expandSlots adds the steps of the slots that are awake. It returns those that
+// may sleep after a later step, and all the traits that it met.
+func (e *expander) expandSlots(sleep uint64, restless traits, out *model.Out) (done uint64, met traits) {
 	fields := e.Fields
-	context, done := fields[e.machine.downPart()]<<32, sleep
+	context, done := fields[e.downPart()]<<32, sleep
 	for i := range e.spans {
 		s := &e.spans[i]
 		live := e.Nonzero[s.word]&s.slots | s.local
@@ -155,94 +192,47 @@ func (e *expander) expandAwake(sleep uint64, out *model.Out) (obliged bool) {
 			part := 64*s.word + bits.TrailingZeros64(live)
 			pops := noPop
 			if part != s.process {
-				pops = e.pops(part, fields[part])
+				if known := e.next[part].Find(fields[part]); known != nil {
+					pops = *known
+				} else {
+					pops = e.deliveries(part, fields[part])
+				}
 			}
 			for j := range pops {
-				input, slot := local|uint64(pops[j].message), context|uint64(part)
-				r := e.reactions.find(input, slot)
-				if !r.used {
-					r = e.learnReaction(input, slot, out)
+				input := local | uint64(pops[j].message)
+				m := e.reactions.Find(input, context|uint64(part))
+				if m == nil {
+					m = e.learnReaction(input, context|uint64(part), out)
 				}
-				if r.action >= 0 {
-					obliged = obliged || r.obliged
-					e.emit(r, s.process, &pops[j], others, out)
+				met |= m.traits
+				if m.action >= 0 && !e.emit(m, s.process, &pops[j], others, out) || m.traits&restless != 0 {
+					done &^= sleepBit(part)
 				}
 			}
 		}
 	}
-	return obliged
+	return done, met
 }
 
-// noPop stands in for the delivery in a local action. Part 0 is no channel.
-var noPop = []pop{{}}
-
-// emit adds a reaction's steps. pop is the delivery that causes them.
-func (e *expander) emit(r *reaction, process int, pop *pop, sleep uint64, out *model.Out) {
-	channels := e.Fields
-	for m := &r.move; ; m = &e.reactions.more[m.next-1] {
-		change, asleep := m.change, sleep
-		var key []uint64
-		if !e.narrow {
-			key = out.Add(e.Key, 0)
-			e.Flip(key, process, e.Fields[process]^uint64(m.local))
-			if pop.channel != 0 {
-				e.Flip(key, int(pop.channel), channels[pop.channel]^uint64(pop.rest))
+// anySlot reports whether some slot has a step with these traits, be it awake or
+// asleep. With no traits it looks for a message that can arrive.
+func (e *expander) anySlot(wanted traits, out *model.Out) bool {
+	context := e.Fields[e.downPart()] << 32
+	for i := range e.spans {
+		s := &e.spans[i]
+		for live := e.Nonzero[s.word] & s.slots &^ s.local; live != 0; live &= live - 1 {
+			part := 64*s.word + bits.TrailingZeros64(live)
+			for _, pop := range e.deliveries(part, e.Fields[part]) {
+				if e.reaction(e.Fields[s.process]<<32|uint64(pop.message), context|uint64(part), out).action >= 0 {
+					return true // every delivery obliges
+				}
 			}
 		}
-		change.add(pop.change)
-		for _, s := range e.sends[m.firstSend:m.endSend] {
-			id := channels[s.channel]
-			if pop.channel == s.channel {
-				id = uint64(pop.rest)
-			}
-			pushed := e.pushes.find(id<<32|uint64(s.batch), s.channel)
-			if pushed.result == 0 {
-				pushed = e.learnPush(s, id)
-			}
-			change.add(pushed.change)
-			if key != nil {
-				e.Flip(key, int(s.channel), id^uint64(pushed.result))
-			}
-			asleep &^= s.wakes
-		}
-		switch len(e.Key) {
-		case 1:
-			out.Records = append(out.Records, e.Key[0]^change.low, asleep)
-		case 2:
-			out.Records = append(out.Records, e.Key[0]^change.low, e.Key[1]^change.high, asleep)
-		default:
-			out.Records[len(out.Records)-1] = asleep
-		}
-		if out.All {
-			out.Edges = append(out.Edges, model.Edge{Action: m.action, Class: pop.class, Sent: m.sent, Failed: m.failed})
-		}
-		if m.next == 0 {
-			return
+	}
+	for process := 0; wanted != 0 && process < len(e.Processes); process++ {
+		if e.reaction(e.Fields[process]<<32, context|uint64(process), out).traits&wanted != 0 {
+			return true
 		}
 	}
-}
-
-// expandGlobal leaves faults, timeouts and the like to the machine.
-func (e *expander) expandGlobal(out *model.Out) (obliged bool) {
-	m := e.machine
-	busy := slices.ContainsFunc(e.Fields[m.channels:], func(id uint64) bool { return id != 0 })
-	situation := e.Fields[m.budgetPart()] << 1
-	if busy {
-		situation++
-	}
-	may, ok := e.global[situation]
-	if !ok {
-		may = m.mayStepGlobally(m.spent(e.Tables[m.budgetPart()].Value(uint32(situation>>1))), busy)
-		e.global[situation] = may
-	}
-	if !may {
-		return false
-	}
-	s := e.Current()
-	steps := m.globalSteps(nil, s)
-	for i := range steps {
-		layer.Emit(&e.Parts, s, &steps[i], out)
-		obliged = obliged || m.prog.Actions[steps[i].Action].Fairness != graph.Optional
-	}
-	return obliged
+	return false
 }

@@ -3,7 +3,6 @@ package network
 import (
 	"slices"
 
-	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/model"
 	"mcheck/traces"
 )
@@ -13,9 +12,9 @@ func (m *machine) faults(steps []model.Step, s model.State, spent []int) []model
 	left := func(fault int) bool { return spent[fault] < m.Budgets[fault].Limit }
 	for p, down := range []byte(s[m.downPart()]) {
 		if down == 0 && left(Crashes) {
-			steps = append(steps, m.crash(s, p))
+			steps = m.toggle(steps, s, Crashes, m.Processes[p].crash)
 		} else if down != 0 && left(Recoveries) {
-			steps = m.recover(steps, s, p)
+			steps = m.toggle(steps, s, Recoveries, m.Processes[p].recovery)
 		}
 	}
 	for part := m.channels; part < len(s) && (left(Losses) || left(Duplicates)); part++ {
@@ -50,44 +49,14 @@ func (m *machine) duplicate(s model.State, part, position int) model.Step {
 	return m.finish(d, -1)
 }
 
-func (m *machine) crash(s model.State, process int) model.Step {
-	p := &m.Processes[process]
-	d := m.draft(s, p.crash, traces.Crash)
-	d.spend(Crashes)
-	d.setDown(process, 1)
-	if d.To[process] = p.Initial; p.Durable != nil {
-		d.To[process] = m.survivor(p, s[process])
-	}
-	return m.finish(d, process)
-}
-
-// survivor returns what a crash leaves of a local state.
-func (m *machine) survivor(p *Process, local string) string {
-	var r codec.Reader
-	run := func() string {
-		m.cursor.At, r.Rest = &p.DurableSite, local
-		fresh := p.Type.New(p.Initial)
-		p.Durable(fresh, r.New(p.Type))
-		return m.encode(p.Type, fresh)
-	}
-	show := func(bytes string) []string { return []string{m.Names.State(p.Type, bytes).String()} }
-	first := run()
-	for range m.lesser.Runs(&p.DurableSite, r.Maps > 0) - 1 {
-		r.Shuffle++
-		if second := run(); second != first {
-			p.DurableSite.Differs(show(local)[0], show(first), show(second))
-		}
-	}
-	return first
-}
-
-func (m *machine) recover(steps []model.Step, s model.State, process int) []model.Step {
-	p := &m.Processes[process]
-	up := m.draft(s, p.recovery, traces.Recovery)
-	up.spend(Recoveries)
-	up.setDown(process, 0)
-	for _, o := range m.react(m.input(up.To, process, &p.Recover)) {
-		d := up.clone()
+// toggle appends the ways in which a process can crash or recover.
+func (m *machine) toggle(steps []model.Step, s model.State, fault, action int) []model.Step {
+	process, h := m.handlerOf(action)
+	toggled := m.draft(s, action, m.prog.Actions[action].Kind)
+	toggled.spend(fault)
+	toggled.To[m.downPart()] = toggle(s[m.downPart()], process)
+	for _, o := range m.react(m.input(toggled.To, process, h)).outcomes {
+		d := toggled.clone()
 		d.apply(process, o)
 		steps = append(steps, m.finish(d, process))
 	}

@@ -7,6 +7,7 @@ import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/tables"
 	"mcheck/traces"
 )
 
@@ -23,29 +24,32 @@ type machine struct {
 	chooser   *layer.Chooser
 	encoder   codec.Encoder
 	auditor   guard.Auditor
-	lesser    guard.Auditor // for all but handlers, which alone are remembered
+	lesser    guard.Auditor // for functions of the whole world, which have far more inputs than handlers
 	context   Context
 	inputMaps bool // whether the context's input has a map whose order could matter
+	asksUp    bool // whether the handler has asked who is up
+	event     Event
 
-	shared *memo // nil if reactions are not remembered
-	wasted int   // how far misses in shared have outrun hits
-	near   map[input][]outcome
+	memo   *memo // nil if reactions are not remembered
+	wasted int   // how far misses in memo have outrun hits
 	cache  cache
 	views  [2]World
 
-	times      []int
-	knownTimes map[cacheKey][]int
+	// These are for worlds of numbers.
+	passes         [][]tables.Row[uint32] // by test and process
+	predicateTrees []tables.Tree[bool]
+	readChannels   bool // some function has looked at the channels
 }
 
 func (d *Definition) newMachine(cursor *guard.Cursor) *machine {
 	m := &machine{
 		Definition: d, cursor: cursor, tracing: cursor.Care == guard.Tracing, chooser: layer.NewChooser(d.prog, cursor),
 		anyDown: d.Budgets[Crashes].Limit > 0 || slices.ContainsFunc(d.Processes, func(p Process) bool { return p.StartsDown }),
-		cache:   cache{byBytes: map[cacheKey]any{}, byID: make([][]numbered, d.prog.Parts)},
+		cache:   cache{byBytes: map[cacheKey]any{}},
 	}
 	m.auditor, m.lesser = guard.Auditor{Cursor: cursor, Strict: true}, guard.Auditor{Cursor: cursor}
 	if !m.tracing {
-		m.shared, m.near = newMemo(), map[input][]outcome{}
+		m.memo = newMemo()
 	}
 	return m
 }
@@ -76,7 +80,7 @@ func (m *machine) Initial() (steps []model.Step) {
 
 func (m *machine) start(drafts []*draft, process int) (started []*draft) {
 	for _, before := range drafts {
-		for _, o := range m.react(m.input(before.To, process, &m.Processes[process].Start)) {
+		for _, o := range m.react(m.input(before.To, process, &m.Processes[process].Start)).outcomes {
 			d := before.clone()
 			d.before = before.To
 			d.apply(process, o)
@@ -95,25 +99,25 @@ func localInput(h *Handler, process int, local, down string) input {
 	return input{handler: h, process: process, from: -1, local: local, down: down}
 }
 
-func (m *machine) stopped(w *World) bool {
-	return slices.ContainsFunc(m.Stops, func(stop *Global) bool { return m.allows(&stop.Site, w, stop.When) })
-}
-
 func (m *machine) Steps(s model.State) (steps []model.Step) {
-	if m.Stops != nil && m.stopped(&World{machine: m, parts: s}) {
+	world := m.world(s)
+	if slices.ContainsFunc(m.Stops, func(stop *Global) bool { return judge(world, &stop.Site, stop.When) }) {
 		return nil
 	}
+	busy := false // a message can arrive
 	for p := range m.Processes {
 		for i, a := range m.Processes[p].Actions {
 			if a.local() {
 				steps = m.act(steps, s, p, i)
 			}
 		}
+		made := len(steps)
 		for from := range m.Processes {
 			steps = m.deliver(steps, s, from, p)
 		}
+		busy = busy || len(steps) > made
 	}
-	return m.globalSteps(steps, s)
+	return m.outerSteps(steps, world, busy)
 }
 
 func (m *machine) act(steps []model.Step, s model.State, process, action int) []model.Step {
@@ -122,9 +126,10 @@ func (m *machine) act(steps []model.Step, s model.State, process, action int) []
 	}
 	p := &m.Processes[process]
 	a, number := p.Actions[action], p.firstAction+action
-	for _, o := range m.react(m.input(s, process, &a.Handler)) {
+	for _, o := range m.react(m.input(s, process, &a.Handler)).outcomes {
 		d := m.draft(s, number, m.prog.Actions[number].Kind)
-		if d.apply(process, o); a.Budget != 0 {
+		d.apply(process, o)
+		if a.Budget != 0 {
 			d.spend(a.Budget)
 		}
 		steps = append(steps, m.finish(d, process))
@@ -139,8 +144,8 @@ func (m *machine) deliver(steps []model.Step, s model.State, from, to int) []mod
 		if !m.deliverable(letters, i) {
 			continue
 		}
-		kind, outcomes := m.receive(s[to], s[m.downPart()], from, to, l.message, m.react)
-		for _, o := range outcomes {
+		kind, r := m.receive(s[to], s[m.downPart()], from, to, l.message)
+		for _, o := range r.outcomes {
 			d := m.draft(s, m.Processes[to].firstDelivery+from, kind)
 			d.Class = m.class(l.message)
 			d.take(part, i)
@@ -152,111 +157,39 @@ func (m *machine) deliver(steps []model.Step, s model.State, from, to int) []mod
 }
 
 // receive returns what can come of a message's arrival.
-func (m *machine) receive(local, down string, from, to int, message string, react func(input) []outcome) (traces.StepKind, []outcome) {
+func (m *machine) receive(local, down string, from, to int, message string) (traces.StepKind, reaction) {
 	if down[to] != 0 {
-		return traces.Drop, []outcome{{local: local}}
+		return traces.Drop, reaction{outcomes: []outcome{{local: local}}}
 	}
-	return traces.Delivery, react(input{&m.Processes[to].Receive, to, from, local, message, down})
+	return traces.Delivery, m.react(input{&m.Processes[to].Receive, to, from, local, message, down})
 }
 
-func inFlight(channels []string) bool {
-	return slices.ContainsFunc(channels, func(c string) bool { return c != "" })
-}
-
-// ready reports whether the network and the budgets allow an action that is not local.
-func (m *machine) ready(a *Action, spent []int, inFlight bool) bool {
-	waits := a.Timeout && (a.Accurate || !m.Premature) && inFlight
-	return !a.local() && !waits && (a.Budget == 0 || spent[a.Budget] < m.Budgets[a.Budget].Limit)
-}
-
-// mayStepGlobally is false if globalSteps is sure to find nothing.
-func (m *machine) mayStepGlobally(spent []int, inFlight bool) bool {
-	for fault := range Faults {
-		if spent[fault] < m.Budgets[fault].Limit {
-			return true
-		}
-	}
-	return len(m.Globals) > 0 || slices.ContainsFunc(m.Processes, func(p Process) bool {
-		return slices.ContainsFunc(p.Actions, func(a *Action) bool { return m.ready(a, spent, inFlight) })
-	})
-}
-
-// globalSteps appends the steps that depend on more than one process and its channels.
-func (m *machine) globalSteps(steps []model.Step, s model.State) []model.Step {
-	spent, busy, world := m.spent(s[m.budgetPart()]), inFlight(s[m.channels:]), &World{machine: m, parts: s}
+// outerSteps appends the steps that depend on more than one process and its channels.
+func (m *machine) outerSteps(steps []model.Step, world *World, busy bool) []model.Step {
+	s := world.parts
+	spent := m.spent(s[m.budgetPart()])
 	for p := range m.Processes {
 		for i, a := range m.Processes[p].Actions {
-			if m.ready(a, spent, busy) && m.allows(&a.Site, world, a.Needs...) {
+			if !a.local() && m.affords(a, spent) && (!busy || !m.waits(a)) && (a.Needs == nil || judge(world, &a.Site, allOf(a.Needs...))) {
 				steps = m.act(steps, s, p, i)
 			}
 		}
 	}
 	for _, g := range m.Globals {
-		m.cursor.Attempt(func() {
-			if g.When == nil || m.allows(&g.Site, world, g.When) {
-				steps = m.global(steps, s, g)
-			}
-		})
+		m.cursor.Attempt(func() { steps = m.global(steps, world, g) })
 	}
 	return m.faults(steps, s, spent)
 }
 
-func (m *machine) allows(site *guard.Site, world *World, guards ...func(*World) bool) bool {
-	if len(guards) == 0 {
-		return true
+func (m *machine) global(steps []model.Step, world *World, g *Global) []model.Step {
+	if g.When != nil && !judge(world, &g.Site, g.When) {
+		return steps
 	}
-	judge := func(w *World) bool {
-		m.cursor.At = site
-		return !slices.ContainsFunc(guards, func(guard func(*World) bool) bool { return !guard(w) })
+	for _, o := range m.rewrite(g, world) {
+		d := m.draft(world.parts, g.number, traces.Action)
+		d.Choices, d.Failed, d.Note = o.Choices, o.Failed, o.Note
+		d.edit(o.edits)
+		steps = append(steps, m.finish(d, -1))
 	}
-	allowed := judge(world)
-	if m.tracing {
-		m.verifyWorld(world)
-	}
-	for shuffle, runs := 1, m.lesser.Runs(site, false); shuffle < runs; shuffle++ {
-		if shuffle > 1 { // fresh copies cost more, and most inputs get just one rerun
-			world = m.shuffled(world.state(), shuffle)
-		}
-		if judge(world) != allowed {
-			site.Differs(m.Show(world.state()).Value.String(), nil, []string{"enabled"})
-		}
-	}
-	return allowed
-}
-
-func (m *machine) global(steps []model.Step, s model.State, g *Global) []model.Step {
-	hasMaps := false
-	run := func(shuffle int) (made []model.Step) {
-		var drafts []*draft
-		for m.chooser.Begin(); m.chooser.Next(); {
-			world := m.shuffled(s, shuffle)
-			m.cursor.At = &g.Site
-			g.Do(world, m.chooser)
-			d, step := m.draft(s, g.number, traces.Action), m.chooser.Step()
-			d.Choices, d.Failed, d.Note = step.Choices, step.Failed, step.Note
-			d.absorb(world)
-			drafts, hasMaps = append(drafts, d), hasMaps || world.reader.Maps > 0
-		}
-		for _, d := range drafts {
-			made = append(made, m.finish(d, -1))
-		}
-		return made
-	}
-	first := run(0)
-	for shuffle := range guard.Affordable(m.lesser.Runs(&g.Site, hasMaps), len(first)) - 1 {
-		m.compare(&g.Site, s, first, run(shuffle+1))
-	}
-	return append(steps, first...)
-}
-
-func (m *machine) compare(site *guard.Site, s model.State, first, second []model.Step) {
-	show := func(steps []model.Step) (shown []string) {
-		for i := range steps {
-			shown = append(shown, m.Show(steps[i].To).Value.String())
-		}
-		return shown
-	}
-	if !slices.EqualFunc(first, second, func(a, b model.Step) bool { return slices.Equal(a.To, b.To) && slices.Equal(a.Failed, b.Failed) }) {
-		site.Differs(m.Show(s).Value.String(), show(first), show(second))
-	}
+	return steps
 }

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"slices"
 
 	"mcheck/checker/internal/codec"
@@ -13,112 +14,171 @@ type Event struct {
 	Action        string
 	Process       int
 	Before, After *World
-	Message       *Letter // the one acted on
-	Sent          []*Letter
-	// Tag is the index in Letter.Tags of the observer that is watching.
-	Tag int
+	Message       *Tagged // the one acted on
+	Sent          []*Tagged
 
-	draft   *draft
-	letters []*placedLetter // those that have been decoded
-	worlds  [2]World
-	reader  codec.Reader
+	*sighting
+	observer *Record
+	others   []*Tagged // the letters in transit that have been decoded, besides Sent
+	reader   codec.Reader
 }
 
-type placedLetter struct {
+// Tagged is a decoded message with the tag of the observer that is watching.
+type Tagged struct {
 	Letter
-	part, origin int
+	Tag any // a pointer
+
+	source placed
 }
 
-func (e *Event) decoded(part int, l letter) *Letter {
-	for _, placed := range e.letters {
-		if placed.part == part && placed.origin == l.origin {
-			return &placed.Letter
+// placed is a letter with its channel.
+type placed struct {
+	part int
+	letter
+}
+
+// sighting is a step that has been taken, but not yet shown to the observers.
+type sighting struct {
+	kind          traces.StepKind
+	action        string
+	process       int
+	before, after *World
+	taken         placed // its part is 0 if there is none
+	sent          []placed
+	// channel returns the letters in a channel after the step, those that were sent too.
+	channel func(part int) []letter
+}
+
+// observation is what one observer makes of a step.
+type observation struct {
+	history  string
+	retagged []placed // the letters whose tags it changed, with the new ones
+}
+
+// watch shows a step to an observer, as often as it takes to trust that it is a function.
+func (m *machine) watch(o *Record, s *sighting) observation {
+	s.after.note(o.part)
+	first := m.watchOnce(o, s, 0)
+	for shuffle := range m.lesser.Runs(&o.Site, false) - 1 {
+		if second := m.watchOnce(o, s, shuffle+1); second.history != first.history || !slices.Equal(second.retagged, first.retagged) {
+			o.Differs(s.before.show(), m.showObservation(o, first), m.showObservation(o, second))
 		}
 	}
-	return nil
+	return first
 }
 
-func (e *Event) letter(part int, l letter) *Letter {
-	if decoded := e.decoded(part, l); decoded != nil {
-		return decoded
+func (m *machine) watchOnce(o *Record, s *sighting, shuffle int) observation {
+	e, old := &m.event, s.after.part(o.part)
+	*e = Event{
+		Kind: s.kind, Action: s.action, Process: s.process, Before: s.before, After: s.after, Sent: e.Sent[:0],
+		sighting: s, observer: o, others: e.others[:0], reader: codec.Reader{Rest: old, Shuffle: shuffle},
 	}
-	e.letters = append(e.letters, &placedLetter{e.draft.machine.open(&e.reader, part, l), part, l.origin})
-	return &e.letters[len(e.letters)-1].Letter
+	history := e.reader.New(o.Type)
+	if s.taken.part != 0 {
+		e.Message = e.open(s.taken)
+	}
+	for _, sent := range s.sent {
+		e.Sent = append(e.Sent, e.open(sent))
+	}
+	m.cursor.At = &o.Site
+	o.Watch(history, e)
+	seen := observation{history: m.encode(o.Type, history, old)}
+	for _, letters := range [][]*Tagged{e.Sent, e.others} {
+		for _, l := range letters {
+			before, tag, after := m.splitTags(o, l.source.tags)
+			if fresh := m.encode(o.Tag, l.Tag, tag); fresh != tag {
+				l.source.tags = before + fresh + after
+				seen.retagged = append(seen.retagged, l.source)
+			}
+		}
+	}
+	return seen
+}
+
+// splitTags finds one observer's tag among those of a letter.
+func (d *Definition) splitTags(o *Record, tags string) (before, tag, after string) {
+	if len(o.noTag) == len(d.noTags) {
+		return "", tags, "" // no other observer has tags
+	}
+	r := codec.Reader{Rest: tags}
+	for _, earlier := range d.observers[:o.tag] {
+		codec.Renaming{}.Append(nil, earlier.Tag, &r)
+	}
+	start := len(tags) - len(r.Rest)
+	codec.Renaming{}.Append(nil, o.Tag, &r)
+	return tags[:start], tags[start : len(tags)-len(r.Rest)], r.Rest
+}
+
+func (e *Event) open(l placed) *Tagged {
+	m := e.After.machine
+	opened := &Tagged{Letter: m.open(&e.reader, l.part, l.message), source: l}
+	_, e.reader.Rest, _ = m.splitTags(e.observer, l.tags)
+	opened.Tag = e.reader.New(e.observer.Tag)
+	return opened
+}
+
+// decoded returns the one decoded copy of a letter in transit.
+func (e *Event) decoded(l placed) *Tagged {
+	for _, letters := range [][]*Tagged{e.Sent, e.others} {
+		for _, known := range letters {
+			if known.source.part == l.part && known.source.origin == l.origin {
+				return known
+			}
+		}
+	}
+	e.others = append(e.others, e.open(l))
+	return e.others[len(e.others)-1]
 }
 
 // InTransit yields every message in transit after the step.
-func (e *Event) InTransit(yield func(*Letter) bool) {
-	e.draft.openAll()
-	for part := e.draft.machine.channels; part < len(e.draft.To); part++ {
-		if e.draft.To[part] == "" {
-			continue
+func (e *Event) InTransit(yield func(*Tagged) bool) {
+	for part := range e.After.channels {
+		e.After.note(part)
+		letters := e.channel(part)
+		if e.After.machine.Unordered {
+			letters = slices.SortedFunc(slices.Values(letters), func(a, b letter) int {
+				return cmp.Or(a.compare(b), cmp.Compare(b.origin, a.origin)) // those just sent come last among equals
+			})
 		}
-		for _, l := range *e.draft.channel(part) {
-			if !yield(e.letter(part, l)) {
+		for _, l := range letters {
+			if !yield(e.decoded(placed{part, l})) {
 				return
 			}
 		}
 	}
 }
 
-// observe shows a step to the observers, and keeps their histories and tags.
+func (m *machine) showObservation(o *Record, seen observation) []string {
+	shown := m.Names.Show(o.Type, seen.history).String()
+	for _, l := range seen.retagged {
+		_, tag, _ := m.splitTags(o, l.tags)
+		shown += ", tags " + m.ShowMessage(l.message).Label() + " with " + m.Names.Show(o.Tag, tag).String()
+	}
+	return []string{shown}
+}
+
+// observe shows a draft to the observers, and keeps their histories and tags.
 // The messages before Sent[firstSent] were sent by earlier Start handlers.
 func (m *machine) observe(d *draft, process int, action string, firstSent int) {
 	if len(m.observers) == 0 {
 		return
 	}
 	d.seal()
-	watch := func(d *draft, shuffle int) {
-		e := m.event(d, process, action, firstSent, shuffle)
-		for _, o := range m.observers {
-			e.reader.Rest = d.To[o.part]
-			history := e.reader.New(o.Type)
-			m.cursor.At, e.Tag = &o.Site, o.tag
-			o.Watch(history, e)
-			d.To[o.part] = m.encode(o.Type, history)
+	s := &sighting{
+		kind: d.Kind, action: action, process: process, taken: d.taken,
+		before: m.world(d.before), after: m.world(slices.Clone(d.To)), // so that no observer sees what an earlier one made of the step
+		channel: func(part int) []letter { return *d.channel(part) },
+	}
+	for _, o := range m.observers {
+		s.sent = s.sent[:0]
+		for i := firstSent; i < len(d.Sent); i++ {
+			part := m.channelPart(d.Sent[i].From, d.Sent[i].To)
+			s.sent = append(s.sent, placed{part, *d.letter(part, ^i)})
 		}
-		e.keepTags()
-	}
-	reruns := make([]*draft, m.lesser.Runs(&m.observers[0].Site, false)-1)
-	for i := range reruns {
-		reruns[i] = d.clone()
-		watch(reruns[i], i+1)
-	}
-	watch(d, 0)
-	for _, again := range reruns {
-		if !slices.Equal(again.To, d.To) {
-			culprit := m.observers[max(0, slices.IndexFunc(m.observers, func(o *Record) bool { return again.To[o.part] != d.To[o.part] }))]
-			culprit.Differs(m.Show(d.before).Value.String(), []string{m.Show(again.To).Value.String()}, []string{m.Show(d.To).Value.String()})
+		seen := m.watch(o, s)
+		d.To[o.part] = seen.history
+		for _, l := range seen.retagged {
+			d.letter(l.part, l.origin).tags = l.tags
 		}
 	}
-}
-
-func (m *machine) event(d *draft, process int, action string, firstSent, shuffle int) *Event {
-	e := &Event{Kind: d.Kind, Action: action, Process: process, draft: d, reader: codec.Reader{Shuffle: shuffle}}
-	e.worlds = [2]World{{machine: m, parts: d.before}, {machine: m, parts: d.To}}
-	if len(m.observers) > 1 {
-		e.worlds[1].parts = slices.Clone(d.To) // so that no observer sees what an earlier one made of the step
-	}
-	e.Before, e.After = &e.worlds[0], &e.worlds[1]
-	if taken := d.Message; taken != nil {
-		e.Message = new(m.open(&e.reader, m.channelPart(taken.From, taken.To), d.taken))
-	}
-	for i := firstSent; i < len(d.Sent); i++ {
-		part := m.channelPart(d.Sent[i].From, d.Sent[i].To)
-		letters := *d.channel(part)
-		e.Sent = append(e.Sent, e.letter(part, letters[slices.IndexFunc(letters, func(l letter) bool { return l.origin == ^i })]))
-	}
-	return e
-}
-
-// keepTags writes the decoded letters' tags back to the draft.
-func (e *Event) keepTags() {
-	for _, c := range e.draft.opened {
-		for i := range c.letters {
-			if l := e.decoded(c.part, c.letters[i]); l != nil {
-				c.letters[i].tags = e.draft.machine.encodeTags(l)
-			}
-		}
-	}
-	e.draft.seal()
 }

@@ -2,10 +2,8 @@ package network
 
 import (
 	"fmt"
-	"hash/maphash"
 	"slices"
 	"strings"
-	"sync"
 
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/guard"
@@ -37,6 +35,7 @@ func (c *Context) N() int { return len(c.down) }
 // IsUp reports whether a process is up.
 func (c *Context) IsUp(id int) bool {
 	c.machine.exists("asks about", id)
+	c.machine.asksUp = true
 	return c.down[id] == 0
 }
 
@@ -87,70 +86,28 @@ func (o outcome) equal(other outcome) bool {
 	return o.local == other.local && slices.Equal(o.sent, other.sent) && slices.Equal(o.logged, other.logged) && slices.Equal(o.failed, other.failed)
 }
 
-// react returns what a handler can do: nothing if its guard is false.
-func (m *machine) react(in input) []outcome {
-	if m.shared == nil {
-		var outcomes []outcome
-		m.cursor.Attempt(func() { outcomes = m.audit(in) })
-		return outcomes
-	}
-	outcomes, ok := m.near[in]
-	if !ok {
-		if len(m.near) >= nearEntries {
-			clear(m.near)
-		}
-		outcomes = m.recall(in)
-		m.near[in] = outcomes
-	}
-	return outcomes
+// reaction is what a handler can do: nothing if its guard is false.
+type reaction struct {
+	outcomes []outcome
+	asksUp   bool
 }
 
-// memo remembers reactions for all workers. A shard that is full starts afresh,
-// so a model whose local states never recur costs a bounded amount of memory.
-type memo struct {
-	seed   maphash.Seed
-	shards [64]struct {
-		sync.Mutex
-		known map[input][]outcome
-		_     [48]byte
+func (m *machine) react(in input) (r reaction) {
+	p := &m.Processes[in.process]
+	switch {
+	case in.handler == &p.Crash && p.Crash.Do == nil:
+		return reaction{outcomes: []outcome{{local: p.Initial}}}
+	case m.memo == nil:
+		m.cursor.Attempt(func() { r = m.audit(in) })
+		return r
 	}
-}
-
-const (
-	nearEntries  = 1 << 15
-	shardEntries = 1 << 11
-)
-
-func newMemo() *memo { return &memo{seed: maphash.MakeSeed()} }
-
-func (m *machine) recall(in input) []outcome {
-	if m.wasted > len(m.shared.shards)*shardEntries {
-		return m.audit(in) // local states hardly recur, so remembering them only costs
-	}
-	shard := &m.shared.shards[maphash.String(m.shared.seed, in.local)%uint64(len(m.shared.shards))]
-	shard.Lock()
-	outcomes, ok := shard.known[in]
-	shard.Unlock()
-	if ok {
-		m.wasted = max(0, m.wasted-8)
-		return outcomes
-	}
-	m.wasted++
-	outcomes = m.audit(in)
-	shard.Lock()
-	defer shard.Unlock()
-	if shard.known == nil {
-		shard.known = map[input][]outcome{}
-	} else if len(shard.known) >= shardEntries {
-		clear(shard.known)
-	}
-	shard.known[in] = outcomes
-	return outcomes
+	return m.recall(in)
 }
 
 // audit runs a handler, as often as it takes to trust that it is a function.
-func (m *machine) audit(in input) []outcome {
+func (m *machine) audit(in input) reaction {
 	maps := m.encoder.Maps
+	m.asksUp = false
 	first := m.run(in, 0)
 	runs := m.auditor.Runs(&in.handler.Site, m.encoder.Maps > maps || m.inputMaps)
 	for shuffle := 1; shuffle < guard.Affordable(runs, len(first)); shuffle++ {
@@ -158,7 +115,7 @@ func (m *machine) audit(in input) []outcome {
 			in.handler.Differs(m.showInput(in), m.showOutcomes(in, first), m.showOutcomes(in, second))
 		}
 	}
-	return first
+	return reaction{first, m.asksUp}
 }
 
 func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
@@ -181,11 +138,7 @@ func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
 			in.handler.Do(c)
 		}
 		step := m.chooser.Step()
-		local := in.local
-		if bytes := m.encoder.Encode(t, codec.Address(c.State)); string(bytes) != local {
-			local = string(bytes)
-		}
-		outcomes = append(outcomes, outcome{local, c.sent, c.logged, step.Choices, step.Failed, step.Note})
+		outcomes = append(outcomes, outcome{m.encode(t, c.State, in.local), c.sent, c.logged, step.Choices, step.Failed, step.Note})
 	}
 	return outcomes
 }

@@ -1,89 +1,84 @@
 package network
 
 import (
+	"slices"
+
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/model"
 )
 
-// renamer implements model.Renamer.
-type renamer struct {
-	*Definition
-	anonymous []bool // by part: its type holds no ID
-	// bare says, of the channels' values so far, whether they hold no ID.
-	bare map[string]bool
-}
-
-const bareValues = 1 << 14
+// renamer implements model.PartRenamer.
+type renamer struct{ *Definition }
 
 // symmetry completes the declared symmetry.
 func (d *Definition) symmetry() model.Symmetry {
 	y := d.Symmetry
-	y.Names, y.NewRenamer = d.Names, d.newRenamer
+	y.Names, y.NewRenamer = d.Names, func() model.Renamer { return renamer{d} }
+	y.HandlersOnly = len(d.observers)+len(d.Globals)+len(d.Stops) == 0 && d.Represent == nil &&
+		!d.anyAction(func(a *Action) bool { return a.Needs != nil || d.waits(a) })
 	return y
 }
 
-func (d *Definition) newRenamer() model.Renamer {
-	r := &renamer{Definition: d, anonymous: make([]bool, d.channels), bare: map[string]bool{}}
-	for part := range r.anonymous {
-		r.anonymous[part] = part == d.downPart() || part == d.budgetPart() || !d.typeOf(part).MayHoldIDs()
-	}
-	return r
-}
+func (r renamer) Landmarks() (context, sparse int) { return r.downPart(), r.channels }
 
-// isBare reports whether no renaming changes a channel's letters.
-func (r *renamer) isBare(channel string) bool {
-	bare, ok := r.bare[channel]
-	if !ok {
-		if len(r.bare) >= bareValues {
-			clear(r.bare)
+func (r renamer) Rename(s model.State, renaming codec.Renaming) model.State {
+	renamed := make(model.State, len(s))
+	for part, value := range s {
+		if part < r.channels || value != "" {
+			to, value := r.RenamePart(part, value, renaming)
+			renamed[to] = value
 		}
-		found := false
-		r.renameChannel(channel, codec.Renaming{ID: func(id int) int {
-			found = true
-			return id
-		}})
-		bare, r.bare[channel] = !found, !found
-	}
-	return bare
-}
-
-func (r *renamer) Rename(s model.State, renaming codec.Renaming) model.State {
-	renamed, down := make(model.State, len(s)), make([]byte, len(r.Processes))
-	for part, value := range s[:r.channels] {
-		if !r.anonymous[part] {
-			value = renaming.Apply(r.typeOf(part), value)
-		}
-		if part >= len(r.Processes) {
-			renamed[part] = value
-			continue
-		}
-		name := renaming.ID(part)
-		renamed[name], down[name] = value, s[r.downPart()][part]
-	}
-	renamed[r.downPart()] = string(down)
-	for part := r.channels; part < len(s); part++ {
-		channel := s[part]
-		if channel == "" {
-			continue
-		}
-		if !r.isBare(channel) {
-			channel = r.renameChannel(channel, renaming)
-		}
-		from, to := r.ends(part)
-		renamed[r.channelPart(renaming.ID(from), renaming.ID(to))] = channel
 	}
 	return renamed
 }
 
-func (r *renamer) renameChannel(channel string, renaming codec.Renaming) string {
-	letters := lettersOf(channel)
-	for i := range letters {
-		r.renameLetter(&letters[i], renaming)
+func (r renamer) RenamePart(part int, value string, renaming codec.Renaming) (to int, renamed string) {
+	switch {
+	case part == r.downPart():
+		down := make([]byte, len(value))
+		for id := range down {
+			if value[id] != 0 {
+				down[renaming.ID(id)] = 1
+			}
+		}
+		return part, string(down)
+	case part == r.budgetPart():
+		return part, value
+	case part < len(r.Processes):
+		to = renaming.ID(part)
+	case part < r.channels:
+		to = part
+	default:
+		sender, receiver := r.ends(part)
+		to = r.channelPart(renaming.ID(sender), renaming.ID(receiver))
 	}
-	return r.seal(letters)
+	return to, r.renameValue(part, value, renaming)
+}
+
+// renameValue renames what is inside a process's, a record's or a channel's part.
+func (d *Definition) renameValue(part int, value string, renaming codec.Renaming) string {
+	if part < d.channels {
+		return renaming.Apply(d.typeOf(part), value)
+	}
+	letters := lettersOf(value)
+	d.renameLetters(letters, renaming)
+	return d.seal(letters)
+}
+
+func (d *Definition) renameLetters(letters []letter, renaming codec.Renaming) {
+	for i := range letters {
+		l := &letters[i]
+		var tags []byte
+		reader := codec.Reader{Rest: l.tags}
+		for _, o := range d.observers {
+			tags = renaming.Append(tags, o.Tag, &reader)
+		}
+		l.message, l.tags = renaming.Apply(d.Message, l.message), string(tags)
+	}
 }
 
 // The places in a sketch of a state. Each record has one of its own after these.
+// Checkpoints hold the representatives that follow from the sketch, so it must not change.
 const (
 	processPlace uint64 = iota
 	localPlace
@@ -93,46 +88,53 @@ const (
 	recordPlaces
 )
 
-func (r *renamer) Sketch(s model.State, k *codec.Sketch) {
-	for id := range r.Processes {
-		start := len(k.Mentions)
-		if k.Renames(id) {
-			k.Item(start, codec.Mix(k.Name(id, processPlace)+uint64(s[r.downPart()][id]), r.sketchPart(s, id, k, localPlace)))
-		} else {
-			r.sketchPart(s, id, k, codec.Mix(localPlace<<32, uint64(id)))
+func (r renamer) Sketch(s model.State, k *codec.Sketch) {
+	for part, value := range s {
+		if part < r.channels || value != "" {
+			r.SketchPart(part, value, s[r.downPart()], k)
 		}
 	}
-	for _, record := range r.Records {
-		r.sketchPart(s, record.part, k, recordPlaces+uint64(record.part))
-	}
-	for part := r.channels; part < len(s); part++ {
-		if s[part] == "" {
-			continue
-		}
-		start := len(k.Mentions)
+}
+
+func (r renamer) SketchPart(part int, value, down string, k *codec.Sketch) {
+	start := len(k.Mentions)
+	switch {
+	case part >= r.channels:
 		from, to := r.ends(part)
 		ends := codec.Mix(k.Name(from, senderPlace), k.Name(to, receiverPlace))
-		if contents := r.sketchChannel(s[part], k, codec.Mix(ends, letterPlaces)); k.Renames(from) || k.Renames(to) {
+		contents := r.sketchChannel(value, k, codec.Mix(ends, letterPlaces))
+		if k.Renames(from) || k.Renames(to) {
 			k.Item(start, codec.Mix(ends, contents))
 		}
+	case part > r.budgetPart():
+		r.sketchValue(part, value, k, recordPlaces+uint64(part))
+	case part >= len(r.Processes):
+	case k.Renames(part):
+		k.Item(start, codec.Mix(k.Name(part, processPlace)+uint64(down[part]), r.sketchValue(part, value, k, localPlace)))
+	default:
+		r.sketchValue(part, value, k, codec.Mix(localPlace<<32, uint64(part)))
 	}
 }
 
-func (r *renamer) sketchPart(s model.State, part int, k *codec.Sketch, place uint64) uint64 {
-	if r.anonymous[part] {
-		return codec.Digest(0, s[part])
+func (r renamer) sketchValue(part int, value string, k *codec.Sketch, place uint64) uint64 {
+	if t := r.typeOf(part); t.MayHoldIDs() {
+		return k.Value(t, &codec.Reader{Rest: value}, place)
 	}
-	return k.Value(r.typeOf(part), &codec.Reader{Rest: s[part]}, place)
+	return codec.Digest(0, value)
 }
 
-func (r *renamer) sketchChannel(channel string, k *codec.Sketch, place uint64) (outline uint64) {
-	if r.isBare(channel) {
+func (r renamer) sketchChannel(channel string, k *codec.Sketch, place uint64) (outline uint64) {
+	letters, anyID := lettersOf(channel), false
+	r.renameLetters(slices.Clone(letters), codec.Renaming{ID: func(id int) int {
+		anyID = true
+		return id
+	}})
+	if !anyID {
 		return codec.Digest(0, channel)
 	}
-	for letters := (codec.Reader{Rest: channel}); letters.Rest != ""; {
-		start := len(k.Mentions)
-		message, tags := codec.Reader{Rest: letters.Text()}, codec.Reader{Rest: letters.Text()}
-		one := k.Value(r.Message, &message, place)
+	for _, l := range letters {
+		start, tags := len(k.Mentions), codec.Reader{Rest: l.tags}
+		one := k.Value(r.Message, &codec.Reader{Rest: l.message}, place)
 		for _, o := range r.observers {
 			one = codec.Mix(one, k.Value(o.Tag, &tags, codec.Mix(^place, uint64(o.tag))))
 		}

@@ -3,6 +3,7 @@ package network
 import (
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/tables"
 )
 
 // World is a whole state, as the user's functions see it. Its parts are decoded
@@ -16,18 +17,28 @@ type World struct {
 
 	// In place of parts, a world inside the search has their numbers.
 	ids []uint64
+	// trail, if set, is told of every read. offset is where ids lie among the fields of its tree.
+	trail  *tables.Trail
+	offset int
 }
 
 // Letter is a decoded message in transit.
 type Letter struct {
 	From, To int
-	Message  any   // a pointer
-	Tags     []any // a pointer for each observer
+	Message  any // a pointer
 }
 
 // Definition returns the system that the world belongs to.
 func (w *World) Definition() *Definition { return w.machine.Definition }
 
+// note says that the running function depends on a part.
+func (w *World) note(part int) {
+	if w.trail != nil {
+		w.trail.Note(tables.Source(w.offset+part), uint32(w.ids[part]))
+	}
+}
+
+// part returns a part's bytes, without noting that.
 func (w *World) part(i int) string {
 	if w.ids != nil {
 		return w.machine.cache.tables[i].Value(uint32(w.ids[i]))
@@ -43,12 +54,14 @@ func (w *World) state() model.State {
 	return s
 }
 
+func (w *World) show() string { return w.machine.Show(w.state()).Value.String() }
+
 // Value returns a pointer to a process's or a record's value.
 func (w *World) Value(part int) any {
-	if w.ids != nil {
-		known, id := w.machine.cache.byID[part], w.ids[part]
-		if at := id % cachedValues; at < uint64(len(known)) && known[at].id == id+1 {
-			return known[at].value
+	w.note(part)
+	if w.ids != nil && w.own == nil {
+		if known := w.machine.cache.byID[part].Find(w.ids[part]); known != nil {
+			return *known
 		}
 	}
 	return w.load(part)
@@ -59,38 +72,43 @@ func (w *World) load(part int) any {
 	switch {
 	case w.own != nil:
 		if w.own[part] == nil {
-			w.own[part] = m.decode(&w.reader, part, w.parts[part])
+			w.own[part] = m.decode(&w.reader, part, w.part(part))
 		}
 		return w.own[part]
 	case w.ids == nil:
-		return m.cached(part, w.parts[part])
+		return m.cachedByBytes(part, w.parts[part])
 	}
-	known, at := &m.cache.byID[part], int(w.ids[part]%cachedValues)
-	*known = append(*known, make([]numbered, max(0, at+1-len(*known)))...)
-	entry := &(*known)[at]
-	m.verifyNumbered(part, entry)
-	*entry = numbered{w.ids[part] + 1, m.decode(&codec.Reader{}, part, w.part(part))}
-	return entry.value
+	return m.cachedByID(part, w.ids[part])
 }
 
 // IsUp reports whether a process is up.
 func (w *World) IsUp(id int) bool {
 	m := w.machine
-	if m.exists("asks about", id); !m.anyDown {
+	m.exists("asks about", id)
+	if !m.anyDown {
 		return true
 	}
+	w.note(m.downPart())
 	return w.part(m.downPart())[id] == 0
 }
 
 // AllUp reports whether no process can ever be down.
 func (w *World) AllUp() bool { return !w.machine.anyDown }
 
+// channels yields the parts of the channels that are not empty.
+func (w *World) channels(yield func(int) bool) {
+	m := w.machine
+	for part := m.channels; part < m.prog.Parts; part++ {
+		part = int(w.ask(probe{kind: nextChannel, index: part}))
+		if part == m.prog.Parts || !yield(part) {
+			return
+		}
+	}
+}
+
 // Letters yields the messages in transit, channel by channel.
 func (w *World) Letters(yield func(*Letter) bool) {
-	for part := w.machine.channels; part < w.machine.prog.Parts; part++ {
-		if w.ids != nil && w.ids[part] == 0 || w.ids == nil && w.parts[part] == "" {
-			continue
-		}
+	for part := range w.channels {
 		letters := w.Value(part).([]Letter)
 		for i := range letters {
 			if !yield(&letters[i]) {
@@ -107,53 +125,38 @@ func (m *machine) decode(r *codec.Reader, part int, bytes string) any {
 	}
 	var decoded []Letter
 	for _, l := range lettersOf(bytes) {
-		decoded = append(decoded, m.open(r, part, l))
+		decoded = append(decoded, m.open(r, part, l.message))
 	}
 	return decoded
 }
 
-// open decodes a letter. One that has no tags yet gets zero values.
-func (m *machine) open(r *codec.Reader, part int, l letter) Letter {
-	r.Rest = l.message
-	opened := Letter{Message: r.New(m.Message)}
-	opened.From, opened.To = m.ends(part)
-	r.Rest = l.tags
-	for _, o := range m.observers {
-		if l.tags == "" {
-			opened.Tags = append(opened.Tags, o.Tag.New(o.noTag))
-		} else {
-			opened.Tags = append(opened.Tags, r.New(o.Tag))
-		}
-	}
-	return opened
+func (m *machine) open(r *codec.Reader, part int, message string) Letter {
+	r.Rest = message
+	from, to := m.ends(part)
+	return Letter{from, to, r.New(m.Message)}
 }
 
-func (m *machine) encode(t *codec.Type, pointer any) string {
-	return string(m.encoder.Encode(t, codec.Address(pointer)))
-}
-
-func (m *machine) encodeTags(l *Letter) (tags string) {
-	for i, o := range m.observers {
-		tags += m.encode(o.Tag, l.Tags[i])
+// encode returns a value's bytes, and allocates nothing if they are still the old ones.
+func (m *machine) encode(t *codec.Type, pointer any, old string) string {
+	if bytes := m.encoder.Encode(t, codec.Address(pointer)); string(bytes) != old {
+		return string(bytes)
 	}
-	return tags
+	return old
 }
 
 func (m *machine) View(s model.State, slot int) any {
 	if slot == model.Keep {
-		return m.Wrap(m.writable(s))
+		return m.Wrap(m.world(s).writable(0))
 	}
 	m.views[slot] = World{machine: m, parts: s}
 	return m.Wrap(&m.views[slot])
 }
 
-func (m *machine) writable(s model.State) *World {
-	return &World{machine: m, parts: s, own: make([]any, len(s))}
-}
+func (m *machine) world(s model.State) *World { return &World{machine: m, parts: s} }
 
-// shuffled returns a writable world whose maps are filled in another order.
-func (m *machine) shuffled(s model.State, shuffle int) *World {
-	w := m.writable(s)
-	w.reader.Shuffle = shuffle
-	return w
+// writable returns a copy of the world that may be changed. Each shuffle fills its maps in another order.
+func (w *World) writable(shuffle int) *World {
+	fresh := *w
+	fresh.own, fresh.reader = make([]any, w.machine.prog.Parts), codec.Reader{Shuffle: shuffle}
+	return &fresh
 }
