@@ -14,7 +14,7 @@ func (s *Section[L, M]) addMeasures() {
 	sys, first := s.role.System(), s.role.ID(0)
 	sys.Measure(properties.Measure[process.World]{
 		Name: "messages-before-entry", Doc: "Messages sent by anyone, from the first process's request to its entry.",
-		From: becomes(s.at(first, s.wants)), To: becomes(s.at(first, s.holds)), Count: messagesSent, Inclusive: true,
+		From: becomes(s.waiting, first), To: becomes(s.inside, first), Count: messagesSent, Inclusive: true,
 	})
 	sys.Measure(properties.Measure[process.World]{
 		Name: "messages-per-entry", Doc: "Messages sent by anyone, from one entry to the next.",
@@ -26,8 +26,8 @@ func (s *Section[L, M]) addMeasures() {
 	})
 }
 
-func becomes(is func(*process.World) bool) func(step) bool {
-	return func(st step) bool { return !is(st.Before) && is(st.After) }
+func becomes(is process.Local, id process.ID) func(step) bool {
+	return func(st step) bool { return !is.At(st.Before, id) && is.At(st.After, id) }
 }
 
 // messagesSent leaves out the copy that the network makes of a message.
@@ -39,8 +39,8 @@ func messagesSent(st step) int {
 }
 
 func (s *Section[L, M]) someoneEnters(st step) bool {
-	for id, state := range s.role.All(st.After) {
-		if s.holds(state) && !s.at(id, s.holds)(st.Before) {
+	for i := range s.role.Len() {
+		if becomes(s.inside, s.role.ID(i))(st) {
 			return true
 		}
 	}
@@ -49,9 +49,9 @@ func (s *Section[L, M]) someoneEnters(st step) bool {
 
 // handsOver reports whether a process leaves the section, other than by crashing, while another waits.
 func (s *Section[L, M]) handsOver(st step) bool {
-	for id, state := range s.role.All(st.After) {
-		if !s.holds(state) && s.at(id, s.holds)(st.Before) {
-			return s.role.Count(st.Before, s.wants) > 0
+	for i := range s.role.Len() {
+		if id := s.role.ID(i); s.inside.At(st.Before, id) && !s.inside.At(st.After, id) && st.After.IsUp(id) {
+			return s.waiting.Count(st.Before) > 0
 		}
 	}
 	return false

@@ -14,9 +14,9 @@ import (
 type subject struct {
 	*group
 	prog       *model.Program
-	conditions []*model.Condition // judged in every state
-	deadlocks  []*model.Condition // judged where a run may stop
-	moves      []*model.Property  // judged on every step
+	conditions []int // judged in every state
+	deadlocks  []int // judged where a run may stop
+	moves      []int // judged on every step
 	assertions []int
 }
 
@@ -25,18 +25,16 @@ func newSubject(prog *model.Program, judged []int) *subject {
 	for _, i := range judged {
 		switch p := &prog.Properties[i]; {
 		case p.Kind == properties.KindInvariant, p.Kind == properties.KindReachability:
-			j.conditions = append(j.conditions, &prog.Conditions[p.Condition])
+			j.conditions = append(j.conditions, p.Condition)
 		case p.Kind == properties.KindDeadlock:
-			j.deadlocks = append(j.deadlocks, &prog.Conditions[p.Condition])
+			j.deadlocks = append(j.deadlocks, p.Condition)
 		case p.Kind == properties.KindAssertion:
 			j.assertions = append(j.assertions, i)
 		case p.Allows != nil:
-			j.moves = append(j.moves, p)
+			j.moves = append(j.moves, i)
 		}
 	}
-	for _, bound := range prog.Bounds {
-		j.conditions = append(j.conditions, &prog.Conditions[bound])
-	}
+	j.conditions = append(j.conditions, prog.Bounds...)
 	return j
 }
 
@@ -46,11 +44,11 @@ type auditor struct {
 	*subject
 	cursor   *guard.Cursor
 	machine  model.Machine
-	labeller *labeller
+	labeller *labeller[string]
 }
 
 func (j *subject) newAuditor(cursor *guard.Cursor) *auditor {
-	return &auditor{j, cursor, j.prog.NewMachine(cursor), newLabeller(j.group)}
+	return &auditor{j, cursor, j.prog.NewMachine(cursor), newLabeller(j.group, encoded{j.NewRenamer()})}
 }
 
 func (a *auditor) canonical(s model.State) (model.State, names) {
@@ -60,7 +58,7 @@ func (a *auditor) canonical(s model.State) (model.State, names) {
 
 func (a *auditor) image(s model.State, n names) model.State {
 	a.cursor.At = &a.Site
-	return a.labeller.rename(s, n)
+	return a.labeller.form.rename(s, n)
 }
 
 // answer is what a property says. One that panics on both sides is left to the
@@ -73,29 +71,33 @@ const (
 	panicked
 )
 
+func answerOf(is bool) answer {
+	if is {
+		return yes
+	}
+	return no
+}
+
 func (a *auditor) ask(site *guard.Site, question func() bool) (said answer) {
 	a.cursor.At = site
-	fault := a.cursor.Catch(func() {
-		if question() {
-			said = yes
-		}
-	})
+	fault := a.cursor.Catch(func() { said = answerOf(question()) })
 	if fault != nil {
 		return panicked
 	}
 	return said
 }
 
-func (a *auditor) answers(said []answer, conditions []*model.Condition, s model.State) []answer {
+func (a *auditor) answers(said []answer, conditions []int, s model.State) []answer {
 	view := a.machine.View(s, 0)
-	for _, c := range conditions {
+	for _, i := range conditions {
+		c := &a.prog.Conditions[i]
 		said = append(said, a.ask(&c.Site, func() bool { return c.Holds(view) }))
 	}
 	return said
 }
 
 // sameAnswers requires conditions to say the same of a state under each renaming.
-func (a *auditor) sameAnswers(conditions []*model.Condition, s model.State, renamings ...names) {
+func (a *auditor) sameAnswers(conditions []int, s model.State, renamings ...names) {
 	if len(conditions) == 0 {
 		return
 	}
@@ -111,7 +113,7 @@ func (a *auditor) sameAnswers(conditions []*model.Condition, s model.State, rena
 		there = a.answers(there[:0], conditions, image)
 		for i, c := range conditions {
 			if here[i] != there[i] {
-				a.refuseCondition(c, s, n, here[i], there[i])
+				a.refuseCondition(&a.prog.Conditions[c], s, n, here[i], there[i])
 			}
 		}
 	}
@@ -185,7 +187,8 @@ func (a *auditor) marks(from model.State, steps []model.Step, n names) []uint64 
 	return marks
 }
 
-func (a *auditor) allows(p *model.Property, from model.State, step *model.Step) answer {
+func (a *auditor) allows(property int, from model.State, step *model.Step) answer {
+	p := &a.prog.Properties[property]
 	move := model.Move{Before: a.machine.View(from, 0), After: a.machine.View(step.Result(), 1), Action: &a.prog.Actions[step.Action], Sent: len(step.Sent)}
 	return a.ask(&p.Site, func() bool { return p.Allows(move) })
 }

@@ -14,12 +14,9 @@ import (
 // refined by the colours of the IDs referred to, and a tie that matters is broken
 // in every way, of which the least result wins. The result is always a renaming
 // of the state, so a collision of hashes could split a class but not join two.
-type labeller struct {
+type labeller[P comparable] struct {
 	*group
-	renamer model.Renamer
-	// renaming applies whatever names are in applying.
-	renaming codec.Renaming
-	applying names
+	form form[P]
 
 	sketch  codec.Sketch
 	order   [][]int // each group's IDs, by colour
@@ -27,48 +24,61 @@ type labeller struct {
 	names   names
 
 	// The rest is for a state with links.
-	state  model.State
+	state  []P
 	linked uint64 // the IDs in links
 	twins  []int  // for each ID, the least that it is known to swap with to no effect
-	leaves []leaf
+	leaves []leaf[P]
 	best   int
 }
 
 // leaf is the result of breaking all ties, by singling out some IDs in turn.
-type leaf struct {
-	state  model.State
+type leaf[P comparable] struct {
+	state  []P
 	names  names
 	chosen []int
 }
 
-func newLabeller(g *group) *labeller {
-	l := &labeller{group: g, renamer: g.NewRenamer(), colours: make([]uint64, len(g.identity)), names: slices.Clone(g.identity)}
-	l.renaming.ID = func(id int) int { return l.applying.of(id) }
-	l.sketch.Groups = make([]uint8, len(g.identity))
-	for i, ids := range g.Groups {
+// form is a way of holding states, as a slice of parts of type P.
+type form[P comparable] interface {
+	sketch([]P, *codec.Sketch)
+	rename([]P, names) []P
+	compare(a, b []P) int
+}
+
+// encoded is the form of states that are the bytes of their parts.
+type encoded struct{ renamer model.Renamer }
+
+func (f encoded) sketch(s model.State, k *codec.Sketch) { f.renamer.Sketch(s, k) }
+
+func (f encoded) rename(s model.State, n names) model.State {
+	return f.renamer.Rename(s, codec.Renaming{ID: n.of})
+}
+
+func (encoded) compare(a, b model.State) int { return slices.Compare(a, b) }
+
+func newLabeller[P comparable](g *group, f form[P]) *labeller[P] {
+	l := &labeller[P]{group: g, form: f, sketch: g.newSketch(), colours: make([]uint64, len(g.identity)), names: slices.Clone(g.identity)}
+	for _, ids := range g.Groups {
 		l.order = append(l.order, slices.Clone(ids))
-		for _, id := range ids {
-			l.sketch.Groups[id] = uint8(i + 1)
-		}
 	}
 	return l
 }
 
-func (l *labeller) rename(s model.State, n names) model.State {
-	l.applying = n
-	return l.renamer.Rename(s, l.renaming)
+// colour adds a sketch's mentions to the colours of their IDs.
+func colour(colours []uint64, k *codec.Sketch) {
+	for _, m := range k.Mentions {
+		colours[m.ID] += codec.Mix(m.Hash, 0)
+	}
 }
 
 // canonical returns the representative of a state's class, and a renaming that
 // leads there, which is good until the next call.
-func (l *labeller) canonical(s model.State) (model.State, names) {
+func (l *labeller[P]) canonical(s []P) ([]P, names) {
 	k := &l.sketch
 	k.Mentions, k.Links = k.Mentions[:0], k.Links[:0]
-	l.renamer.Sketch(s, k)
+	l.form.sketch(s, k)
 	clear(l.colours)
-	for _, m := range k.Mentions {
-		l.colours[m.ID] += codec.Mix(m.Hash, 0)
-	}
+	colour(l.colours, k)
 	if len(k.Links) == 0 {
 		l.sort(l.colours)
 		return l.apply(s), l.names
@@ -85,7 +95,7 @@ func (l *labeller) canonical(s model.State) (model.State, names) {
 
 // sort orders each group by colour, and returns how many colours there are. It
 // inserts, since a step leaves a representative almost in order.
-func (l *labeller) sort(colours []uint64) (count int) {
+func (l *labeller[P]) sort(colours []uint64) (count int) {
 	for g, order := range l.order {
 		for i, id := range l.Groups[g] {
 			for ; i > 0 && colours[order[i-1]] > colours[id]; i-- {
@@ -99,21 +109,25 @@ func (l *labeller) sort(colours []uint64) (count int) {
 	return count
 }
 
-// apply names the IDs in their sorted order.
-func (l *labeller) apply(s model.State) model.State {
+// name names the IDs in their sorted order.
+func (l *labeller[P]) name() names {
 	for g, order := range l.order {
 		for i, id := range order {
 			l.names[id] = l.Groups[g][i]
 		}
 	}
-	if !l.names.changes() {
+	return l.names
+}
+
+func (l *labeller[P]) apply(s []P) []P {
+	if !l.name().changes() {
 		return s
 	}
-	return l.rename(s, l.names)
+	return l.form.rename(s, l.names)
 }
 
 // refine spreads colours along links until that splits no more, and leaves the IDs sorted.
-func (l *labeller) refine(colours []uint64) {
+func (l *labeller[P]) refine(colours []uint64) {
 	for before, count := 0, l.sort(colours); count > before && count < len(colours); before, count = count, l.sort(colours) {
 		var old [64]uint64
 		copy(old[:], colours)
@@ -131,7 +145,7 @@ func (l *labeller) refine(colours []uint64) {
 
 // descend breaks the remaining ties in every way. It returns the depth at which
 // to go on, which is less than its own if the rest could only repeat earlier leaves.
-func (l *labeller) descend(colours []uint64, chosen []int) int {
+func (l *labeller[P]) descend(colours []uint64, chosen []int) int {
 	l.refine(colours)
 	tied := l.tie(colours)
 	if tied == nil {
@@ -149,7 +163,7 @@ func (l *labeller) descend(colours []uint64, chosen []int) int {
 }
 
 // tie returns the first IDs of one colour whose order matters.
-func (l *labeller) tie(colours []uint64) []int {
+func (l *labeller[P]) tie(colours []uint64) []int {
 	for _, order := range l.order {
 		for start, end := 0, 0; start < len(order); start = end {
 			matters := false
@@ -165,11 +179,11 @@ func (l *labeller) tie(colours []uint64) []int {
 }
 
 // alike reports whether two IDs of one colour can swap names without changing the state.
-func (l *labeller) alike(a, b int) bool {
+func (l *labeller[P]) alike(a, b int) bool {
 	if l.linked&(1<<a|1<<b) == 0 || l.twins[a] == l.twins[b] {
 		return true
 	}
-	if !slices.Equal(l.rename(l.state, l.swap(a, b)), l.state) {
+	if !slices.Equal(l.form.rename(l.state, l.swap(a, b)), l.state) {
 		return false
 	}
 	low, high := min(l.twins[a], l.twins[b]), max(l.twins[a], l.twins[b])
@@ -184,7 +198,7 @@ func (l *labeller) alike(a, b int) bool {
 // finish records a leaf. One that equals an earlier leaf shows a symmetry of the
 // state itself. If that maps the choice at which the two parted to the earlier
 // choice, all that follows from it has been seen.
-func (l *labeller) finish(chosen []int) int {
+func (l *labeller[P]) finish(chosen []int) int {
 	state := l.apply(l.state)
 	for _, old := range l.leaves {
 		if !slices.Equal(old.state, state) {
@@ -199,8 +213,8 @@ func (l *labeller) finish(chosen []int) int {
 			}
 		}
 	}
-	l.leaves = append(l.leaves, leaf{state, slices.Clone(l.names), slices.Clone(chosen)})
-	if slices.Compare(state, l.leaves[l.best].state) < 0 {
+	l.leaves = append(l.leaves, leaf[P]{state, slices.Clone(l.names), slices.Clone(chosen)})
+	if l.form.compare(state, l.leaves[l.best].state) < 0 {
 		l.best = len(l.leaves) - 1
 	}
 	return len(chosen)

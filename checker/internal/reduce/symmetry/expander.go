@@ -24,11 +24,15 @@ const (
 
 // trials returns the renamings to try on a state's conditions, and on its steps.
 func (g *group) trials(s model.State, r rigour) (conditions, steps []names) {
+	return g.trialsBy(digest(s), r)
+}
+
+// trialsBy is trials for the state with a digest.
+func (g *group) trialsBy(seed uint64, r rigour) (conditions, steps []names) {
 	if r == whole {
 		generators := g.generators()
 		return generators, generators
 	}
-	seed := digest(s)
 	turns, shuffle := g.turns(seed), g.shuffle(^seed)
 	if !shuffle.changes() {
 		steps = turns[:min(1, len(turns))]
@@ -55,6 +59,9 @@ func (j *subject) program(r rigour) *model.Program {
 		}
 	}
 	prog.NewExpander = func(space *tables.Space, cursor *guard.Cursor, words int) model.Expander {
+		if renamer, ok := j.NewRenamer().(model.PartRenamer); ok && r == light {
+			return j.newTabled(renamer, space, cursor, words)
+		}
 		return &expander{Interned: layer.NewInterned(j.prog, space, cursor, words), auditor: j.newAuditor(cursor), rigour: r}
 	}
 	return &prog

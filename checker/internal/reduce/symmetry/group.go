@@ -46,16 +46,44 @@ type group struct {
 	*model.Symmetry
 	identity names
 	largest  int // the most IDs that are interchangeable with each other
+	members  int // how many IDs are in some group
+	// all has every renaming that changes something, or is nil if there are too many.
+	all []names
 }
 
 func newGroup(y *model.Symmetry) *group {
 	g := &group{Symmetry: y}
 	for _, ids := range y.Groups {
-		for g.largest = max(g.largest, len(ids)); len(g.identity) <= slices.Max(ids); {
+		g.largest, g.members = max(g.largest, len(ids)), g.members+len(ids)
+		for len(g.identity) <= slices.Max(ids) {
 			g.identity = append(g.identity, len(g.identity))
 		}
 	}
+	all := []names{g.identity}
+	for _, ids := range y.Groups {
+		for i, id := range ids {
+			if len(all)*(i+1) > provable {
+				return g
+			}
+			for _, n := range all {
+				for _, other := range ids[:i] {
+					all = append(all, n.then(g.swap(id, other)))
+				}
+			}
+		}
+	}
+	g.all = all[1:]
 	return g
+}
+
+func (g *group) newSketch() codec.Sketch {
+	k := codec.Sketch{Groups: make([]uint8, len(g.identity))}
+	for i, ids := range g.Groups {
+		for _, id := range ids {
+			k.Groups[id] = uint8(i + 1)
+		}
+	}
+	return k
 }
 
 func (g *group) swap(a, b int) names {

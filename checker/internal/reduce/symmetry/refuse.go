@@ -102,7 +102,7 @@ func (a *auditor) refuseStep(n names, here, there side) {
 		for i := range a.prog.Properties {
 			p := &a.prog.Properties[i]
 			if slices.Contains(a.assertions, i) && slices.Contains(step.Failed, i) != slices.Contains(twin.Failed, i) ||
-				slices.Contains(a.moves, p) && a.allows(p, lonely.state, step) != a.allows(p, other.state, twin) {
+				slices.Contains(a.moves, i) && a.allows(i, lonely.state, step) != a.allows(i, other.state, twin) {
 				a.refuse(p.Site, fmt.Sprintf("it judges %s differently %s", a.siteOf(step).What, a.once(n)), here.state, n, result)
 			}
 		}
