@@ -144,8 +144,8 @@ func (r *Role[L, M]) Action(name string, fairness checker.Fairness, when func(*S
 	return &Action{&r.sys.def, a}
 }
 
-// Timeout adds an obligatory action that is enabled only while no message is in
-// flight anywhere or, with the setting timeouts=premature, at any time.
+// Timeout adds an obligatory action that may fire at any moment. With the setting
+// timeouts=accurate it waits until no message can arrive anywhere; see [AccurateTimeouts].
 func (r *Role[L, M]) Timeout(name string, when func(*Self[L, M]) bool, do func(*Self[L, M])) *Action {
 	a := r.Action(name, Obligatory, when, do)
 	a.def.Timeout = true

@@ -10,7 +10,7 @@
 //	duplicates  how often one may get a copy directly behind it
 //	crashes     how often a process may lose its state and stop
 //	recoveries  how often one that is down may restart
-//	timeouts    accurate or premature, if the model has a [Role.Timeout]
+//	timeouts    premature or accurate, if the model has a [Role.Timeout]
 //
 // Local states and messages are plain Go data, as package checker describes. A
 // handler must be a function of what it is given: it is run a few times for each
@@ -62,7 +62,16 @@ const (
 )
 
 // Option changes which settings a system declares.
-type Option func(excluded map[Fault]string)
+type Option func(*options)
+
+type options struct {
+	excluded map[Fault]string
+	accurate bool
+}
+
+// AccurateTimeouts says that the algorithm assumes that a timeout never fires while
+// a message can still arrive. That becomes the default of the setting timeouts.
+func AccurateTimeouts() Option { return func(o *options) { o.accurate = true } }
 
 // Without rules out some faults, or all if none is named. Asking for one is
 // then refused with this reason, unless the model has its own setting of that name.
@@ -70,9 +79,9 @@ func Without(reason string, faults ...Fault) Option {
 	if len(faults) == 0 {
 		faults = []Fault{Losses, Duplicates, Crashes, Recoveries}
 	}
-	return func(excluded map[Fault]string) {
+	return func(o *options) {
 		for _, fault := range faults {
-			excluded[fault] = reason
+			o.excluded[fault] = reason
 		}
 	}
 }
@@ -84,24 +93,25 @@ type System[M any] struct {
 	def      network.Definition
 	spec     layer.Spec[World]
 	settings *checker.Settings
+	options  options
 }
 
 // New returns a system with no processes yet; see [NewRole].
-func New[M any](s *checker.Settings, options ...Option) *System[M] {
+func New[M any](s *checker.Settings, with ...Option) *System[M] {
 	sys := &System[M]{settings: s}
 	sys.compiler = hidden.Hide(sys.compile)
 	sys.def.Message, sys.def.Wrap = typeOf[M]("message"), func(w *network.World) any { return (*World)(w) }
 	sys.def.Unordered = s.Choice("network", "whether a channel keeps its messages in order", "fifo", "unordered") == "unordered"
-	excluded := map[Fault]string{}
-	for _, option := range options {
-		option(excluded)
+	sys.options.excluded = map[Fault]string{}
+	for _, option := range with {
+		option(&sys.options)
 	}
 	for _, fault := range [network.Faults][2]string{
 		{"losses", "how many messages may vanish"}, {"duplicates", "how many messages may be copied"},
 		{"crashes", "how many times a process may crash"}, {"recoveries", "how many times a crashed process may restart"},
 	} {
 		budget := network.Budget{Name: fault[0]}
-		if reason, ok := excluded[Fault(fault[0])]; ok {
+		if reason, ok := sys.options.excluded[Fault(fault[0])]; ok {
 			s.Exclude(fault[0], "0", reason)
 		} else {
 			budget.Limit = s.Int(fault[0], 0, 0, 1_000_000, fault[1])
@@ -206,7 +216,11 @@ func (sys *System[M]) compile() *model.Program {
 	if slices.ContainsFunc(def.Processes, func(p network.Process) bool {
 		return slices.ContainsFunc(p.Actions, func(a *network.Action) bool { return a.Timeout && !a.Accurate })
 	}) {
-		def.Premature = s.Choice("timeouts", "whether a timeout waits until no message is in flight", "accurate", "premature") == "premature"
+		timings := []string{"premature", "accurate"}
+		if sys.options.accurate {
+			slices.Reverse(timings)
+		}
+		def.Premature = s.Choice("timeouts", "whether a timeout waits until no message is in flight", timings[0], timings[1]) == "premature"
 	} else {
 		s.Exclude("timeouts", "accurate", "it has no timeout that could be premature")
 	}

@@ -175,7 +175,7 @@ func (p *protocol) actions(w world, id int) (moves []move[world]) {
 		e, l := event{what: i}, a.label
 		switch {
 		case w.down[id], !p.enabled(&turn{move: move[world]{to: w}, id: id}, w.locals[id], e):
-		case a.kind == traces.Timeout && len(w.transit) > 0 && (a.accurate || !p.premature):
+		case a.kind == traces.Timeout && (a.accurate || !p.premature) && p.busy(w):
 		case a.rationed && w.spent[rations] == p.budgets[rations]:
 		case a.needs != none && !p.Truth(w).has(a.needs):
 		default:
@@ -187,6 +187,16 @@ func (p *protocol) actions(w world, id int) (moves []move[world]) {
 		}
 	}
 	return moves
+}
+
+// busy reports whether some message can arrive.
+func (p *protocol) busy(w world) bool {
+	for i := range w.transit {
+		if p.deliveries(w, i) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *protocol) deliveries(w world, i int) []move[world] {

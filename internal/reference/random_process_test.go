@@ -23,8 +23,8 @@ func randomProcesses(f features, least, most int) func(*dice, size) *trial {
 		if p.unordered {
 			c.settings["network"] = "unordered"
 		}
-		if p.premature {
-			c.settings["timeouts"] = "premature"
+		if !p.premature {
+			c.settings["timeouts"] = "accurate"
 		}
 		for id := range p.n() {
 			for _, a := range p.roleOf(id).actions {

@@ -61,7 +61,7 @@ func bully(s *checker.Settings) checker.Checkable {
 		}
 	}
 
-	sys := process.New[message](s)
+	sys := process.New[message](s, process.AccurateTimeouts())
 	nodes := process.NewRole(sys, "p", n, node{idle, process.Nobody})
 	nodes.StartDown(top)
 	nodes.Start(func(p *self) {

@@ -194,6 +194,7 @@ func (d *Definition) Fill(prog *model.Program) {
 	d.listActions()
 	prog.Renaming, prog.NoLiveness = d.renaming()
 	prog.Symmetry = d.symmetry()
+	prog.TimeoutsPassHeldMessages = d.anyAction(d.waits) && slices.ContainsFunc(d.Processes, func(p Process) bool { return p.Receive.When != nil })
 	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return d.newMachine(cursor) }
 	prog.NewExpander = d.newExpander
 }
