@@ -27,7 +27,7 @@ const plainStates = 100_000
 func (e Engine) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
 	classes := symmetry.Classes(job.Program, job.Properties)
 	out, err := search(ctx, e.Classes, classes, job)
-	if err == nil && out.Stop == engine.Complete && out.States < plainStates {
+	if err == nil && out.Stop == engine.Complete && out.States < plainStates && !classes.Proves() {
 		err = e.confirm(ctx, classes, job, &out)
 	}
 	return out, err

@@ -7,7 +7,7 @@ import (
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
-	"mcheck/properties"
+	"mcheck/checker/internal/question"
 )
 
 // subject is a program with what is asked of it.
@@ -23,15 +23,16 @@ type subject struct {
 func newSubject(prog *model.Program, judged []int) *subject {
 	j := &subject{group: newGroup(&prog.Symmetry), prog: prog}
 	for _, i := range judged {
-		switch p := &prog.Properties[i]; {
-		case p.Kind == properties.KindInvariant, p.Kind == properties.KindReachability:
+		p := &prog.Properties[i]
+		switch scope := question.ScopeOf(p.Kind); {
+		case scope == question.State:
 			j.conditions = append(j.conditions, p.Condition)
-		case p.Kind == properties.KindDeadlock:
+		case scope == question.End:
 			j.deadlocks = append(j.deadlocks, p.Condition)
-		case p.Kind == properties.KindAssertion:
-			j.assertions = append(j.assertions, i)
 		case p.Allows != nil:
 			j.moves = append(j.moves, i)
+		case scope == question.Step:
+			j.assertions = append(j.assertions, i)
 		}
 	}
 	j.conditions = append(j.conditions, prog.Bounds...)
@@ -78,9 +79,9 @@ func answerOf(is bool) answer {
 	return no
 }
 
-func (a *auditor) ask(site *guard.Site, question func() bool) (said answer) {
+func (a *auditor) ask(site *guard.Site, f func() bool) (said answer) {
 	a.cursor.At = site
-	fault := a.cursor.Catch(func() { said = answerOf(question()) })
+	fault := a.cursor.Catch(func() { said = answerOf(f()) })
 	if fault != nil {
 		return panicked
 	}

@@ -14,9 +14,7 @@ const provable = 120
 
 // Proves reports whether a complete search of the classes also proves that the
 // model and the judged properties are as symmetric as declared.
-func Proves(prog *model.Program, judged []int) bool { return newSubject(prog, judged).proves() }
-
-func (j *subject) proves() bool { return j.HandlersOnly && len(j.moves) == 0 && j.all != nil }
+func (j *subject) Proves() bool { return j.HandlersOnly && len(j.moves) == 0 && j.all != nil }
 
 // mirror audits a tabled expander's states, by comparing them with renamed copies
 // on an expander of its own. Where it sees a difference, an auditor has the last word.
@@ -118,7 +116,7 @@ func (m *mirror) auditSteps(learned, obliged bool, fired []bool) {
 		renamings = m.all
 	case learned:
 		_, renamings = m.trialsBy(m.of.digest(), dense)
-	case m.proves():
+	case m.Proves():
 		return
 	default:
 		_, renamings = m.trialsBy(m.of.digest(), light)
