@@ -33,7 +33,7 @@ type (
 
 // payment is a client that asks until it has a receipt, and a bank that pays whenever it is asked.
 var payment = checker.Model{Name: "payment", Build: func(s *checker.Settings) checker.Checkable {
-	sys := process.New[message](s)
+	sys := process.New[message](s, process.AccurateTimeouts())
 	clients := process.NewRole(sys, "client", 1, client{})
 	banks := process.NewRole(sys, "bank", 1, bank{})
 

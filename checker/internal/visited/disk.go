@@ -133,6 +133,9 @@ func (d *Disk) release() {
 
 // Admit implements Store.
 func (d *Disk) Admit(batches []*Batch) bool {
+	if d.unfit != nil && d.unfit.Unmet != "" {
+		return false // the type has been met since, so the next look ahead gets further
+	}
 	if d.unfit != nil { // the fault has not recurred
 		panic(d.unfit)
 	}
