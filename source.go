@@ -8,7 +8,7 @@ import (
 // Whole directories are named so that a new package or asset needs no change
 // here. A pattern cannot leave tests out, so usermodel.Library does that.
 //
-//go:embed go.mod go.sum LICENSE *.go checker internal models properties traces
+//go:embed go.mod go.sum LICENSE *.go checker internal models properties tools/purity traces
 var source embed.FS
 
 // Source returns this module, which the mcheck command compiles models against.

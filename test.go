@@ -14,6 +14,7 @@ import (
 	"mcheck/internal/base/words"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
+	"mcheck/internal/testsource"
 )
 
 // T is the part of *testing.T and *testing.B that Test needs.
@@ -38,6 +39,10 @@ type Case struct {
 // Unknown is never as expected. The failure shows the report, with its traces
 // and a command that repeats the check.
 //
+// The model's source is analysed as "mcheck check" does it, by way of the go
+// command. If the model has a loop over a map whose order may matter, the
+// calling test is run once more, in another process, to vary that order.
+//
 // The search stops shortly before the test's deadline, so that running out of
 // time gives a report and not the panic of "go test -timeout".
 func Test(t T, model checker.Model, c Case) *checker.Result {
@@ -45,7 +50,7 @@ func Test(t T, model checker.Model, c Case) *checker.Result {
 	ctx, cancel := beforeDeadline(t)
 	defer cancel()
 	request := runner.Request{Target: targetOf(model), Settings: c.Set, Options: c.Options}
-	r := runner.Local{Model: model, Fingerprint: c.Options.Fingerprint}.Run(ctx, request)
+	r := testsource.Check{Test: t.Name(), Model: model, Request: request}.Run(ctx)
 
 	var text strings.Builder
 	p := report.Printer{W: &text}
@@ -109,8 +114,9 @@ func beforeDeadline(t T) (context.Context, context.CancelFunc) {
 
 // targetOf returns the TARGET by which "mcheck check" finds a model, or "" if there is none.
 func targetOf(model checker.Model) string {
-	path, inCatalogue := runner.Origin(model)
-	if inCatalogue {
+	origin := runner.OriginOf(model)
+	path := origin.File
+	if origin.InCatalogue() {
 		return model.Name
 	}
 	if !filepath.IsAbs(path) { // built with -trimpath; a test runs in its package's directory
@@ -124,10 +130,6 @@ func targetOf(model checker.Model) string {
 }
 
 func testCommand(name string) string {
-	parts := strings.Split(name, "/")
-	for i, part := range parts {
-		parts[i] = "^" + regexp.QuoteMeta(part) + "$"
-	}
 	dir, _ := os.Getwd()
-	return words.Command("go", "test", "-C", dir, "-run", strings.Join(parts, "/"))
+	return words.Command("go", "test", "-C", dir, "-run", testsource.Pattern(name))
 }

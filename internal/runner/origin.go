@@ -8,12 +8,29 @@ import (
 	"mcheck/checker"
 )
 
-// Origin returns the file that holds a model's Build function, and whether that is in the catalogue.
-func Origin(m checker.Model) (file string, inCatalogue bool) {
-	f := runtime.FuncForPC(reflect.ValueOf(m.Build).Pointer())
-	if f == nil {
-		return "", false
+// Origin is where a model's Build function is. It is empty if there is none.
+type Origin struct {
+	File     string
+	Line     int
+	function string
+}
+
+// OriginOf returns a model's origin.
+func OriginOf(m checker.Model) (o Origin) {
+	if f := runtime.FuncForPC(reflect.ValueOf(m.Build).Pointer()); f != nil {
+		o.File, o.Line = f.FileLine(f.Entry())
+		o.function = f.Name()
 	}
-	file, _ = f.FileLine(f.Entry())
-	return file, strings.HasPrefix(f.Name(), "mcheck/models/") && !strings.HasSuffix(file, "_test.go")
+	return o
+}
+
+// InCatalogue reports whether the model is one of the catalogue's.
+func (o Origin) InCatalogue() bool {
+	return strings.HasPrefix(o.function, "mcheck/models/") && !strings.HasSuffix(o.File, "_test.go")
+}
+
+// InLibrary reports whether the model is anywhere in mcheck's own module.
+func (o Origin) InLibrary() bool {
+	root, _, _ := strings.Cut(strings.ReplaceAll(o.function, ".", "/"), "/")
+	return root == "mcheck" || root == "mcheck_test"
 }

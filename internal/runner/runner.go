@@ -79,7 +79,7 @@ type Local struct {
 // Run implements Runner.
 func (l Local) Run(ctx context.Context, request Request) *Report {
 	r := &Report{Request: request}
-	in, err := l.Model.Configure(request.Settings)
+	in, err := configure(ctx, l.Model, request.Settings)
 	if err != nil {
 		r.Err = err
 		return r

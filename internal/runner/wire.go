@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"encoding/json"
 	"errors"
 	"strings"
 
@@ -86,4 +87,30 @@ func (p *packedReport) unpack() (r *Report, err error) {
 		r.Err = errors.New(p.Error)
 	}
 	return r, nil
+}
+
+// MarshalFault writes a mistake in a model, which may be nil, for another process.
+func MarshalFault(fault *checker.ModelError) ([]byte, error) {
+	var r Report
+	if fault != nil {
+		r.Err = new(*fault)
+	}
+	packed, err := packReport(&r)
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(packed)
+}
+
+// UnmarshalFault reads what MarshalFault wrote.
+func UnmarshalFault(data []byte) (*checker.ModelError, error) {
+	var packed packedReport
+	if err := json.Unmarshal(data, &packed); err != nil {
+		return nil, err
+	}
+	r, err := packed.unpack()
+	if err != nil {
+		return nil, err
+	}
+	return r.Fault(), nil
 }

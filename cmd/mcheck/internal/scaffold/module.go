@@ -13,6 +13,7 @@ import (
 
 	"mcheck/checker"
 	"mcheck/cmd/mcheck/internal/usermodel"
+	"mcheck/internal/testsource"
 )
 
 // LibraryDir is where a module keeps its copy of mcheck, which is published nowhere.
@@ -61,7 +62,7 @@ func emptyModule(library []usermodel.File, name string) []usermodel.File {
 
 // forModules keeps of the library what models and their tests can use.
 func forModules(library []usermodel.File) []usermodel.File {
-	library, _ = usermodel.Trim(library)
+	library, _ = usermodel.Trim(library, testsource.Tool)
 	return library
 }
 
@@ -75,6 +76,7 @@ func newModule(path string, library []usermodel.File) *modfile.File {
 // require makes a module require the library, whose copy is in dir, and what that requires.
 func require(module *modfile.File, library []usermodel.File, dir string) {
 	_ = module.AddRequire("mcheck", "v0.0.0")
+	_ = module.AddTool(testsource.Tool) // so that "go mod tidy" and "go mod vendor" keep it
 	_ = module.AddReplace("mcheck", "", dir, "")
 	for _, r := range usermodel.Module(library).Require {
 		module.AddNewRequire(r.Mod.Path, r.Mod.Version, true) // of two versions, the go command keeps the higher

@@ -22,7 +22,7 @@ import (
 
 // Fingerprint identifies the code of a model of the catalogue, as checker.Options has it. It is "" for any other.
 func Fingerprint(source fs.FS, m checker.Model) string {
-	if _, inCatalogue := runner.Origin(m); !inCatalogue {
+	if !runner.OriginOf(m).InCatalogue() {
 		return ""
 	}
 	library, err := usermodel.Library(source)

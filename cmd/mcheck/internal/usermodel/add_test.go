@@ -65,7 +65,7 @@ func TestALoneFileGetsAModuleWithOnlyWhatItCanUse(t *testing.T) {
 	if o := p.run(0, "mcheck new other.go"); strings.Contains(o.stdout, "editor") {
 		t.Errorf("needless advice from %s", o)
 	}
-	unwanted := regexp.MustCompile(`_test\.go$|testdata|/cmd/|/reference|/sample$|source\.go$`)
+	unwanted := regexp.MustCompile(`_test\.go$|testdata|/cmd/|/reference|/sample$|/source\.go$`)
 	_ = fs.WalkDir(os.DirFS(p.dir), "third_party", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || unwanted.MatchString(path) {
 			t.Errorf("the library has %s (%v)", path, err)

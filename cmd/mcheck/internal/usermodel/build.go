@@ -140,6 +140,9 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 	if err != nil || use(p.Path) {
 		return p, j.explain(err)
 	}
+	if err := j.analyse(ctx, p); err != nil {
+		return nil, err
+	}
 	built := filepath.Join(j.scratch, filepath.Base(p.Path))
 	if _, err := j.tool.Run(ctx, append([]string{"build", "-o", built}, j.args...)...); err != nil {
 		return nil, j.explain(err)

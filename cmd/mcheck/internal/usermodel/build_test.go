@@ -109,8 +109,10 @@ func TestNewModuleIsClonedAndTested(t *testing.T) {
 	}
 	p = p.in("clone")
 	p.write("wrong_test.go", strings.NewReplacer("TestModel", "TestWrong", `"mutual-exclusion"`, "").Replace(p.read("model_test.go")))
+	p.addImpureTests("captured_map", "build_order")
 	// Not optimising the library halves the time.
-	p.try("go", "test", "-v", "-vet=off", "-ldflags=-s", "-gcflags=mcheck/...=-N -l").says(
+	p.with("GOFLAGS='-gcflags=mcheck/...=-N -l' -ldflags=-s").try("go", "test", "-v", "-vet=off").says(
+		"--- PASS: Test_build_order", "--- FAIL: Test_captured_map", "captured_map.go:20: ",
 		"--- PASS: TestModel", "--- FAIL: TestWrong", "mutual-exclusion is violated", "Repeat with: mcheck check ", "clone")
 }
 

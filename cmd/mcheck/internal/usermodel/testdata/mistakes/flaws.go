@@ -1,6 +1,6 @@
 // This model has a setting for each mistake that shows only when it runs, so
 // that one compilation serves them all. A comment such as "@panic" marks the
-// line that the message must name.
+// line that the message must name. The analysis of source is kept off those that it would refuse at once.
 package main
 
 import (
@@ -91,11 +91,11 @@ func build(s *checker.Settings) checker.Checkable {
 				v.Last = key
 			}
 		case "time":
-			v.Last = time.Now().String()
+			v.Last = time.Now().String() //mcheck:ignore
 		case "rand":
-			v.Last = fmt.Sprint(rand.IntN(2))
+			v.Last = fmt.Sprint(rand.IntN(2)) //mcheck:ignore
 		case "captured":
-			v.Last = fmt.Sprint(calls.Add(1))
+			v.Last = fmt.Sprint(calls.Add(1)) //mcheck:ignore
 		case "panic":
 			v.Last = []string{}[v.N] // @panic
 		case "exit":

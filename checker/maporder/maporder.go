@@ -1,0 +1,50 @@
+// Package maporder is for the code that mcheck writes, not for models.
+//
+// Where a loop over a map may depend on the order of its entries, mcheck
+// compiles it as calls of this package, and then runs it under other orders.
+package maporder
+
+import (
+	"iter"
+
+	"mcheck/internal/orders"
+)
+
+// Enable makes checks vary the orders.
+func Enable() bool {
+	orders.Enable()
+	return true
+}
+
+// Start begins a loop, and declares its variables.
+func Start[M ~map[K]V, K comparable, V any](site string, m M) (loop orders.Loop[K, V], key K, value V) {
+	return orders.NewLoop(site, m), key, value
+}
+
+// All stands for maps.All.
+func All[M ~map[K]V, K comparable, V any](site string, m M) iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		loop, key, value := Start(site, m)
+		for loop.Next(&key, &value, nil) && yield(key, value) {
+		}
+	}
+}
+
+// Keys stands for maps.Keys.
+func Keys[M ~map[K]V, K comparable, V any](site string, m M) iter.Seq[K] {
+	return func(yield func(K) bool) { All(site, m)(func(key K, _ V) bool { return yield(key) }) }
+}
+
+// Values stands for maps.Values.
+func Values[M ~map[K]V, K comparable, V any](site string, m M) iter.Seq[V] {
+	return func(yield func(V) bool) { All(site, m)(func(_ K, value V) bool { return yield(value) }) }
+}
+
+// Capture notes the variables that a function refers to, so that two runs of Build can be compared.
+func Capture[F any](site string, f F, variables ...any) F {
+	orders.NoteCapture(site, variables)
+	return f
+}
+
+// Share notes a package's variable that Build sets, for the same purpose.
+func Share(site string, variable any) { orders.NoteShared(site, variable) }

@@ -1,0 +1,48 @@
+package usermodel_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func impure(t *testing.T) place {
+	p := compiling(t)
+	p.dir, _ = filepath.Abs("testdata/impure")
+	return p
+}
+
+func TestImpureModelsAreRefusedEveryTime(t *testing.T) {
+	for file, phrases := range map[string][]string{
+		"captured_map.go": {"captured_map.go:20: ", "changes all", "maps.Clone"},
+	} {
+		t.Run(file, func(t *testing.T) {
+			p := impure(t)
+			for range 30 {
+				p.run(2, "mcheck check "+file).says(phrases...)
+			}
+		})
+	}
+}
+
+func TestBuildMayLoopOverAMapUnlessTheOrderMatters(t *testing.T) {
+	p := impure(t)
+	p.run(0, "mcheck check build_order.go").says("23 states")
+	for _, leak := range []string{"captured", "package", "initial"} {
+		p.run(2, "mcheck check build_order.go --set leaks="+leak).says("build_order.go:18: Build makes another model", "slices.Sorted")
+	}
+}
+
+// addImpureTests gives a package each of these models, with a test that is named after it.
+func (p place) addImpureTests(names ...string) {
+	from := p
+	from.dir, _ = filepath.Abs("testdata/impure")
+	tests := "package main\n\nimport (\n\"testing\"\n\n\"mcheck\"\n\"mcheck/checker\"\n)\n"
+	for _, name := range names {
+		text, _, _ := strings.Cut(from.read(name+".go"), "func main()")
+		own := strings.NewReplacer("func build(", "func "+name+"(", `"mcheck"`, "", "state", name+"State", "node", name+"Node", "self", name+"Self")
+		p.write(name+".go", own.Replace(text))
+		tests += "func Test_" + name + "(t *testing.T) { mcheck.Test(t, checker.Model{Name: \"m\", Build: " + name + "}, mcheck.Case{}) }\n"
+	}
+	p.write("impure_test.go", tests)
+}

@@ -1,0 +1,8 @@
+package main
+
+import (
+	"mcheck"
+	"mcheck/models"
+)
+
+func main() { mcheck.Main(models.All()...) }
