@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -95,6 +96,11 @@ func (c *check) run(t task, earlier *Result) (engine.Outcome, error) {
 	return t.engine.Run(c.ctx, t.job)
 }
 
+// method returns the search that an engine names, or else the one that was asked for.
+func (c *check) method(named engine.Method) Search {
+	return cmp.Or(Search(named), c.options.Search, BreadthFirst)
+}
+
 // conclude adds a search's outcome to the result.
 func (c *check) conclude(t task, out engine.Outcome, r *Result) error {
 	ctx, cancel := guard.Outlast(c.ctx, engine.Grace)
@@ -120,7 +126,7 @@ func (c *check) conclude(t task, out engine.Outcome, r *Result) error {
 	for _, m := range t.job.Measures {
 		c.measure(m, out)
 	}
-	e := extent{complete: out.Stop == engine.Complete, states: out.States, depth: out.Depth}
+	e := extent{method: c.method(out.Method), huge: out.Huge, complete: out.Stop == engine.Complete, states: out.States, depth: out.Depth}
 	if e.complete {
 		e.neverFired = evidence.NeverFired(c.prog, out.Fired)
 	} else {

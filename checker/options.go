@@ -34,6 +34,9 @@ const (
 	Random Search = "random"
 )
 
+// Searches lists the searches.
+func Searches() []Search { return []Search{BreadthFirst, DepthFirst, Random} }
+
 // Options says what to check and how. The zero value judges every property, by
 // breadth-first search on all cores, in as much memory as the machine can spare.
 type Options struct {
@@ -136,7 +139,10 @@ func (o Options) withTimeLimit(ctx context.Context) (context.Context, func()) {
 }
 
 func (o Options) validate() error {
-	searches := []string{string(BreadthFirst), string(DepthFirst), string(Random)}
+	var searches []string
+	for _, s := range Searches() {
+		searches = append(searches, string(s))
+	}
 	switch {
 	case o.Search != "" && !slices.Contains(searches, string(o.Search)):
 		return words.Unknown("search", string(o.Search), searches)

@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"math/big"
 	"path/filepath"
 	"slices"
 
@@ -76,6 +77,8 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 
 // extent is how far a search went.
 type extent struct {
+	method              Search
+	huge                *big.Int
 	complete            bool
 	cause               Cause
 	states, depth       int
@@ -83,6 +86,7 @@ type extent struct {
 }
 
 func countStates(r *Result, e extent) {
+	r.Method, r.Huge = e.method, e.huge
 	r.Complete, r.Cause, r.States, r.Depth, r.NeverFired, r.Growing = e.complete, e.cause, e.states, e.depth, e.neverFired, e.growing
 }
 

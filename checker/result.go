@@ -1,6 +1,7 @@
 package checker
 
 import (
+	"math/big"
 	"slices"
 	"time"
 
@@ -33,15 +34,19 @@ const (
 	Sampled     Cause = "random"      // random search never sees everything
 	Renamed     Cause = "renaming"    // fairness cannot be followed through the model's representatives
 	GaveUp      Cause = "gave-up"     // the property's own condition could not be worked out in some state
+	Unsupported Cause = "unsupported" // the search that was asked for cannot judge such a property
 )
 
 // Result is what a check found.
 type Result struct {
-	// Complete says that every reachable state was visited. If not, Cause says why.
+	// Method is the search that Complete, States and Depth describe.
+	Method Search
+	// Complete says that every reachable state was accounted for. If not, Cause says why.
 	Complete bool
 	Cause    Cause
-	States   int
-	Depth    int // the most steps from an initial state to one that was expanded
+	States   int      // or the largest int, if there are more; see Count
+	Huge     *big.Int // the number of states if there are more, and else nil
+	Depth    int      // the most steps from an initial state to one that was expanded
 	Elapsed  time.Duration
 
 	// Under Options.Symmetry, Reduced says that States counts classes, and Unreduced
@@ -68,6 +73,10 @@ type Judgement struct {
 	Reason string
 	// Trace is the counterexample, or the witness of a reachability property.
 	Trace *traces.Trace
+	// Shortest says that no trace that decides the property has fewer steps.
+	Shortest bool
+	// Method is the search that decided it, unless it is Unknown.
+	Method Search
 	// Vacuous is set if a leads-to holds only because its premise is never true.
 	Vacuous bool
 }
@@ -81,6 +90,14 @@ type Measurement struct {
 	Found           bool
 	Least, Greatest int
 	Unbounded       bool // in place of Greatest
+}
+
+// Count returns the number of states, however large.
+func (r *Result) Count() *big.Int {
+	if r.Huge != nil {
+		return r.Huge
+	}
+	return big.NewInt(int64(r.States))
 }
 
 // Verdict sums up: Violated if any property is, or else Unknown if any property

@@ -40,6 +40,11 @@ func (c *check) prove(ctx context.Context, property int, a engine.Answer) proof 
 func (c *check) judge(ctx context.Context, property int, out engine.Outcome, p proof) error {
 	j, a := c.judgements[property], out.Answers[property]
 	j.Cause, j.Reason = "", ""
+	defer func() {
+		if j.Verdict != Unknown {
+			j.Method, j.Shortest = c.method(cmp.Or(a.Method, out.Method)), j.Trace != nil && a.Short && !question.IsLiveness(j.Kind)
+		}
+	}()
 	witnessed := question.IsWitnessed(j.Kind)
 	switch {
 	case a.Path == nil && !a.None:
@@ -144,6 +149,8 @@ func (c *check) explain(stop engine.Stop, out engine.Outcome) (Cause, string) {
 		return FailedFast, "the search stopped at the first violation (--fail-fast)"
 	case engine.Sampled:
 		return Sampled, fmt.Sprintf("random walks through %s did not decide it", words.Count(out.States, "state"))
+	case engine.Unsupported:
+		return Unsupported, fmt.Sprintf("--search %s cannot judge this kind of property", c.method(out.Method))
 	case engine.MaxStates:
 		return StateLimit, fmt.Sprintf("the search stopped at %s (--max-states)", words.Count(c.options.MaxStates, "state"))
 	case engine.MaxDepth:

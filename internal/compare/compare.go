@@ -161,9 +161,9 @@ func states(r *checker.Result, search checker.Search) report.Cell {
 	case search == checker.Random: // walks count repeats, so this is no lower bound
 		return report.Cell{Text: words.Count(r.States, "visit"), Right: true}
 	case r.Complete:
-		return report.Cell{Text: words.Number(r.States), Right: true}
+		return report.Cell{Text: words.Grouped(r.Count().String()), Right: true}
 	}
-	return report.Cell{Text: ">= " + words.Number(r.States), Right: true}
+	return report.Cell{Text: ">= " + words.Grouped(r.Count().String()), Right: true}
 }
 
 // notes explains the notation that the table uses, and each unknown.

@@ -133,7 +133,7 @@ func (r *Run) markdown() []byte {
 	for _, o := range worstFirst[:min(len(worstFirst), mostRows)] {
 		states := ""
 		if o.Report.Result != nil {
-			states = words.Number(o.Report.Result.States)
+			states = words.Grouped(o.Report.Result.Count().String())
 		}
 		rows = append(rows, []report.Cell{o.Status().cell(), {Text: o.Name}, {Text: o.gist()}, {Text: states}})
 	}

@@ -37,7 +37,7 @@ func (o *Outcome) Brief(p report.Printer, nameWidth int) {
 	name := o.Name + strings.Repeat(" ", max(0, nameWidth-words.Width(words.Safe(o.Name))))
 	var effort string
 	if result := o.Report.Result; result != nil {
-		effort = fmt.Sprintf(" (%s, %s)", words.Count(result.States, "state"), units.RoughTime(result.Elapsed))
+		effort = fmt.Sprintf(" (%s, %s)", report.States(result), units.RoughTime(result.Elapsed))
 	}
 	p.Line(status, report.Cell{Text: strings.Repeat(" ", len("UNKNOWN  ")-len(status.Text)) + name + "  " + o.gist()},
 		report.Cell{Text: effort, Style: report.Dim})

@@ -211,8 +211,16 @@ func outcome(r *checker.Result) string {
 	}
 }
 
+// States writes how many states a check had, such as "1,204 states".
+func States(r *checker.Result) string {
+	if r.Huge != nil {
+		return words.Grouped(r.Huge.String()) + " states"
+	}
+	return words.Count(r.States, "state")
+}
+
 func effort(r *runner.Report) string {
-	states, extent := words.Count(r.Result.States, "state"), "the search was cut short"
+	states, extent := States(r.Result), "the search was cut short"
 	switch {
 	case r.Result.Complete:
 		extent = "the search was complete"

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"math/big"
 	"strconv"
 
 	"mcheck/checker"
@@ -23,9 +24,10 @@ func WriteJSON[T any](w io.Writer, object T) error {
 type CheckJSON struct {
 	Model      string            `json:"model"`
 	Settings   map[string]string `json:"settings"`
+	Method     checker.Search    `json:"method"`
 	Complete   bool              `json:"complete"`
 	Cause      checker.Cause     `json:"cause,omitempty"`
-	States     int               `json:"states"`
+	States     *big.Int          `json:"states"`
 	Unreduced  int               `json:"unreduced-states,omitempty"`
 	Seconds    float64           `json:"seconds"`
 	Seed       *uint64           `json:"seed,omitempty"`
@@ -37,14 +39,16 @@ type CheckJSON struct {
 }
 
 type judgementJSON struct {
-	Name    string          `json:"name"`
-	Kind    string          `json:"kind"`
-	Verdict checker.Verdict `json:"verdict"`
-	Cause   checker.Cause   `json:"cause,omitempty"`
-	Reason  string          `json:"reason,omitempty"`
-	Vacuous bool            `json:"vacuous,omitempty"`
-	Command string          `json:"command,omitempty"`
-	Trace   json.Marshaler  `json:"trace,omitempty"`
+	Name     string          `json:"name"`
+	Kind     string          `json:"kind"`
+	Verdict  checker.Verdict `json:"verdict"`
+	Method   checker.Search  `json:"method,omitempty"`
+	Shortest *bool           `json:"shortest,omitempty"`
+	Cause    checker.Cause   `json:"cause,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
+	Vacuous  bool            `json:"vacuous,omitempty"`
+	Command  string          `json:"command,omitempty"`
+	Trace    json.Marshaler  `json:"trace,omitempty"`
 }
 
 // measurementJSON has a reason in place of its numbers if there are none, since null means unbounded.
@@ -63,7 +67,7 @@ func JSON(r *runner.Report) *CheckJSON {
 	}
 	out := &CheckJSON{
 		Model: r.Model.Name, Settings: map[string]string{}, Hint: r.Model.Hint,
-		Complete: result.Complete, Cause: result.Cause, States: result.States, Unreduced: result.Unreduced,
+		Complete: result.Complete, Cause: result.Cause, Method: result.Method, States: result.Count(), Unreduced: result.Unreduced,
 		Seconds:  float64(result.Elapsed.Microseconds()) / 1e6,
 		Measures: each(result.Measures, measurement), NeverFired: result.NeverFired, Growing: result.Growing,
 	}
@@ -74,12 +78,12 @@ func JSON(r *runner.Report) *CheckJSON {
 		out.Seed = &r.Request.Options.Seed
 	}
 	out.Properties = each(result.Properties, func(j checker.Judgement) judgementJSON {
-		out := judgementJSON{Name: j.Name, Kind: string(j.Kind), Verdict: j.Verdict, Cause: j.Cause, Reason: j.Reason, Vacuous: j.Vacuous}
+		out := judgementJSON{Name: j.Name, Kind: string(j.Kind), Verdict: j.Verdict, Method: j.Method, Cause: j.Cause, Reason: j.Reason, Vacuous: j.Vacuous}
 		if j.Verdict == checker.Violated {
 			out.Command = r.Request.CommandFor(j.Name)
 		}
 		if j.Trace != nil {
-			out.Trace = saved.Report(j.Trace)
+			out.Trace, out.Shortest = saved.Report(j.Trace), &j.Shortest
 		}
 		return out
 	})

@@ -162,8 +162,11 @@ func ReadSeed(text string) (uint64, error) {
 const DefaultSeed = 1
 
 // Searches names the orders of search.
-func Searches() []string {
-	return []string{string(checker.BreadthFirst), string(checker.DepthFirst), string(checker.Random)}
+func Searches() (names []string) {
+	for _, search := range checker.Searches() {
+		names = append(names, string(search))
+	}
+	return names
 }
 
 // ReadSearch reads the name of an order of search.
@@ -171,5 +174,6 @@ func ReadSearch(text string) (checker.Search, error) {
 	if name := strings.ToLower(strings.TrimSpace(text)); slices.Contains(Searches(), name) {
 		return checker.Search(name), nil
 	}
-	return "", errors.New("must be bfs, dfs or random")
+	names := Searches()
+	return "", errors.New("must be " + strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1])
 }

@@ -4,11 +4,14 @@ package engine
 
 import (
 	"context"
+	"math"
+	"math/big"
 	"time"
 
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/measure"
+	"mcheck/checker/internal/mem"
 	"mcheck/checker/internal/model"
 )
 
@@ -22,6 +25,29 @@ type Engine interface {
 	Run(ctx context.Context, job Job) (Outcome, error)
 }
 
+// Method names a way of searching, as the user does.
+type Method string
+
+// The methods.
+const (
+	BreadthFirst Method = "bfs"
+	DepthFirst   Method = "dfs"
+	Random       Method = "random"
+	Reduced      Method = "reduced"
+	Symbolic     Method = "symbolic"
+)
+
+// Refusal is the error of an engine that cannot take a model.
+type Refusal struct {
+	Method Method
+	// Reason names what is in the way, as in "it has the observer causality".
+	Reason string
+}
+
+func (r *Refusal) Error() string {
+	return "--search " + string(r.Method) + " cannot take this model: " + r.Reason
+}
+
 // Job says what to search for, and how far. A limit of 0 is none.
 type Job struct {
 	Program *model.Program
@@ -32,6 +58,10 @@ type Job struct {
 	FailFast            bool
 	MaxStates, MaxDepth int
 	MaxMemory           int64
+
+	// Turn and Account are set if the search shares the machine with others.
+	Turn    *Turn
+	Account *mem.Account
 
 	Progress func(Progress) // or nil
 	// Found, if set, is told of an answer with a Path at once, if the search goes on after it.
@@ -50,13 +80,14 @@ type Stop uint8
 
 // The reasons to stop.
 const (
-	Running   Stop = iota
-	Complete       // every reachable state was visited
-	Decided        // every property was decided first
-	Failed         // at the first violation, as asked
-	Faulty         // the model is at fault
-	Sampled        // it has seen as much as it was asked to, and never sees everything
-	MaxStates      // from here on, a limit left states waiting
+	Running     Stop = iota
+	Complete         // every reachable state was visited
+	Decided          // every property was decided first
+	Failed           // at the first violation, as asked
+	Faulty           // the model is at fault
+	Sampled          // it has seen as much as it was asked to, and never sees everything
+	Unsupported      // in a Gap: the method cannot judge such a property
+	MaxStates        // from here on, a limit left states waiting
 	MaxDepth
 	Bounded
 	MaxMemory
@@ -70,7 +101,10 @@ func StopAt(limit guard.Limit) Stop {
 
 // Outcome is what a search found.
 type Outcome struct {
+	// Method is the search that States and Stop describe, if it is not the one that was asked for.
+	Method        Method
 	States, Depth int
+	Huge          *big.Int // the number of states, if States cannot hold it; see SetStates
 	Stop          Stop
 
 	Answers  map[int]Answer   // by property
@@ -86,12 +120,23 @@ type Outcome struct {
 	FaultShort bool        // as Answer.Short
 }
 
+// SetStates sets the number of states, however large.
+func (out *Outcome) SetStates(n *big.Int) {
+	out.States, out.Huge = math.MaxInt, n
+	if n.Cmp(big.NewInt(math.MaxInt)) <= 0 {
+		out.States, out.Huge = int(n.Int64()), nil
+	}
+}
+
 // Answer is what is known of one property. The zero value is nothing, because of the outcome's Stop.
 type Answer struct {
 	// Path is a counterexample or a witness, which has still to be replayed.
 	Path *graph.Path
-	// Short says that it comes from a search that went breadth first.
+	// Short says that it comes from a search of all steps that went breadth first,
+	// so that no path is shorter unless it has a cycle.
 	Short bool
+	// Method is the search that gave the answer, if it is not the outcome's.
+	Method Method
 	// None says that there is no such path, and Vacuous that this is because a premise is never true.
 	None, Vacuous bool
 	Gap

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"sync"
@@ -14,7 +15,7 @@ import (
 // at once, so that nothing is lost if it then hangs in a function of the user's.
 type Record struct {
 	job      *Job
-	account  mem.Account
+	account  *mem.Account
 	reported time.Time
 
 	mu       sync.Mutex
@@ -30,13 +31,13 @@ const (
 
 // NewRecord begins the record of a job.
 func NewRecord(job *Job) *Record {
-	return &Record{job: job, reported: time.Now(), out: Outcome{Answers: map[int]Answer{}, Measured: map[int]Measured{}}}
+	return &Record{job: job, account: cmp.Or(job.Account, &mem.Account{}), reported: time.Now(), out: Outcome{Answers: map[int]Answer{}, Measured: map[int]Measured{}}}
 }
 
 // Watch returns a watch for one phase of the job, which also reports its progress.
 func (r *Record) Watch(ctx context.Context) *guard.Watch {
 	w := guard.NewWatch(ctx, r.job.MaxMemory)
-	w.Account, w.Patience = &r.account, patience
+	w.Account, w.Patience = r.account, patience
 	w.Poll = func() {
 		if r.job.Progress == nil || time.Since(r.reported) < progressEvery {
 			return

@@ -65,8 +65,10 @@ func Unknown(what, name string, known []string) error {
 }
 
 // Number writes n with commas between thousands.
-func Number[N ~int | ~int64](n N) string {
-	digits := strconv.FormatInt(int64(n), 10)
+func Number[N ~int | ~int64](n N) string { return Grouped(strconv.FormatInt(int64(n), 10)) }
+
+// Grouped is Number for a number that is already in digits.
+func Grouped(digits string) string {
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
