@@ -55,7 +55,7 @@ func (t *turn) ID() int                { return t.id }
 func (t *turn) IsUp(id int) bool       { return !t.to.down[id] }
 func (t *turn) Send(to int, m message) { t.outgoing = append(t.outgoing, letter{t.id, to, m, 0}) }
 func (t *turn) Assert(ok bool)         { t.failed = t.failed || !ok }
-func (t *turn) Log(entry uint8)        { t.to.log = append(t.to.log, entry) }
+func (t *turn) Log(entry uint8)        { t.protocol.record(&t.to.log, entry) }
 
 func (t *turn) handle(e event) { t.protocol.handle(t, &t.to.locals[t.id], e) }
 

@@ -21,6 +21,7 @@ type protocol struct {
 	startsDown             int // or none
 	detects, timed         bool
 	observed, logged       bool
+	monitored              bool // a monitor takes the log's place
 	ticks, ticksAge        bool
 	stops                  bool // a run ends where the predicate beyond is true
 	tickFairness           checker.Fairness
@@ -126,6 +127,17 @@ func (p *protocol) handle(me self, l *local, e event) {
 		if l.Tokens--; p.logged {
 			me.Log(uint8(me.ID() % 2))
 		}
+	}
+	for i := 0; p.monitored && i < 2 && d.oneIn(3); i++ {
+		me.Log(uint8(d.below(3)))
+	}
+}
+
+// record adds an entry to the log. A monitor keeps one number, which depends on their order.
+func (p *protocol) record(log *[]uint8, entry uint8) {
+	*log = append(*log, entry)
+	if p.monitored {
+		*log = []uint8{uint8(givenText(p.seed, string(*log)) % 3)}
 	}
 }
 

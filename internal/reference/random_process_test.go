@@ -10,9 +10,12 @@ import (
 )
 
 // randomProcesses returns a family of systems of least to most processes.
-func randomProcesses(f features, least, most int) func(*dice, size) *trial {
+func randomProcesses(f features, least, most int, changes ...func(*protocol, *dice)) func(*dice, size) *trial {
 	return func(d *dice, s size) *trial {
 		p := randomProtocol(d, s, f, least, most)
+		for _, change := range changes {
+			change(p, d)
+		}
 		c := &trial{
 			exam: randomExam(d, 2), graph: explore(p, s.most), about: p, settings: map[string]string{},
 			unordered: p.unordered, aging: p.ticks && p.ticksAge, doubtful: p.timed && p.unordered,
@@ -67,7 +70,7 @@ type built struct {
 	get      []func(*process.World) local
 	set      []func(*process.World, local)
 	observer *process.Observer[uint8]
-	log      *process.Log[uint8]
+	log      recorder
 }
 
 func (p *protocol) build(s *checker.Settings, x exam) checker.Checkable {
@@ -75,7 +78,9 @@ func (p *protocol) build(s *checker.Settings, x exam) checker.Checkable {
 	if p.observed {
 		b.observer = process.Observe(b.sys, "history", 0, b.observe)
 	}
-	if p.logged {
+	if p.monitored {
+		b.log = monitor{process.NewMonitor(b.sys, "log", nil, p.record)}
+	} else if p.logged {
 		b.log = process.NewLog[uint8](b.sys, "log")
 	}
 	same := func(l local) local { return l }
@@ -139,7 +144,7 @@ func (b *built) truthIn(w *process.World) truth {
 
 type engineSelf[L any] struct {
 	*process.Self[L, message]
-	log *process.Log[uint8]
+	log recorder
 }
 
 func (e engineSelf[L]) ID() int                { return int(e.Self.ID) }

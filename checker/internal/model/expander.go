@@ -40,7 +40,7 @@ type Out struct {
 	Edges   []Edge
 	// Fired has an entry for each action, set once it has been enabled.
 	Fired []bool
-	// Learned counts the inputs of handlers that the expander did not remember.
+	// Learned counts the inputs of handlers and monitors that the expander did not remember.
 	Learned int
 }
 

@@ -2,7 +2,7 @@
 // types erased.
 //
 // A state's parts are, in order: each process's local state; who is down; what
-// has been spent of each budget; each observer and log; and each channel.
+// has been spent of each budget; each observer, log and monitor; and each channel.
 package network
 
 import (
@@ -141,14 +141,16 @@ type Global struct {
 }
 
 // Record is a part of the state that the algorithm cannot see: an observer's
-// history if Watch is set, and else a log, whose Type is a slice.
+// history if Watch is set, a monitor's state if Update is, and else a log, whose Type is a slice.
 type Record struct {
 	guard.Site
 	Name      string
 	Type, Tag *codec.Type
 	Initial   string
 	Watch     func(history any, e *Event)
-	Hidden    bool // traces leave it out
+	Update    func(state, event any)
+	Event     *codec.Type // of what is reported to a monitor
+	Hidden    bool        // traces leave it out
 
 	part, tag int
 	noTag     string // the bytes of a zero tag
@@ -171,7 +173,7 @@ func (d *Definition) typeOf(part int) *codec.Type {
 	if part < len(d.Processes) {
 		return d.Processes[part].Type
 	}
-	return d.Records[part-d.budgetPart()-1].Type
+	return d.recordAt(part).Type
 }
 
 // Fill completes a program that has no actions yet.

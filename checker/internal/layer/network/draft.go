@@ -74,7 +74,7 @@ func (d *draft) apply(process int, o outcome) {
 		*channel = append(*channel, letter{sent.Bytes, d.machine.noTags, ^(len(d.Sent) + i)})
 	}
 	for _, entry := range o.logged {
-		d.To[entry.part] = appendEntry(d.To[entry.part], entry.bytes)
+		d.To[entry.part] = d.machine.record(entry.part, d.To[entry.part], entry.bytes)
 	}
 	d.Sent, d.Choices, d.Failed = joined(d.Sent, o.sent), joined(d.Choices, o.choices), joined(d.Failed, o.failed)
 	d.Note += o.note

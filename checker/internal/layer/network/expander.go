@@ -175,6 +175,7 @@ func (e *expander) Expand(sleep uint64, out *model.Out) bool {
 	if left != nil {
 		met |= e.expandOuter(left, done, out)
 	}
+	out.Learned, e.updates = out.Learned+e.updates, 0
 	return met&obliges != 0 || sleep != 0 && e.anySlot(obliges, out)
 }
 

@@ -29,6 +29,7 @@ type machine struct {
 	inputMaps bool // whether the context's input has a map whose order could matter
 	asksUp    bool // whether the handler has asked who is up
 	event     Event
+	updates   int // the inputs of monitors that have been run since an expander last counted them
 
 	memo   *memo // nil if reactions are not remembered
 	wasted int   // how far misses in memo have outrun hits

@@ -240,7 +240,7 @@ func (t *transitions) learnPush(s send, id uint64) *push {
 	part := int(s.part)
 	value, batch := t.Tables[part].Value(uint32(id)), codec.Reader{Rest: t.names.Value(s.batch)}
 	if part < t.channels {
-		value = appendEntry(value, batch.Rest)
+		value = t.record(part, value, batch.Rest)
 	} else {
 		at := int(batch.Uint()) - 1
 		value = t.seal(insert(lettersOf(value), at, lettersOf(batch.Rest)...))
