@@ -210,8 +210,8 @@ type Action struct {
 }
 
 // When adds a guard that may look at the whole world.
-func (a *Action) When(guard func(*World) bool) *Action {
-	a.def.Needs = append(a.def.Needs, func(w *network.World) bool { return guard((*World)(w)) })
+func (a *Action) When(allows func(*World) bool) *Action {
+	a.def.Needs = append(a.def.Needs, guard.Steady("a guard", func(w *network.World) bool { return allows((*World)(w)) }))
 	return a
 }
 

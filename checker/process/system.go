@@ -146,7 +146,7 @@ func (sys *System[M]) Global(name string, fairness checker.Fairness, when func(*
 		Do: func(w *network.World, c *layer.Chooser) { do((*World)(w), (*checker.Step)(c)) },
 	}
 	if when != nil {
-		g.When = func(w *network.World) bool { return when((*World)(w)) }
+		g.When = guard.Steady("a guard", func(w *network.World) bool { return when((*World)(w)) })
 	}
 	sys.def.Globals = append(sys.def.Globals, g)
 }
@@ -156,7 +156,7 @@ func (sys *System[M]) Global(name string, fairness checker.Fairness, when func(*
 func (sys *System[M]) StopWhen(over func(*World) bool) {
 	sys.def.Stops = append(sys.def.Stops, &network.Global{
 		Action: model.Action{Site: guard.Here("the condition of StopWhen")},
-		When:   func(w *network.World) bool { return over((*World)(w)) },
+		When:   guard.Steady("the condition of StopWhen", func(w *network.World) bool { return over((*World)(w)) }),
 	})
 }
 

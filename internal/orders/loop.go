@@ -60,6 +60,9 @@ func (l *Loop[K, V]) order() {
 	if len(l.entries) == 0 || len(l.entries) == 1 && l.closed {
 		return
 	}
+	if len(l.entries) > 1 {
+		met.count.Add(1)
+	}
 	c := governing()
 	if c == nil {
 		return
@@ -78,7 +81,7 @@ func (l *Loop[K, V]) order() {
 
 // takeAdded goes on to the entries that the body has added, if this order does so.
 func (l *Loop[K, V]) takeAdded() bool {
-	if l.closed || l.control == nil {
+	if l.closed {
 		return false
 	}
 	l.closed = true
@@ -91,7 +94,8 @@ func (l *Loop[K, V]) takeAdded() bool {
 	if left == len(l.m) {
 		return false
 	}
-	if l.control.first {
+	met.count.Add(1)
+	if l.control != nil && l.control.first {
 		l.control.loops[l.number].grows = true
 	}
 	if !l.onwards {

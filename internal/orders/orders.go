@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // enabled is set before main runs, in a program that has a rewritten loop.
@@ -17,6 +18,17 @@ func Enable() { enabled = true }
 
 // Enabled reports whether this program has rewritten loops.
 func Enabled() bool { return enabled }
+
+// met has a cache line to itself, since every worker reads it.
+var met struct {
+	_     [64]byte
+	count atomic.Uint64
+	_     [64]byte
+}
+
+// Met changes whenever any goroutine runs a loop that has more than one order.
+// If it is the same after a function as before, that function needs no Control.
+func Met() uint64 { return met.count.Load() }
 
 const (
 	mostPermuted = 4   // a loop over so few entries gets every order

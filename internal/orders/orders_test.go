@@ -147,3 +147,11 @@ func TestSiteNamesTheLoop(t *testing.T) {
 		t.Error(file, line)
 	}
 }
+
+// The manual lists this as missed.
+func TestNotEveryArrangementOfFiveIsTried(t *testing.T) {
+	all := outcomes(func() []int { return keys(upTo(5), nil, nil) })
+	if slices.ContainsFunc(all, func(o []int) bool { return o[0] == 0 && o[1] == 2 }) {
+		t.Error(all)
+	}
+}

@@ -115,6 +115,7 @@ func (a *analysis) call(function *object, in phase, b *build) []*object {
 	c.state = newRegion(f)
 	c.state.state = in == stepping
 	for i, p := range f.function.Params {
+		c.seesWorld = c.seesWorld || strings.Contains(p.Type().String(), "process.World") || strings.Contains(p.Type().String(), "process.Event[")
 		// What follows the state, such as a message, is as much a copy as its parts are.
 		a.supply(f.register(p), "", c.state, p.Type(), "", i > 0 && !fromLibrary(p.Type()) && !types.Identical(p.Type(), f.function.Params[0].Type()))
 	}

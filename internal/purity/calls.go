@@ -190,7 +190,6 @@ func (a *analysis) callLibrary(call invocation, e external, s *types.Signature) 
 	f := call.frame
 	f.build.renames = f.build.renames || e.name == "ShiftTimes" || e.name == "RankTimes"
 	if f.phase == stepping {
-		a.noteLibraryCall(call.point, e)
 		a.callBack(call, f.state, direct(call.args))
 		a.results(call, f.state, s)
 		return

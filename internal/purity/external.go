@@ -45,6 +45,8 @@ func among(word, list string) bool {
 	})
 }
 
+func (e external) collection() bool { return e.library() && among(e.receiver, "Set Bag") }
+
 func (e external) library() bool { return inLibrary(e.pkg) }
 
 // is reports whether it is one of these functions, not methods, of one of these packages.
@@ -75,7 +77,7 @@ func (e external) changesFirst() bool {
 	}
 	switch {
 	case e.library():
-		return e.pkg == "mcheck/checker" && among(e.name, "Add Remove Insert Delete Clear Put Take") && !among(e.receiver, "System Step")
+		return e.collection() && among(e.name, "Add Remove")
 	case e.pkg == "sync":
 		return e.receiver == "Map" && !among(e.name, "Load Range")
 	case e.pkg == "sync/atomic":
@@ -90,7 +92,7 @@ func (e external) changesFirst() bool {
 // pure reports whether it changes nothing, but through the functions that it is given.
 func (e external) pure() bool {
 	if e.library() {
-		return !e.byPointer || among(e.name, "State Count All ID IDs Len N Others IsUp Entries Name InFlight InTransit")
+		return !e.byPointer && e.name != "Choose" || among(e.name, "State Count All ID IDs Len N Others IsUp Entries Name InFlight InTransit")
 	}
 	return !e.byPointer && among(e.pkg, "bytes cmp errors maps math math/bits slices sort strconv strings unicode*") ||
 		e.is("fmt", "Sprint* Errorf") || e.is("reflect", "DeepEqual")
@@ -111,8 +113,5 @@ func (e external) runsOnce() bool { return e.pkg == "sync" && e.receiver == "Onc
 // callsAtOnce reports whether a function of the library is done with its callbacks
 // when it returns. The others keep them, as parts of the model.
 func (e external) callsAtOnce() bool {
-	return e.pkg == "mcheck/checker" && e.receiver != "" && !among(e.receiver, "System Action Model Instance")
+	return e.collection()
 }
-
-// mayPanicOnPurpose reports whether a function of the library can end a step by a panic.
-func (e external) mayPanicOnPurpose() bool { return e.byPointer && !e.pure() && !e.changesFirst() }

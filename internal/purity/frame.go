@@ -17,12 +17,13 @@ const (
 
 // context is one call from outside the user's code, with all that it calls.
 type context struct {
-	phase   phase
-	build   *build
-	state   *region
-	frames  int
-	settled bool                     // the sets have stopped growing, and this pass only inspects them
-	merged  map[*ssa.Function]*frame // once there are too many frames to keep calls apart
+	phase     phase
+	build     *build
+	state     *region
+	frames    int
+	seesWorld bool                     // its function is given the states of many processes
+	settled   bool                     // the sets have stopped growing, and this pass only inspects them
+	merged    map[*ssa.Function]*frame // once there are too many frames to keep calls apart
 }
 
 // mostFrames bounds the work for one context.
@@ -40,11 +41,10 @@ type frame struct {
 	callees   map[callee]*frame
 	result    value
 
-	repeats      bool // it may run more than once in its context
-	maybe        bool // it may not run when its caller's instruction does
-	anytime      bool // it may run long after that
-	callsLibrary bool // it or a callee calls a function that may panic on purpose
-	pass         int  // the last in which it ran
+	repeats bool // it may run more than once in its context
+	maybe   bool // it may not run when its caller's instruction does
+	anytime bool // it may run long after that
+	pass    int  // the last in which it ran
 }
 
 type callee struct {

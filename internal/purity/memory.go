@@ -114,6 +114,9 @@ func (a *analysis) leaves(t types.Type) []leaf {
 	switch u := t.Underlying().(type) {
 	case *types.Basic:
 	case *types.Struct:
+		if strings.HasPrefix(types.Unalias(t).String(), "unique.Handle[") {
+			break // its pointer is as good as a value
+		}
 		for i := range u.NumFields() {
 			within(field(i), u.Field(i).Type())
 		}

@@ -81,7 +81,9 @@ func compile(t *testing.T, rewritten map[string][]byte) {
 	for path, text := range rewritten {
 		replace[path] = filepath.Join(dir, filepath.Base(path))
 		old, _ := os.ReadFile(path)
-		lastFunction := func(text []byte) int { return bytes.Count(text[:bytes.LastIndex(text, []byte("\treturn "))], []byte("\n")) }
+		lastFunction := func(text []byte) int {
+			return bytes.Count(text[:bytes.LastIndex(text, []byte("\treturn "))], []byte("\n"))
+		}
 		if err := os.WriteFile(replace[path], text, 0o600); err != nil || lastFunction(old) != lastFunction(text) {
 			t.Errorf("%s: lines have moved (%v)", path, err)
 		}

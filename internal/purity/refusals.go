@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -72,55 +73,63 @@ func (i impurity) message(e external, in phase) string {
 
 // inspect refuses an instruction of a step that can tell a state from its copy, or that chooses by itself.
 func (a *analysis) inspect(at point) {
-	copied := func(v ssa.Value) bool {
-		return slices.ContainsFunc(a.of(at.frame, v).refs, func(r ref) bool { return r.to.copied })
-	}
 	switch i := at.Instruction.(type) {
 	case *ssa.Select:
 		if len(i.States) > 1 {
 			a.refuse(at, aStep+" has a select, which picks a case at random; use Choose, so that every outcome is explored")
 		}
 	case *ssa.BinOp:
-		_, pointers := i.X.Type().Underlying().(*types.Pointer)
-		if pointers && (a.neverMeet(at.frame, i.X, i.Y) || a.neverMeet(at.frame, i.Y, i.X)) && !isError(i.X.Type()) {
-			a.refuse(at, aStep+" compares a pointer from the state with another, but each step gets new copies, "+
-				"so they are never equal; compare what they point to, or keep an index")
-		}
+		a.inspectComparison(at, a.of(at.frame, i.X), a.of(at.frame, i.Y), i.X.Type())
 	case *ssa.Call:
-		builtin, _ := i.Call.Value.(*ssa.Builtin)
-		switch {
-		case builtin == nil:
-		case builtin.Name() == "cap" && copied(i.Call.Args[0]):
-			if _, ok := i.Call.Args[0].Type().Underlying().(*types.Slice); ok {
-				a.refuse(at, aStep+" reads the cap of a slice in the state, which a copy does not keep; keep the limit in a field or a setting")
-			}
-		case builtin.Name() == "recover" && at.frame.caller.frame != nil && at.frame.caller.frame.callsLibrary:
-			a.refuse(at, aStep+" recovers from panics around a call of mcheck, which would hide the mistakes that it reports; "+
-				"recover in a function that calls only your own code")
+		a.inspectCall(at, &i.Call)
+	}
+}
+
+func (a *analysis) inspectCall(at point, call *ssa.CallCommon) {
+	if builtin, ok := call.Value.(*ssa.Builtin); ok && builtin.Name() == "cap" {
+		_, isSlice := call.Args[0].Type().Underlying().(*types.Slice)
+		if isSlice && slices.ContainsFunc(a.of(at.frame, call.Args[0]).refs, func(r ref) bool { return r.to.copied }) {
+			a.refuse(at, aStep+" reads the cap of a slice in the state, which a copy does not keep; keep the limit in a field or a setting")
+		}
+	}
+	if callee := call.StaticCallee(); callee != nil && externalOf(callee).is("slices", "Contains Index") {
+		elements := &value{}
+		a.load(at, elements, "", a.of(at.frame, call.Args[0]), "[]", call.Args[1].Type())
+		a.inspectComparison(at, elements, a.of(at.frame, call.Args[1]), call.Args[1].Type())
+	}
+}
+
+// inspectComparison looks at the pointers in two values of a type.
+func (a *analysis) inspectComparison(at point, x, y *value, t types.Type) {
+	for _, l := range a.leaves(t) {
+		if _, isPointer := l.typ.Underlying().(*types.Pointer); !isPointer || keepsIdentity(l.typ) {
+			continue
+		}
+		xs, ys := &value{}, &value{}
+		a.move(xs, "", x, l.path)
+		a.move(ys, "", y, l.path)
+		if at.frame.neverMeet(xs.refs, ys.refs) || at.frame.neverMeet(ys.refs, xs.refs) {
+			a.refuse(at, aStep+" compares a pointer from the state with another, but each step gets new copies, "+
+				"so they are never equal; compare an ID, or what they point to")
 		}
 	}
 }
 
-// neverMeet reports whether x is a pointer that copying renews, and y one that outlasts a step but is not the same.
-func (a *analysis) neverMeet(f *frame, x, y ssa.Value) bool {
-	xs, ys := a.of(f, x).refs, a.of(f, y).refs
+// neverMeet reports whether one pointer is renewed by copying, and another outlasts a step but comes from elsewhere.
+// Within the state of one process or a plain system, a pointer may be compared with itself, as in a walk of a tree.
+func (f *frame) neverMeet(xs, ys []ref) bool {
 	same := func(r ref) bool {
 		return slices.ContainsFunc(ys, func(s ref) bool { return r.to.object == s.to.object })
 	}
 	lasting := func(r ref) bool { return r.to.sharedIn(f) || r.to.region == f.state }
 	return slices.ContainsFunc(xs, func(r ref) bool { return r.to.copied && r.to.path == "" }) &&
-		slices.ContainsFunc(ys, lasting) && !slices.ContainsFunc(xs, same)
+		slices.ContainsFunc(ys, lasting) && (f.seesWorld || !slices.ContainsFunc(xs, same))
 }
 
-func isError(t types.Type) bool {
-	return types.AssignableTo(t, types.Universe.Lookup("error").Type())
-}
-
-// noteLibraryCall marks the frames in which a recover would catch the library's own panic.
-func (a *analysis) noteLibraryCall(at point, e external) {
-	for f := at.frame; f != nil && e.mayPanicOnPurpose(); f = f.caller.frame {
-		f.callsLibrary = true
-	}
+// keepsIdentity reports whether a copy of a pointer of this type equals the original.
+func keepsIdentity(t types.Type) bool {
+	target := strings.TrimPrefix(types.Unalias(t).String(), "*")
+	return types.AssignableTo(t, types.Universe.Lookup("error").Type()) || fromLibrary(t) || among(target, "time.* net/netip.*")
 }
 
 // refuseNamedTimes refuses "type Stamp checker.Time", whose values would not be renamed with the others.

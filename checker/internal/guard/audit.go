@@ -53,13 +53,21 @@ func (a *Auditor) Runs(step *Site, hasMaps bool) int {
 
 // Differs stops the model because a step gave two results on one input.
 func (s *Site) Differs(input string, first, second []string) {
+	s.Failf("is not a function of its state. %s.%s", Impure, contrast(input, first, second))
+}
+
+// contrast shows two results, and their input unless that is "".
+func contrast(input string, first, second []string) string {
 	show := func(outcomes []string) string {
 		if len(outcomes) == 0 {
 			return "not enabled"
 		}
 		return strings.Join(outcomes, "  or  ")
 	}
-	s.Failf("is not a function of its state. %s.\n  given:   %s\n  one run: %s\n  another: %s", Impure, input, show(first), show(second))
+	if input != "" {
+		input = "\n  given:   " + input
+	}
+	return input + "\n  one run: " + show(first) + "\n  another: " + show(second)
 }
 
 // Affordable cuts down the runs of a step that has many outcomes, but never below two.

@@ -72,15 +72,15 @@ func (s *Spec[S]) Measure(m properties.Measure[S]) {
 		}
 		return graph.Mark{Starts: m.From(step), Ends: m.To(step), Count: count}
 	}
-	s.measures = append(s.measures, model.Measure{
-		Site: guard.Here(fmt.Sprintf("measure %q", m.Name)), Name: m.Name, Doc: m.Doc, Inclusive: m.Inclusive, Mark: mark,
-	})
+	site := guard.Here(fmt.Sprintf("measure %q", m.Name))
+	s.measures = append(s.measures, model.Measure{Site: site, Name: m.Name, Doc: m.Doc, Inclusive: m.Inclusive, Mark: guard.Steady(site.What, mark)})
 }
 
 func erase[S any](site guard.Site, name string, holds func(*S) bool) model.Condition {
 	if holds == nil {
 		site.Failf("has no condition")
 	}
+	holds = guard.Steady(site.What, holds)
 	return model.Condition{Site: site, Name: name, Holds: func(view any) bool { return holds(view.(*S)) }}
 }
 
@@ -123,7 +123,7 @@ func eraseProperty[S any](prog *model.Program, site guard.Site, p properties.Pro
 		erased.Condition = prog.AddCondition(erase(site, p.Name, d.State))
 	}
 	if d.Step != nil {
-		erased.Allows = func(m model.Move) bool { return d.Step(typed[S](m)) }
+		erased.Allows = guard.Steady(site.What, func(m model.Move) bool { return d.Step(typed[S](m)) })
 	}
 	erased.Atoms = map[string]int{}
 	for _, atom := range d.Atoms {

@@ -47,9 +47,10 @@ func (m *machine) rewrite(g *Global, w *World) []rewriting {
 		}
 		return shown
 	}
-	first := run(0)
+	same := func(a, b []rewriting) bool { return slices.EqualFunc(a, b, rewriting.equal) }
+	first := guard.InEveryOrder(&g.Site, func() []rewriting { return run(0) }, guard.Outcome[[]rewriting]{Same: same, Show: show, Input: w.show})
 	for shuffle := range guard.Affordable(m.lesser.Runs(&g.Site, hasMaps), len(first)) - 1 {
-		if second := run(shuffle + 1); !slices.EqualFunc(first, second, rewriting.equal) {
+		if second := run(shuffle + 1); !same(first, second) {
 			g.Differs(w.show(), show(first), show(second))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/guard"
 	"mcheck/traces"
 )
 
@@ -55,12 +56,18 @@ type observation struct {
 	retagged []placed // the letters whose tags it changed, with the new ones
 }
 
+func (o observation) equal(other observation) bool {
+	return o.history == other.history && slices.Equal(o.retagged, other.retagged)
+}
+
 // watch shows a step to an observer, as often as it takes to trust that it is a function.
 func (m *machine) watch(o *Record, s *sighting) observation {
 	s.after.note(o.part)
-	first := m.watchOnce(o, s, 0)
+	first := guard.InEveryOrder(&o.Site, func() observation { return m.watchOnce(o, s, 0) }, guard.Outcome[observation]{
+		Same: observation.equal, Show: func(seen observation) []string { return m.showObservation(o, seen) }, Input: s.before.show,
+	})
 	for shuffle := range m.lesser.Runs(&o.Site, false) - 1 {
-		if second := m.watchOnce(o, s, shuffle+1); second.history != first.history || !slices.Equal(second.retagged, first.retagged) {
+		if second := m.watchOnce(o, s, shuffle+1); !second.equal(first) {
 			o.Differs(s.before.show(), m.showObservation(o, first), m.showObservation(o, second))
 		}
 	}

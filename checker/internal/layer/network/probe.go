@@ -3,7 +3,9 @@ package network
 import (
 	"math/bits"
 
+	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/tables"
+	"mcheck/internal/orders"
 )
 
 // probe is a question about a world whose answer says much less than the parts
@@ -147,7 +149,7 @@ type Test struct {
 
 // NewTest adds a test of the processes from first to end.
 func (d *Definition) NewTest(meets func(state any) bool, first, end int) *Test {
-	t := &Test{meets: meets, first: first, end: end}
+	t := &Test{meets: guard.Steady("a test of a process's state", meets), first: first, end: end}
 	t.index = nextProbe(d, &d.tests, t)
 	return t
 }
@@ -214,6 +216,11 @@ type Predicate struct {
 // NewPredicate adds a predicate.
 func (d *Definition) NewPredicate(holds func(w *World, process int) bool) *Predicate {
 	p := &Predicate{holds: holds}
+	if orders.Enabled() {
+		p.holds = func(w *World, process int) bool {
+			return guard.Steady("a predicate", func(w *World) bool { return holds(w, process) })(w)
+		}
+	}
 	p.index = nextProbe(d, &d.predicates, p)
 	return p
 }

@@ -9,6 +9,7 @@ import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
+	"mcheck/internal/orders"
 )
 
 // Context is what a handler works on.
@@ -86,6 +87,22 @@ func (o outcome) equal(other outcome) bool {
 	return o.local == other.local && slices.Equal(o.sent, other.sent) && slices.Equal(o.logged, other.logged) && slices.Equal(o.failed, other.failed)
 }
 
+// sameOutcomes lets a loop over a map send in any order that the channels cannot tell from another.
+func (m *machine) sameOutcomes(first, second []outcome) bool {
+	inChannels := func(o outcome) outcome {
+		o.sent = slices.SortedStableFunc(slices.Values(o.sent), func(a, b model.Message) int {
+			if m.Unordered && a.To == b.To {
+				return strings.Compare(a.Bytes, b.Bytes)
+			}
+			return a.To - b.To
+		})
+		return o
+	}
+	return slices.EqualFunc(first, second, func(a, b outcome) bool {
+		return a.equal(b) || orders.Enabled() && inChannels(a).equal(inChannels(b))
+	})
+}
+
 // reaction is what a handler can do: nothing if its guard is false.
 type reaction struct {
 	outcomes []outcome
@@ -108,10 +125,12 @@ func (m *machine) react(in input) (r reaction) {
 func (m *machine) audit(in input) reaction {
 	maps := m.encoder.Maps
 	m.asksUp = false
-	first := m.run(in, 0)
+	first := guard.InEveryOrder(&in.handler.Site, func() []outcome { return m.run(in, 0) }, guard.Outcome[[]outcome]{
+		Same: m.sameOutcomes, Show: func(o []outcome) []string { return m.showOutcomes(in, o) }, Input: func() string { return m.showInput(in) },
+	})
 	runs := m.auditor.Runs(&in.handler.Site, m.encoder.Maps > maps || m.inputMaps)
 	for shuffle := 1; shuffle < guard.Affordable(runs, len(first)); shuffle++ {
-		if second := m.run(in, shuffle); !slices.EqualFunc(first, second, outcome.equal) {
+		if second := m.run(in, shuffle); !m.sameOutcomes(first, second) {
 			in.handler.Differs(m.showInput(in), m.showOutcomes(in, first), m.showOutcomes(in, second))
 		}
 	}

@@ -14,7 +14,8 @@ func impure(t *testing.T) place {
 
 func TestImpureModelsAreRefusedEveryTime(t *testing.T) {
 	for file, phrases := range map[string][]string{
-		"captured_map.go": {"captured_map.go:20: ", "changes all", "maps.Clone"},
+		"captured_map.go":       {"captured_map.go:20: ", "changes all", "maps.Clone"},
+		"property_map_order.go": {"property_map_order.go:16: ", `property "decides-1"`, "slices.Sorted"},
 	} {
 		t.Run(file, func(t *testing.T) {
 			p := impure(t)
@@ -22,6 +23,14 @@ func TestImpureModelsAreRefusedEveryTime(t *testing.T) {
 				p.run(2, "mcheck check "+file).says(phrases...)
 			}
 		})
+	}
+}
+
+func TestEveryKindOfFunctionIsRunInOtherOrders(t *testing.T) {
+	p := impure(t)
+	p.run(0, "mcheck check process_order.go").says("44 states")
+	for in := range strings.FieldsSeq("handler guard when global observer local property step stop") {
+		p.run(2, "mcheck check process_order.go --set in="+in).says("process_order.go:23: ", "the order in which this loop")
 	}
 }
 

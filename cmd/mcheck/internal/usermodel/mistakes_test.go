@@ -44,7 +44,7 @@ func mistakes(p place) {
 		"time":          impure,
 		"rand":          append(impure[:4:4], `Last="0"`, `Last="1"`),
 		"captured":      impure,
-		"role-map":      {p.marked("ping"), `action "ping"`, "not a function", "one run:", "another:"},
+		"role-map":      {p.marked("texts"), `action "ping"`, "not a function", "one run:", "another:"},
 		"guard":         {p.marked("action"), "guard that changes the state"},
 		"role-guard":    {p.marked("ping"), "guard"},
 		"property":      {p.marked("property"), `property "fine" changes the state`},

@@ -6,6 +6,7 @@ package main
 import (
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"time"
 
 	"mcheck"
@@ -24,6 +25,7 @@ type state struct {
 	List    []int
 	Link    *link
 	Shape   shape
+	When    time.Time
 	Err     error
 	IDs     checker.Set
 }
@@ -43,6 +45,13 @@ func main() {
 		checker.Model{Build: writes}, checker.Model{Build: copies}, checker.Model{Build: outside}, checker.Model{Build: identity},
 		checker.Model{Build: commuting}, checker.Model{Build: doubtful}, checker.Model{Build: processes}, checker.Model{Build: times},
 	)
+}
+
+var early int
+
+func init() {
+	for early = range map[int]bool{1: true, 2: true} {
+	}
 }
 
 func notAModel(*checker.Settings) checker.Checkable {
@@ -65,6 +74,9 @@ func outside(*checker.Settings) checker.Checkable {
 		func(s *state) { s.N = rand.New(rand.NewPCG(uint64(s.N), 0)).IntN(5) },
 		func(s *state) { s.Text = time.Unix(int64(s.N), 0).UTC().String() },
 		func(s *state) { proto.Count() },
+		// The manual lists these as missed.
+		func(s *state) { reflect.ValueOf(&limit).Elem().SetInt(1) },
+		func(s *state) { s.N = early },
 	)
 }
 
@@ -116,17 +128,6 @@ func processes(s *checker.Settings) checker.Checkable {
 		p.State.Pending = all
 		delete(p.State.Pending, int(p.ID)) // refused: changes all
 	})
-	r.Recover(func(p *self) {
-		defer func() { _ = recover() }() // refused: recovers from panics
-		p.Send(0, message{})
-	})
-	r.Timeout("safe", nil, func(p *self) {
-		func() {
-			defer func() { _ = recover() }()
-			p.State.Own.Next = nil
-		}()
-		p.Send(0, message{})
-	})
 	sys.Measure(properties.Measure[process.World]{})
 	sys.Require(declaredEarly, properties.Property[process.World]{}, properties.Invariant("all", func(w *process.World) bool {
 		seen := map[int]bool{}
@@ -134,7 +135,7 @@ func processes(s *checker.Settings) checker.Checkable {
 			seen[int(id)] = n.Own != nil
 			calls++ // refused: changes calls
 		}
-		return len(seen) > 0
+		return r.State(w, 0).Own == r.State(w, 1).Own // refused: never equal
 	}))
 	return sys
 }

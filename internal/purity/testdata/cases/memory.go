@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"mcheck/checker"
 )
@@ -141,10 +142,13 @@ func copies(*checker.Settings) checker.Checkable {
 var errBusy = errors.New("busy")
 
 func identity(*checker.Settings) checker.Checkable {
-	none := &link{}
+	none, epoch := &link{}, time.Unix(0, 0)
 	return declare(
-		func(s *state) { s.Set[0] = s.Link == none }, // refused: never equal
-		func(s *state) { s.N = cap(s.List) },         // refused: cap of a slice
+		func(s *state) { s.Set[0] = s.Link == none },                         // refused: never equal
+		func(s *state) { s.N = cap(s.List) },                                 // refused: cap of a slice
+		func(s *state) { s.Set[0] = *s.Link == link{none} },                  // refused: never equal
+		func(s *state) { s.Set[0] = slices.Contains([]*link{none}, s.Link) }, // refused: never equal
+		func(s *state) { s.Set[0] = *s.Link == link{} || s.When == epoch },
 		func(s *state) { s.Set[0] = s.Link == nil || s.Err == errBusy },
 		func(s *state) { s.N = cap(make([]int, 0, s.N)) },
 		func(s *state) { walk(s.Link, func(l *link) { s.Set[0] = l == s.Link }) },

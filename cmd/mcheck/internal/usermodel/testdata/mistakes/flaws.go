@@ -143,7 +143,7 @@ func network(s *checker.Settings, flaw string) checker.Checkable {
 		case "send":
 			p.Send(p.ID+1, "PING") // @send
 		case "role-map":
-			for text := range map[string]bool{"A": true, "B": true} {
+			for text := range map[string]bool{"A": true, "B": true} { // @texts
 				p.Broadcast(text)
 			}
 		case "hoard":
