@@ -32,12 +32,14 @@ type Case struct {
 	Set map[string]string
 	// Violated names the properties that must be violated. The others must hold.
 	Violated []string
-	Options  checker.Options
+	// AllowVacuous accepts a leads-to whose premise is never true.
+	AllowVacuous bool
+	Options      checker.Options
 }
 
 // Test checks a model, and fails the test unless every verdict is as expected.
-// Unknown is never as expected. The failure shows the report, with its traces
-// and a command that repeats the check.
+// Unknown is never as expected, nor by default is a leads-to that holds vacuously.
+// The failure shows the report, with its traces and a command that repeats the check.
 //
 // The model's source is analysed as "mcheck check" does it, by way of the go
 // command. If the model has a loop over a map whose order may matter, the
@@ -84,6 +86,8 @@ func (c Case) surprises(r *checker.Result) (lines []string) {
 			lines = append(lines, j.Name+" is unknown: "+j.Reason)
 		case j.Verdict == checker.Holds && wanted:
 			lines = append(lines, j.Name+" holds, but should be violated")
+		case j.Vacuous && !c.AllowVacuous:
+			lines = append(lines, j.Name+" holds only because its premise is never true; AllowVacuous accepts that")
 		case j.Verdict == checker.Violated && !wanted:
 			lines = append(lines, j.Name+" is violated")
 		}

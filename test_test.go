@@ -29,6 +29,12 @@ var endless = checker.Model{Name: "endless", Build: func(*checker.Settings) chec
 	return sys
 }}
 
+var vacuous = checker.Model{Name: "vacuous", Build: func(*checker.Settings) checker.Checkable {
+	sys := checker.New(0)
+	sys.Require(properties.LeadsTo("answered", func(n *int) bool { return *n == 1 }, func(n *int) bool { return *n == 2 }))
+	return sys
+}}
+
 func TestHelper(t *testing.T) {
 	broken, few := []string{"mutual-exclusion"}, checker.Options{MaxStates: 10}
 	for _, c := range []struct {
@@ -43,6 +49,8 @@ func TestHelper(t *testing.T) {
 		{exclusion.RicartAgrawala, Case{Violated: broken}, []string{"mutual-exclusion holds, but should be violated"}},
 		{exclusion.RicartAgrawala, Case{Violated: []string{"mutual-exclusoin"}}, []string{`did you mean "mutual-exclusion"`}},
 		{exclusion.RicartAgrawala, Case{Set: map[string]string{"n": "many"}}, []string{"n=many"}},
+		{vacuous, Case{}, []string{"answered holds only because its premise is never true; AllowVacuous"}},
+		{vacuous, Case{AllowVacuous: true}, nil},
 		{endless, Case{Options: few}, []string{"natural is unknown", "go test -C", "-run '^TestHelper$'"}},
 		{endless, Case{Options: few, Violated: []string{"natural"}}, []string{"natural is unknown"}},
 	} {

@@ -134,5 +134,6 @@ func (c *check) conclude(t task, out engine.Outcome, r *Result) error {
 		e.growing = evidence.Growing(ctx, c.prog, c.maxMemory, out)
 	}
 	t.extend(r, e)
+	r.Resumed, r.Restarted = r.Resumed+out.Resumed, r.Restarted || out.Restarted
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"mcheck/checker"
 	"mcheck/checker/process"
 	"mcheck/internal/strain"
+	"mcheck/models/clocks"
 	"mcheck/properties"
 )
 
@@ -78,7 +79,12 @@ func odometer(*checker.Settings) checker.Checkable {
 // summary is all of a result that must survive resuming.
 func summary(t testing.TB, r *checker.Result) string {
 	t.Helper()
-	r.Elapsed = 0
+	r.Elapsed, r.Resumed = 0, 0
+	for i := range r.Properties {
+		j := &r.Properties[i]
+		j.Assumes = slices.DeleteFunc(j.Assumes, func(phrase string) bool { return strings.Contains(phrase, "checkpoint") })
+		j.Assumes = append([]string{}, j.Assumes...)
+	}
 	text, err := json.Marshal(r)
 	if err != nil {
 		t.Fatal(err)
@@ -152,6 +158,45 @@ func TestResumingWithAnythingElseIsRefused(t *testing.T) {
 	in, _ := checker.Model{Name: "another", Build: relay}.Configure(nil)
 	wantText(t, errOf(in.Check(t.Context(), o)), `the model "test", not "another"`)
 	want(t, maps.Equal(contents(t, dir), before), true)
+}
+
+// The same code builds another model from other inputs.
+func TestResumingAModelThatBehavesOtherwiseIsRefused(t *testing.T) {
+	type inputs struct{ start, top, bad, goal int }
+	from := func(in inputs) build {
+		sys := checker.New(in.start)
+		sys.Action("inc", checker.Obligatory, func(n *int) bool { return *n < in.top }, func(n *int) { *n++ })
+		sys.Require(properties.Invariant("good", func(n *int) bool { return *n != in.bad }), properties.Eventually("goal", is(in.goal)))
+		return just(sys)
+	}
+	o := keptIn(t.TempDir(), checker.Options{})
+	want(t, check(t, from(inputs{0, 500, 900, 400}), o).Resumed, 0)
+	before := contents(t, o.Checkpoint)
+	for _, other := range []inputs{{100, 600, 1000, 500}, {0, 901, 900, 400}, {0, 300, 900, 400}, {0, 500, 499, 400}, {0, 500, 900, 700}} {
+		wantText(t, errOf(attempt(from(other), o)), "Build reads a file or a variable")
+	}
+	want(t, maps.Equal(contents(t, o.Checkpoint), before), true)
+	r := check(t, from(inputs{0, 500, 900, 400}), o)
+	want(t, r.Resumed, 501)
+	want(t, len(r.Property("good").Assumes), 0)
+
+	o = keptIn(t.TempDir(), checker.Options{Properties: []string{"good"}}) // past the states that are all compared
+	check(t, from(inputs{0, 20_000, -1, 0}), o)
+	wantText(t, errOf(attempt(from(inputs{0, 19_000, -1, 0}), o)), "Build reads a file or a variable")
+	want(t, fmt.Sprint(check(t, from(inputs{0, 20_000, -1, 0}), o).Property("good").Assumes), "[the model that the checkpoint was made with]")
+}
+
+func TestResumingKeepsTheCountOfASearchThatEndsEarly(t *testing.T) {
+	unbroken := check(t, clocks.MakeSkew.Build, checker.Options{}, "horizon=7", "gap=1")
+	want(t, unbroken.States, 45)
+	for limit := 1; limit < 45; limit += 7 {
+		o := keptIn(t.TempDir(), checker.Options{MaxStates: limit})
+		check(t, clocks.MakeSkew.Build, o, "horizon=7", "gap=1")
+		o.MaxStates = 0
+		for range 2 {
+			want(t, summary(t, check(t, clocks.MakeSkew.Build, o, "horizon=7", "gap=1")), summary(t, unbroken))
+		}
+	}
 }
 
 func TestADamagedCheckpointIsRefusedAndLeftAlone(t *testing.T) {

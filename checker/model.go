@@ -1,7 +1,11 @@
 package checker
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -48,7 +52,13 @@ func modelError(f *guard.Fault) *ModelError {
 
 // Configure builds the model with these settings, and defaults for the rest.
 // The error is a *ModelError if the model is at fault rather than the settings.
-func (m Model) Configure(values map[string]string) (in *Instance, err error) {
+func (m Model) Configure(values map[string]string) (*Instance, error) {
+	return m.ConfigureWithin(context.Background(), values, 0)
+}
+
+// ConfigureWithin is Configure for a Build that may not end. It gives up when ctx
+// does, or at a limit of memory as in [Options]. Past a deadline or that limit, the model is at fault.
+func (m Model) ConfigureWithin(ctx context.Context, values map[string]string, maxMemory int64) (*Instance, error) {
 	s := &Settings{given: map[string]string{}, excluded: map[string]exclusion{}}
 	for name, value := range values {
 		key := strings.ToLower(strings.TrimSpace(name))
@@ -57,20 +67,45 @@ func (m Model) Configure(values map[string]string) (in *Instance, err error) {
 		}
 		s.given[key] = strings.TrimSpace(value)
 	}
-	defer func() {
-		if r := recover(); r != nil {
-			in, err = nil, r.(refusal).error
+	var prog *model.Program
+	var refused error
+	watch := guard.NewWatch(ctx, max(Options{MaxMemory: maxMemory}.memoryLimit(), guard.LeastMemory))
+	ending := watch.Run(func() {
+		defer func() {
+			if r := recover(); r != nil {
+				refused = r.(refusal).error
+			}
+		}()
+		cursor := &guard.Cursor{}
+		watch.Follow(cursor)
+		if fault := cursor.Catch(func() { prog = m.compile(s) }); fault != nil {
+			refused = modelError(fault)
 		}
-	}()
-	in = &Instance{Model: m}
-	if fault := new(guard.Cursor).Catch(func() { in.prog = m.compile(s) }); fault != nil {
-		return nil, modelError(fault)
+	})
+	switch {
+	case ending.Fault != nil:
+		return nil, modelError(ending.Fault)
+	case ending.Limit == guard.Memory:
+		return nil, m.unbuilt("memory ran out (--max-memory)")
+	case ending.Limit == guard.Time && errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return nil, m.unbuilt("time ran out (--timeout)")
+	case ending.Limit == guard.Time:
+		return nil, ctx.Err()
+	case refused != nil:
+		return nil, refused
 	}
 	if err := s.leftover(); err != nil {
 		return nil, err
 	}
-	in.Settings = s.declared
-	return in, nil
+	return &Instance{Model: m, Settings: s.declared, prog: prog}, nil
+}
+
+func (m Model) unbuilt(why string) *ModelError {
+	err := &ModelError{Message: "the model's Build function had not returned when " + why}
+	if f := runtime.FuncForPC(reflect.ValueOf(m.Build).Pointer()); f != nil {
+		err.File, err.Line = f.FileLine(f.Entry())
+	}
+	return err
 }
 
 func (m Model) compile(s *Settings) *model.Program {

@@ -54,6 +54,11 @@ type Result struct {
 	Reduced   bool
 	Unreduced int
 
+	// Resumed is how many states were taken up from Options.Checkpoint. Restarted says
+	// that an earlier release had made it, and that it could not be used for this model.
+	Resumed   int
+	Restarted bool
+
 	Properties []Judgement
 	Measures   []Measurement
 
@@ -67,8 +72,8 @@ type Result struct {
 type Judgement struct {
 	PropertyInfo
 	Verdict Verdict
-	// Cause and Reason say why the verdict is Unknown. A reachability property
-	// that is violated has a Reason too, since it has no trace.
+	// Cause and Reason say why the verdict is Unknown. A verdict that lacks its trace
+	// has a Reason too: a state is unreachable, or a limit kept the trace from being made.
 	Cause  Cause
 	Reason string
 	// Trace is the counterexample, or the witness of a reachability property.
@@ -79,6 +84,8 @@ type Judgement struct {
 	Method Search
 	// Vacuous is set if a leads-to holds only because its premise is never true.
 	Vacuous bool
+	// Assumes has a short phrase for each thing that the verdict rests on, and that was not proved.
+	Assumes []string
 }
 
 // Measurement is the value of one measure.

@@ -155,7 +155,7 @@ func TestSymmetryResumesBothSearches(t *testing.T) {
 	}
 	o.MaxStates = 0
 	r := check(t, exclusion.Central.Build, o, "n=3", "crashes=1")
-	if r.Elapsed = whole.Elapsed; !reflect.DeepEqual(r, whole) {
+	if summary(t, r) != summary(t, whole) {
 		t.Errorf("resumed: %+v\nunbroken: %+v", r, whole)
 	}
 	o.Symmetry = false

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/evidence"
@@ -46,6 +47,9 @@ func (c *check) judge(ctx context.Context, property int, out engine.Outcome, p p
 		}
 	}()
 	witnessed := question.IsWitnessed(j.Kind)
+	if a.None {
+		j.Assumes = slices.Concat(c.prog.Assumes, out.Assumes, a.Assumes)
+	}
 	switch {
 	case a.Path == nil && !a.None:
 		j.Cause, j.Reason = c.why(a.Gap, out)
@@ -64,6 +68,9 @@ func (c *check) judge(ctx context.Context, property int, out engine.Outcome, p p
 		j.Cause, j.Reason = GaveUp, p.Doubt
 	case witnessed:
 		j.Verdict = Holds
+		if c.prog.Renaming != "" { // the witness is a run of renamed states
+			j.Assumes = slices.Clone(c.prog.Assumes)
+		}
 		return c.show(ctx, property, p)
 	default:
 		j.Verdict = Violated

@@ -24,6 +24,10 @@ func checkJSON(t *testing.T, args string, more ...string) (object map[string]any
 		t.Fatalf("%v in %s%s", err, &out, &errs)
 	}
 	delete(object, "seconds")
+	properties, _ := object["properties"].([]any)
+	for _, p := range properties {
+		delete(p.(map[string]any), "assumes")
+	}
 	return object
 }
 
@@ -65,7 +69,7 @@ func TestCheckpointsOfFormat1Resume(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			dir := released(t, c.name)
-			if kept := checkJSON(t, c.args, "--checkpoint", dir, "--max-depth", "1"); kept["states"] == nil || kept["states"].(float64) < 30 {
+			if kept := checkJSON(t, c.args, "--checkpoint", dir, "--max-depth", "1"); kept["resumed-states"] == nil {
 				t.Fatalf("its states were not taken up: %v", kept)
 			}
 			resumed, unbroken := checkJSON(t, c.args, "--checkpoint", dir), checkJSON(t, c.args)

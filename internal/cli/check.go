@@ -63,6 +63,8 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 		t.Fingerprint = c.Loader.Fingerprint(t.Model)
 	}
 	began := time.Now()
+	ctx, cancel := request.WithTimeout(ctx)
+	defer cancel()
 	saveGraph, err := c.prepareGraph(ctx, t, request)
 	if err != nil {
 		return err
@@ -80,7 +82,7 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	} else {
 		c.print(func(p report.Printer) { p.Check(r) })
 	}
-	if err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace(), limits), saveGraph(r.Result.Trace())); err != nil {
+	if err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace(), limits), saveGraph(r.Result.Trace(), limits)); err != nil {
 		return err
 	}
 	return exitFor(r.Result.Verdict())

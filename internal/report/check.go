@@ -55,7 +55,7 @@ func setup(settings []checker.Setting) string {
 func verdicts(r *checker.Result) (rows [][]Cell) {
 	for i := range r.Properties {
 		j := &r.Properties[i]
-		rows = append(rows, []Cell{{Text: j.Name}, {Text: string(j.Verdict), Style: StyleOf(j.Verdict)}, {Text: Detail(j)}})
+		rows = append(rows, []Cell{{Text: j.Name}, {Text: string(j.Verdict), Style: StyleOf(j.Verdict)}, {Text: withAssumptions(Detail(j), j)}})
 	}
 	for _, m := range r.Measures {
 		row := []Cell{{Text: m.Name}, {Text: Range(m)}, {Text: m.Reason}}
@@ -99,6 +99,16 @@ func Detail(j *checker.Judgement) string {
 	return length(j.Trace)
 }
 
+func withAssumptions(detail string, j *checker.Judgement) string {
+	if len(j.Assumes) == 0 {
+		return detail
+	}
+	return strings.TrimPrefix(detail+", "+Assuming(j), ", ")
+}
+
+// Assuming says what a verdict rests on, if j.Assumes is not empty.
+func Assuming(j *checker.Judgement) string { return "assuming " + strings.Join(j.Assumes, "; ") }
+
 func length(t *traces.Trace) string {
 	stem := len(t.Steps)
 	if t.Loop != nil {
@@ -119,6 +129,12 @@ func length(t *traces.Trace) string {
 
 // Notes returns what a reader should know besides the verdicts.
 func Notes(r *runner.Report) (notes []string) {
+	if states := r.Result.Resumed; states > 0 {
+		notes = append(notes, "Resumed from a checkpoint of "+words.Count(states, "state")+".")
+	}
+	if r.Result.Restarted {
+		notes = append(notes, "The checkpoint was made by a release that left out some of this model's steps, so the search began again.")
+	}
 	if never := r.Result.NeverFired; len(never) > 0 {
 		notes = append(notes, "Never enabled: "+strings.Join(never, ", ")+".")
 	}

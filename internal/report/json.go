@@ -29,6 +29,7 @@ type CheckJSON struct {
 	Cause      checker.Cause     `json:"cause,omitempty"`
 	States     *big.Int          `json:"states"`
 	Unreduced  int               `json:"unreduced-states,omitempty"`
+	Resumed    int               `json:"resumed-states,omitempty"`
 	Seconds    float64           `json:"seconds"`
 	Seed       *uint64           `json:"seed,omitempty"`
 	Properties []judgementJSON   `json:"properties"`
@@ -47,6 +48,7 @@ type judgementJSON struct {
 	Cause    checker.Cause   `json:"cause,omitempty"`
 	Reason   string          `json:"reason,omitempty"`
 	Vacuous  bool            `json:"vacuous,omitempty"`
+	Assumes  []string        `json:"assumes,omitempty"`
 	Command  string          `json:"command,omitempty"`
 	Trace    json.Marshaler  `json:"trace,omitempty"`
 }
@@ -68,6 +70,7 @@ func JSON(r *runner.Report) *CheckJSON {
 	out := &CheckJSON{
 		Model: r.Model.Name, Settings: map[string]string{}, Hint: r.Model.Hint,
 		Complete: result.Complete, Cause: result.Cause, Method: result.Method, States: result.Count(), Unreduced: result.Unreduced,
+		Resumed:  result.Resumed,
 		Seconds:  float64(result.Elapsed.Microseconds()) / 1e6,
 		Measures: each(result.Measures, measurement), NeverFired: result.NeverFired, Growing: result.Growing,
 	}
@@ -78,7 +81,8 @@ func JSON(r *runner.Report) *CheckJSON {
 		out.Seed = &r.Request.Options.Seed
 	}
 	out.Properties = each(result.Properties, func(j checker.Judgement) judgementJSON {
-		out := judgementJSON{Name: j.Name, Kind: string(j.Kind), Verdict: j.Verdict, Method: j.Method, Cause: j.Cause, Reason: j.Reason, Vacuous: j.Vacuous}
+		out := judgementJSON{Name: j.Name, Kind: string(j.Kind), Verdict: j.Verdict, Method: j.Method, Cause: j.Cause, Reason: j.Reason}
+		out.Vacuous, out.Assumes = j.Vacuous, j.Assumes
 		if j.Verdict == checker.Violated {
 			out.Command = r.Request.CommandFor(j.Name)
 		}

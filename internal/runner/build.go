@@ -10,16 +10,16 @@ import (
 )
 
 // configure builds a model. If Build loops over a map, it does so under other orders too, and they must agree.
-func configure(ctx context.Context, m checker.Model, settings map[string]string) (*checker.Instance, error) {
+func configure(ctx context.Context, m checker.Model, settings map[string]string, maxMemory int64) (*checker.Instance, error) {
 	var c orders.Control
 	c.Begin()
 	defer c.End()
-	in, err := m.Configure(settings)
+	in, err := m.ConfigureWithin(ctx, settings, maxMemory)
 	if err != nil || !c.Varies() {
 		return in, err
 	}
 	for first := outline(ctx, in, &c); c.Next(); {
-		other, err := m.Configure(settings)
+		other, err := m.ConfigureWithin(ctx, settings, maxMemory)
 		if err != nil {
 			return nil, err
 		}

@@ -31,6 +31,14 @@ type Request struct {
 	Stage Stage
 }
 
+// WithTimeout returns a context that ends at the request's timeout, counted from now.
+func (q Request) WithTimeout(ctx context.Context) (context.Context, func()) {
+	if q.Options.Timeout <= 0 {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, q.Options.Timeout)
+}
+
 // Stage is how far a request goes.
 type Stage int
 
@@ -79,7 +87,9 @@ type Local struct {
 // Run implements Runner.
 func (l Local) Run(ctx context.Context, request Request) *Report {
 	r := &Report{Request: request}
-	in, err := configure(ctx, l.Model, request.Settings)
+	ctx, cancel := request.WithTimeout(ctx)
+	defer cancel()
+	in, err := configure(ctx, l.Model, request.Settings, request.Options.MaxMemory)
 	if err != nil {
 		r.Err = err
 		return r

@@ -83,9 +83,18 @@ func Open[S any](ctx context.Context, path string, subject Subject, names []stri
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the checkpoint in %s: %w", words.Safe(path), files.Cause(err))
+		return nil, d.refusal(files.Cause(err))
 	}
 	return d, nil
+}
+
+func (d *Dir[S]) refusal(cause error) error {
+	return fmt.Errorf("cannot use the checkpoint in %s: %w", words.Safe(d.path), cause)
+}
+
+// Changed returns the error for a checkpoint whose facts agree with the search's, but whose states do not.
+func (d *Dir[S]) Changed() error {
+	return d.refusal(errors.New("the model has other states, steps or answers now, as when Build reads a file or a variable that has changed; " + advice))
 }
 
 func (d *Dir[S]) open(ctx context.Context, names []string) error {
@@ -116,7 +125,10 @@ func (d *Dir[S]) open(ctx context.Context, names []string) error {
 	}
 	d.State = saved.State
 	d.Scratch, err = openFile(d.pathOf("scratch"), extent{})
-	return err
+	if err != nil {
+		return err
+	}
+	return syncDir(d.path) // before a manifest counts on the files
 }
 
 func (d *Dir[S]) pathOf(name string) string { return filepath.Join(d.path, prefix+name) }
@@ -132,6 +144,7 @@ func (d *Dir[S]) begin(names []string) (body[S], error) {
 			return body[S]{}, damaged(manifestName + " is missing")
 		}
 	}
+	_ = syncDir(filepath.Dir(filepath.Clean(d.path))) // which may not be ours to read
 	empty := body[S]{Facts: d.subject.Facts}
 	return empty, d.write(empty)
 }
@@ -165,7 +178,10 @@ func (d *Dir[S]) write(saved body[S]) error {
 	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
 		return errors.Join(err, os.Remove(temporary.Name()))
 	}
-	return os.Rename(temporary.Name(), filepath.Join(d.path, manifestName))
+	if err := os.Rename(temporary.Name(), filepath.Join(d.path, manifestName)); err != nil {
+		return err
+	}
+	return syncDir(d.path)
 }
 
 // File returns one of the data files.

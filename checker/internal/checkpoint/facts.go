@@ -25,7 +25,10 @@ type Fact struct {
 	Opaque bool `json:"-"`
 }
 
-const settingPrefix = "the setting "
+const (
+	settingPrefix = "the setting "
+	advice        = "choose another directory, or delete it to start again"
+)
 
 // Setting is the fact of a setting's value. A checkpoint that is older than the setting has its default.
 func Setting(name, value, byDefault string) Fact {
@@ -57,7 +60,6 @@ func compare(saved, facts []Fact) error {
 }
 
 func refusal(now Fact, then string) error {
-	const advice = "choose another directory, or delete it to start again"
 	setting, isSetting := strings.CutPrefix(now.Name, settingPrefix)
 	switch {
 	case now.Opaque:

@@ -25,3 +25,6 @@ func lock(path string) (io.Closer, error) {
 	}
 	return os.NewFile(uintptr(handle), path), nil
 }
+
+// syncDir does nothing, since Windows has no call for it.
+func syncDir(string) error { return nil }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -108,17 +109,34 @@ func Find(ctx context.Context, g *graph.Graph, goal *Goal, limits Limits) (*grap
 	return nil, cmp.Or(errs...)
 }
 
-func search(b *budget, g *graph.Graph, goal part, exactBudget int) (*graph.Path, error) {
+// Exists reports whether Find would find a run. It is for small graphs, and has no limit of memory.
+func Exists(ctx context.Context, g *graph.Graph, goal *Goal) (bool, error) {
+	b := &budget{ctx: ctx, memory: &atomic.Int64{}}
+	b.memory.Store(math.MaxInt64)
+	exists := slices.ContainsFunc(goal.parts, func(p part) bool { return accepting(b, g, p) != nil })
+	return exists, b.err
+}
+
+// accepting returns the product's components, or nil if no run meets the goal or the budget fails.
+func accepting(b *budget, g *graph.Graph, goal part) *components {
 	p := newProduct(b, g, goal)
 	if b.err != nil {
-		return nil, b.err
+		return nil
 	}
 	canStay := p.explore()
 	if b.err != nil {
-		return nil, b.err
+		return nil
 	}
 	c := findComponents(p)
 	if b.err != nil || !canStay && c.fair == 0 {
+		return nil
+	}
+	return c
+}
+
+func search(b *budget, g *graph.Graph, goal part, exactBudget int) (*graph.Path, error) {
+	c := accepting(b, g, goal)
+	if c == nil {
 		return nil, b.err
 	}
 	path := c.lasso(exactBudget)

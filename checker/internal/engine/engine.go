@@ -110,6 +110,12 @@ type Outcome struct {
 	Answers  map[int]Answer   // by property
 	Measured map[int]Measured // by measure
 
+	// Assumes has short phrases for what every answer of None rests on, beside Program.Assumes.
+	Assumes []string
+	// Resumed is how many states came from a checkpoint. Restarted says that one was of no use.
+	Resumed   int
+	Restarted bool
+
 	Fired   []bool          // by action, if the search was complete
 	Bounds  []int           // those reached, as indices in Program.Conditions
 	Samples [][]model.State // of ever deeper levels, if a limit stopped the search
@@ -139,6 +145,7 @@ type Answer struct {
 	Method Method
 	// None says that there is no such path, and Vacuous that this is because a premise is never true.
 	None, Vacuous bool
+	Assumes       []string // for this None alone
 	Gap
 }
 

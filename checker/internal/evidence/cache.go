@@ -87,7 +87,7 @@ func (a *stepCache) steps(n *node) []model.Step {
 	if n.moves != nil {
 		return n.steps
 	}
-	a.check()
+	a.Check()
 	if a.held > mostHeld {
 		for _, old := range a.expanded {
 			old.steps, old.moves = nil, nil

@@ -58,7 +58,7 @@ func growingAlong(ctx context.Context, prog *model.Program, maxMemory int64, lev
 		thirds := [3]sizes{{}, {}, {}}
 		for i, level := range levels {
 			for _, s := range level {
-				p.check()
+				p.Check()
 				thirds[3*i/len(levels)].state(p.Show(s), prog.Processes)
 			}
 		}

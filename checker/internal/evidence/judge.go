@@ -27,7 +27,7 @@ type played struct {
 func (r played) Span() (last, loop int) { return r.Last(), r.Loop }
 
 func (r played) Holds(condition, position int) bool {
-	r.player.check()
+	r.player.Check()
 	return r.player.Holds(condition, r.Steps[position].To)
 }
 
@@ -137,7 +137,7 @@ func (p *Player) tally(run *Run) map[class]*tally {
 		}
 	}
 	for position := run.Loop; position < run.Last(); position++ {
-		p.check()
+		p.Check()
 		for _, step := range p.Steps(run.Steps[position].To) {
 			if a := &p.Program.Actions[step.Action]; a.Fairness != graph.Optional {
 				of(a, &step).enable(position, &step)

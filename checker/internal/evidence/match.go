@@ -43,7 +43,7 @@ func (t *Trail) End() *Run {
 
 // After returns the steps that can extend a trail. For nil they make the initial states.
 func (p *Player) After(t *Trail) []model.Step {
-	p.check()
+	p.Check()
 	if t == nil {
 		return p.Initial()
 	}

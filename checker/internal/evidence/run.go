@@ -17,7 +17,6 @@ type Player struct {
 	guard.Cursor
 	model.Machine
 	Program *model.Program
-	watch   *guard.Watch // or nil
 }
 
 // NewPlayer returns a player for a program.
@@ -40,9 +39,6 @@ type Run struct {
 // Last returns the last position.
 func (r *Run) Last() int { return len(r.Steps) - 1 }
 
-// leastMemory is the lowest limit that a player is held to, since a short trace is worth having under any.
-const leastMemory = 32 << 20
-
 // Play runs f with a fresh player, within the limits. The result is zero unless f returns.
 func Play[T any](ctx context.Context, prog *model.Program, maxMemory int64, f func(*Player) T) (T, guard.Ending) {
 	var result T
@@ -55,29 +51,22 @@ func Play[T any](ctx context.Context, prog *model.Program, maxMemory int64, f fu
 
 func (p *Player) run(ctx context.Context, maxMemory int64, f func()) guard.Ending {
 	if maxMemory > 0 {
-		maxMemory = max(maxMemory, leastMemory)
+		maxMemory = max(maxMemory, guard.LeastMemory)
 	}
-	p.watch = guard.NewWatch(ctx, maxMemory)
-	p.watch.Follow(&p.Cursor)
-	return p.watch.Run(func() {
+	watch := guard.NewWatch(ctx, maxMemory)
+	watch.Own(&p.Cursor)
+	return watch.Run(func() {
 		if fault := p.Catch(f); fault != nil {
 			panic(fault)
 		}
 	})
 }
 
-// check is called at every step, and gives up at a limit.
-func (p *Player) check() {
-	if p.watch != nil {
-		p.watch.Check()
-	}
-}
-
 // Follow takes a path's steps.
 func (p *Player) Follow(path *graph.Path) *Run {
 	run := &Run{Steps: make([]model.Step, 0, len(path.Edges)+1), Loop: path.Loop}
 	take := func(steps []model.Step, i int) {
-		p.check()
+		p.Check()
 		if i >= len(steps) {
 			p.Mismatch("a step that the search took is not enabled")
 		}

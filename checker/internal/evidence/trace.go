@@ -13,7 +13,7 @@ func (p *Player) Trace(run *Run) *traces.Trace {
 	t.Steps = make([]traces.Step, run.Last())
 	transit := map[[2]int][]int{} // for each channel, the indices of its messages in t.Messages
 	for position := range run.Steps {
-		p.check()
+		p.Check()
 		step := &run.Steps[position]
 		shown := traces.Step{Kind: step.Kind, Message: -1, Choices: step.Choices, Note: step.Note, State: p.Show(step.To)}
 		p.followMessages(t, transit, position, step, &shown)
@@ -80,7 +80,7 @@ func (p *Player) annotateAt(site *guard.Site, run *Run, t *traces.Trace, annotat
 	}
 	views := make([]any, len(run.Steps))
 	for i := range views {
-		p.check()
+		p.Check()
 		views[i] = p.View(run.Steps[i].To, model.Keep)
 	}
 	p.At = site

@@ -29,6 +29,7 @@ type Graph struct {
 
 	Labels  []Label
 	Classes []Fairness
+	Actions []int // one of each class, if the graph is a whole search's
 
 	// Truth has Stride bytes per node, with a bit for each predicate.
 	Truth  []byte

@@ -67,8 +67,9 @@ type Cursor struct {
 	// Quit is set if a function has ended the goroutine, which Catch cannot prevent.
 	Quit *Fault
 	// Skip, if set, is told of an action that fails, and the other actions still make their steps.
-	Skip func(*Fault)
-	_    [56]byte // a cache line of its own, for it is written at every call
+	Skip  func(*Fault)
+	watch *Watch   // see Watch.Own
+	_     [56]byte // a cache line of its own, for it is written at every call
 }
 
 // Peek reads the cursor of a goroutine that seems stuck. A synchronised write

@@ -34,11 +34,12 @@ type Watch struct {
 	// Poll, if set, is called often while the work runs, by the caller of Run.
 	Poll func()
 
-	ctx    context.Context
-	cancel func()
-	limit  atomic.Uint32
-	done   chan struct{}
-	checks int
+	ctx        context.Context
+	cancel     func()
+	limit      atomic.Uint32
+	haltedWith atomic.Int64 // memory in use
+	done       chan struct{}
+	checked    time.Time // when Check last looked at the memory
 
 	following sync.Mutex
 	cursors   []*Cursor
@@ -60,13 +61,18 @@ type Ending struct {
 }
 
 const (
+	checkEvery    = 200 * time.Microsecond
 	pollEvery     = 10 * time.Millisecond
+	minOverrun    = 8 << 20
 	usualPatience = 150 * time.Millisecond
 )
 
+// LeastMemory is the lowest limit for work other than a search, such as a short trace, which is worth doing under any.
+const LeastMemory = 32 << 20
+
 // NewWatch returns a watch for one call of Run.
 func NewWatch(ctx context.Context, maxMemory int64) *Watch {
-	w := &Watch{MaxMemory: maxMemory, Account: &mem.Account{}, Patience: usualPatience, done: make(chan struct{})}
+	w := &Watch{MaxMemory: maxMemory, Account: &mem.Account{}, Patience: usualPatience, done: make(chan struct{}), checked: time.Now()}
 	w.ctx, w.cancel = context.WithCancel(ctx)
 	return w
 }
@@ -76,6 +82,19 @@ func (w *Watch) Follow(c *Cursor) {
 	w.following.Lock()
 	defer w.following.Unlock()
 	w.cursors = append(w.cursors, c)
+}
+
+// Own is Follow for a cursor of the work's own goroutine, whose Check is then the watch's.
+func (w *Watch) Own(c *Cursor) {
+	w.Follow(c)
+	c.watch = w
+}
+
+// Check is for every turn of a long loop. It is Watch.Check, if a watch owns the cursor.
+func (c *Cursor) Check() {
+	if c.watch != nil {
+		c.watch.Check()
+	}
 }
 
 // Context ends when the work is halted.
@@ -105,9 +124,9 @@ func (brokenOff) EngineSignal() {}
 
 // Check is BreakAtLimit for a call at every step. Now and again it looks at the memory too.
 func (w *Watch) Check() {
-	w.checks++
-	if w.checks%64 == 0 {
+	if time.Since(w.checked) >= checkEvery {
 		w.CheckMemory()
+		w.checked = time.Now()
 	}
 	w.BreakAtLimit()
 }
@@ -155,7 +174,7 @@ func (w *Watch) Run(work func()) Ending {
 		if w.Poll != nil {
 			w.Poll()
 		}
-		if halted == nil && time.Since(haltedAt) >= w.Patience && w.abandon() {
+		if halted == nil && (time.Since(haltedAt) >= w.Patience || w.overrun()) && w.abandon() {
 			return Ending{Limit: w.Limit(), Abandoned: true, Stuck: w.stuck()}
 		}
 	}
@@ -194,6 +213,11 @@ func (w *Watch) explain(panicked any) Ending {
 		}
 	}
 	return Ending{}
+}
+
+// overrun reports whether work that was halted for memory goes on taking more.
+func (w *Watch) overrun() bool {
+	return w.Limit() == Memory && w.Used() > max(w.MaxMemory, w.haltedWith.Load())+w.MaxMemory/8+minOverrun
 }
 
 func (w *Watch) abandon() bool {
@@ -252,6 +276,7 @@ func (w *Watch) checkMemory(limit int64) {
 		w.swept = used
 	}
 	if used > limit {
+		w.haltedWith.Store(used)
 		w.Halt(Memory)
 	}
 }

@@ -22,6 +22,17 @@ func (t Times) String() string {
 	return [...]string{"", "a shift of logical times", "a renumbering of logical times"}[t]
 }
 
+// Assumes is for Program.Assumes, in a model that treats times so and may have a Represent function.
+func (t Times) Assumes(represents bool) (phrases []string) {
+	if t != KeepTimes {
+		phrases = append(phrases, [...]string{ShiftTimes: "that only differences of times matter", RankTimes: "that only the order of times matters"}[t])
+	}
+	if represents {
+		phrases = append(phrases, "that Represent keeps behaviour")
+	}
+	return phrases
+}
+
 // Listing returns a renaming that changes nothing, and appends each time to a list.
 func Listing(times *[]int) codec.Renaming {
 	return codec.Renaming{Time: func(time int) int {

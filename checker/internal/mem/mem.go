@@ -194,7 +194,7 @@ func (Exhausted) EngineSignal() {}
 
 // Program returns the bytes that the program holds apart from pools and vectors.
 func Program() int64 {
-	const code = 9 << 20 // which no counter sees
+	const code = 14 << 20 // which no counter sees
 	return code + Heap()
 }
 

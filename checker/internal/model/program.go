@@ -31,6 +31,8 @@ type Program struct {
 
 	// Renaming is set if states are replaced by representatives, and says how.
 	Renaming string
+	// Assumes has a short phrase for each declaration that verdicts rest on, and that is not proved.
+	Assumes []string
 	// NoLiveness, if set, says why liveness cannot be judged.
 	NoLiveness string
 	// TimeoutsPassHeldMessages says that an accurate timeout may fire while Accept

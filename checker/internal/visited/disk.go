@@ -154,14 +154,18 @@ func (d *Disk) Admit(batches []*Batch) bool {
 
 // Path implements Store. Every link has its key, since an earlier run may have made other successors.
 func (d *Disk) Path(state int) []Link {
-	links, stride := d.tree.path(state), d.words()+1
-	records := make([]uint64, len(links)*stride)
+	links := d.tree.path(state)
 	for i := range links {
-		record := records[i*stride:][:stride]
-		d.buffer = d.read(record, stride, links[i].state, d.buffer)
-		links[i].Key = record[:stride-1]
+		links[i].Key = d.Key(links[i].state)
 	}
 	return links
+}
+
+// Key reads a state's key.
+func (d *Disk) Key(state int) []uint64 {
+	record := make([]uint64, d.words()+1)
+	d.buffer = d.read(record, len(record), state, d.buffer)
+	return record[:len(record)-1]
 }
 
 // Waiting implements Store.

@@ -13,6 +13,7 @@ import (
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/graph"
+	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/question"
 	"mcheck/checker/internal/visited"
 )
@@ -21,8 +22,8 @@ import (
 type keeper interface {
 	// around runs the whole exploration.
 	around(explore func())
-	// resume takes up a saved search, and reports whether there is one.
-	resume() bool
+	// resume takes up a saved search of a model with these initial states, and reports whether there is one.
+	resume(initial []model.Step) bool
 	// beforeRound saves if that is due. closed says that the search has met a limit.
 	beforeRound(closed bool)
 	save()
@@ -35,12 +36,12 @@ type keeper interface {
 // noKeeper is the keeper of a search without a checkpoint.
 type noKeeper struct{}
 
-func (noKeeper) around(explore func()) { explore() }
-func (noKeeper) resume() bool          { return false }
-func (noKeeper) beforeRound(bool)      {}
-func (noKeeper) save()                 {}
-func (noKeeper) seal()                 {}
-func (noKeeper) makeRoom()             {}
+func (noKeeper) around(explore func())    { explore() }
+func (noKeeper) resume([]model.Step) bool { return false }
+func (noKeeper) beforeRound(bool)         {}
+func (noKeeper) save()                    {}
+func (noKeeper) seal()                    {}
+func (noKeeper) makeRoom()                {}
 
 // checkpointer is the keeper of a search with a checkpoint.
 type checkpointer struct {
@@ -50,6 +51,8 @@ type checkpointer struct {
 
 	disk     *visited.Disk
 	values   map[int]int // how many of each table's values are in their file
+	digest   digest
+	judge    question.Judge // has all the job's properties open, for the digest
 	sealed   bool
 	last     time.Time
 	interval time.Duration
@@ -69,6 +72,8 @@ type saved struct {
 	Count    int               `json:"count"`
 	Layout   []int32           `json:"layout"`
 	Segments []visited.Segment `json:"segments"`
+
+	Digest digest `json:"digest"`
 
 	Found  []question.Finding `json:"found"`
 	Fired  []bool             `json:"fired"`
@@ -121,6 +126,7 @@ func (c *checkpointer) openDir() bool {
 	c.dir, c.values, c.last, c.interval = dir, map[int]int{}, time.Now(), firstInterval
 	c.disk = visited.NewDisk(c.storeConfig(), dir.File, dir.Scratch, c.search)
 	c.states = c.disk
+	c.judge = question.Judge{Open: c.open.Clone(), Space: c.workers.space, Out: c.workers.newOut(true)}
 	for i, column := range c.graph.columns() {
 		column.Attach(dir.File(graphFiles[i]))
 	}
@@ -139,6 +145,9 @@ func (c *checkpointer) close() error {
 }
 
 func (c *checkpointer) beforeRound(closed bool) {
+	if !c.sealed {
+		c.extend(&c.digest, c.Expanded)
+	}
 	if closed || time.Since(c.last) >= c.interval {
 		c.save()
 		c.sealed, c.last, c.interval = c.sealed || closed, time.Now(), min(2*c.interval, lastInterval)
@@ -171,9 +180,10 @@ func (c *checkpointer) save() {
 	}
 	ws := c.workers
 	ws.verifyViews()
+	c.extend(&c.digest, c.Expanded)
 	state := &saved{
 		position: c.position, Count: c.disk.Len(), Layout: ws.space.Layout.Owners(),
-		Found: c.finder.found, Fired: ws.fired(), Bounds: ws.boundsReached(),
+		Digest: c.digest, Found: c.finder.found, Fired: ws.fired(), Bounds: ws.boundsReached(),
 		Graph: c.graph.on, Initial: c.graph.initial, Early: c.graph.early, Lassos: map[int]*graph.Path{},
 	}
 	for property, a := range c.record.Outcome().Answers {
@@ -202,8 +212,10 @@ func (c *checkpointer) saveValues() {
 	}
 }
 
-func (c *checkpointer) resume() bool {
+func (c *checkpointer) resume(initial []model.Step) bool {
 	state := c.dir.State
+	c.digest.Initial = digestInitial(initial)
+	c.record.Update(func(out *engine.Outcome) { out.Restarted = c.dir.Restarted })
 	if state == nil {
 		return false
 	}
@@ -213,6 +225,18 @@ func (c *checkpointer) resume() bool {
 	c.disk.Load(state.Count, state.Segments)
 	c.workers.space.Layout.Restore(state.Layout)
 	c.loadValues()
+	if !c.unchanged(state.Digest, state.Expanded) {
+		c.refuse(c.dir.Changed())
+	}
+	if c.stop != engine.Running || c.watch.Halted() {
+		return true
+	}
+	c.record.Update(func(out *engine.Outcome) {
+		out.Resumed = state.Count
+		if c.digest.Partial {
+			out.Assumes = []string{"the model that the checkpoint was made with"}
+		}
+	})
 	for _, f := range state.Found {
 		c.settle(f)
 	}

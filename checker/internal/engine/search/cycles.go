@@ -10,6 +10,7 @@ import (
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/measure"
+	"mcheck/checker/internal/question"
 )
 
 const (
@@ -91,6 +92,7 @@ func (s *search) analyse(ctx context.Context) *guard.Watch {
 		s.findCycles(watch, g, true)
 		if s.stop == engine.Complete {
 			s.measure(watch, g)
+			s.narrowFairness(watch, g)
 		}
 	})
 	if ending.Limit == guard.NoLimit {
@@ -140,8 +142,28 @@ func (s *search) findCycles(watch *guard.Watch, g *graph.Graph, last bool) {
 			watch.BreakAtLimit()
 		case s.stop == engine.Complete:
 			a.None, a.Vacuous = true, goal.Vacuous(g)
+			a.Assumes = s.fairness(g).All()
 		}
 		s.record.Answer(goal.Property, a)
+	}
+}
+
+// fairness is for the complete graph.
+func (s *search) fairness(g *graph.Graph) *question.Fairness {
+	if s.graph.fairness == nil {
+		s.graph.fairness = question.FairnessOf(s.Program, g)
+	}
+	return s.graph.fairness
+}
+
+// narrowFairness has each liveness property that holds assume only the fairness that it needs.
+func (s *search) narrowFairness(watch *guard.Watch, g *graph.Graph) {
+	answers := s.record.Outcome().Answers
+	for _, goal := range s.open.Goals() {
+		if a := answers[goal.Property]; a.None {
+			a.Assumes = s.fairness(g).Needed(watch.Context(), goal)
+			s.record.Answer(goal.Property, a)
+		}
 	}
 }
 

@@ -20,8 +20,9 @@ type recorder struct {
 	on       bool
 	workers  *workers
 	measures []int
-	stride   int // of truth
-	early    int // the number of nodes at which to look for cycles next
+	stride   int                // of truth
+	early    int                // the number of nodes at which to look for cycles next
+	fairness *question.Fairness // once the graph is complete, and that is needed
 
 	// Targets are the IDs that the store gives, until the graph is built.
 	initial                []uint32
@@ -77,14 +78,7 @@ func (l *labeller) number(r *recorder, expander model.Expander, edge model.Edge)
 	name := binary.AppendUvarint(binary.AppendUvarint(l.name[:0], uint64(edge.Action)), uint64(edge.Class))
 	for _, i := range r.measures {
 		mark := expander.Mark(i)
-		var ends uint64
-		if mark.Starts {
-			ends |= 1
-		}
-		if mark.Ends {
-			ends |= 2
-		}
-		name = binary.AppendUvarint(binary.AppendUvarint(name, ends), uint64(mark.Count))
+		name = binary.AppendUvarint(binary.AppendUvarint(name, markEnds(mark)), uint64(mark.Count))
 	}
 	l.name = name
 	label, ok := l.known[string(name)]
@@ -96,6 +90,16 @@ func (l *labeller) number(r *recorder, expander model.Expander, edge model.Edge)
 		l.known[string(name)] = label
 	}
 	return label
+}
+
+func markEnds(mark graph.Mark) (ends uint64) {
+	if mark.Starts {
+		ends |= 1
+	}
+	if mark.Ends {
+		ends |= 2
+	}
+	return ends
 }
 
 // add takes the nodes and edges of a round that has been admitted.
@@ -191,6 +195,7 @@ func (r *recorder) describeLabels(g *graph.Graph) {
 		if !ok {
 			number = uint32(len(g.Classes))
 			classes[class{a.Class, message}], g.Classes = number, append(g.Classes, a.Fairness)
+			g.Actions = append(g.Actions, action)
 		}
 		g.Labels = append(g.Labels, graph.Label{Class: number, Marks: marks})
 	}

@@ -16,13 +16,13 @@ const initialRound = 1 << 12
 // start admits the initial states, unless a checkpoint has them.
 func (s *search) start() {
 	cursor := &guard.Cursor{}
-	s.watch.Follow(cursor)
+	s.watch.Own(cursor)
 	var initial []model.Step
 	if fault := cursor.Catch(func() { initial = s.Program.NewMachine(cursor).Initial() }); fault != nil {
 		panic(fault)
 	}
 	cursor.At = nil
-	if s.keeper.resume() {
+	if s.keeper.resume(initial) {
 		return
 	}
 	first := 0

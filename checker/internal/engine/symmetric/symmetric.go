@@ -27,8 +27,15 @@ const plainStates = 100_000
 func (e Engine) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
 	classes := symmetry.Classes(job.Program, job.Properties)
 	out, err := search(ctx, e.Classes, classes, job)
-	if err == nil && out.Stop == engine.Complete && out.States < plainStates && !classes.Proves() {
-		err = e.confirm(ctx, classes, job, &out)
+	if err != nil || out.Stop != engine.Complete || classes.Proves() {
+		return out, err
+	}
+	confirmed := false
+	if out.States < plainStates {
+		confirmed, err = e.confirm(ctx, classes, job, &out)
+	}
+	if !confirmed {
+		out.Assumes = append(out.Assumes, "the declared symmetry")
 	}
 	return out, err
 }
@@ -74,13 +81,14 @@ func walk(ctx context.Context, job engine.Job, out *engine.Outcome, f func(*guar
 	return path, engine.Running
 }
 
-// confirm spends a bounded effort on doubting a search that found nothing more.
-func (e Engine) confirm(ctx context.Context, classes symmetry.Reduction, asked engine.Job, out *engine.Outcome) error {
+// confirm spends a bounded effort on doubting a search that found nothing more. It
+// reports whether the answers are those of a search with no reduction.
+func (e Engine) confirm(ctx context.Context, classes symmetry.Reduction, asked engine.Job, out *engine.Outcome) (confirmed bool, err error) {
 	job := engine.Job{Program: asked.Program, Workers: asked.Workers, MaxMemory: asked.MaxMemory, MaxStates: plainStates}
 	job.Properties = slices.DeleteFunc(slices.Clone(asked.Properties), func(i int) bool { return !out.Answers[i].None })
 	plain, err := e.Plain.Run(ctx, job)
 	if err != nil || spoils(plain, out) {
-		return err
+		return false, err
 	}
 	for _, property := range job.Properties {
 		if missed := plain.Answers[property].Path; missed != nil {
@@ -88,20 +96,21 @@ func (e Engine) confirm(ctx context.Context, classes symmetry.Reduction, asked e
 			if stop != engine.Running {
 				withdraw(out, stop)
 			}
-			return nil
+			return false, nil
 		}
 	}
-	if plain.Stop == engine.Complete {
+	confirmed = plain.Stop == engine.Complete
+	if confirmed {
 		out.Fired = plain.Fired
 	}
-	audit, ok := classes.Audit(out.States, plain.States, plain.Stop == engine.Complete)
+	audit, ok := classes.Audit(out.States, plain.States, confirmed)
 	if !ok {
-		return nil
+		return confirmed, nil
 	}
 	job.Properties = nil
 	audited, err := search(ctx, e.Plain, audit, job)
 	spoils(audited, out)
-	return err
+	return confirmed, err
 }
 
 // spoils passes on a fault or an interruption, and reports whether there was one.

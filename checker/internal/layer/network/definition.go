@@ -195,6 +195,10 @@ func (d *Definition) Fill(prog *model.Program) {
 	prog.Parts, prog.Processes = d.channels+n*n, d.Names
 	d.listActions()
 	prog.Renaming, prog.NoLiveness = d.renaming()
+	prog.Assumes = d.Times.Assumes(d.Represent != nil)
+	if d.anyAction(d.waits) {
+		prog.Assumes = append(prog.Assumes, "accurate timeouts")
+	}
 	prog.Symmetry = d.symmetry()
 	prog.TimeoutsPassHeldMessages = d.anyAction(d.waits) && slices.ContainsFunc(d.Processes, func(p Process) bool { return p.Receive.When != nil })
 	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return d.newMachine(cursor) }

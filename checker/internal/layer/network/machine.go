@@ -74,6 +74,7 @@ func (m *machine) Initial() (steps []model.Step) {
 		}
 	}
 	for _, d := range drafts {
+		m.cursor.Check()
 		steps = append(steps, m.rename(d))
 	}
 	return steps
@@ -81,6 +82,7 @@ func (m *machine) Initial() (steps []model.Step) {
 
 func (m *machine) start(drafts []*draft, process int) (started []*draft) {
 	for _, before := range drafts {
+		m.cursor.Check()
 		for _, o := range m.react(m.input(before.To, process, &m.Processes[process].Start)).outcomes {
 			d := before.clone()
 			d.before = before.To

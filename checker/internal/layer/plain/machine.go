@@ -53,6 +53,7 @@ func (def *Definition[S]) Fill(prog *model.Program) {
 	if prog.Renaming = def.Times.String(); def.Represent != nil {
 		prog.Renaming, prog.NoLiveness = "the model's own renaming", layer.Opaque
 	}
+	prog.Assumes = def.Times.Assumes(def.Represent != nil)
 	prog.Symmetry = def.symmetry()
 	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return def.newMachine(prog, cursor) }
 	prog.NewExpander = func(space *tables.Space, cursor *guard.Cursor, words int) model.Expander {
@@ -99,6 +100,7 @@ func (m *machine[S]) Initial() (steps []model.Step) {
 		run := func(int) (made []model.Step) {
 			for m.chooser.Begin(); m.chooser.Next(); {
 				m.cursor.At = &initial.Site
+				m.cursor.Check()
 				*m.scratch = initial.Build(m.chooser)
 				made = append(made, m.finish(-1, m.scratch))
 			}

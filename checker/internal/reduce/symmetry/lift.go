@@ -45,15 +45,14 @@ func (r Reduction) ExplainMissed(watch *guard.Watch, path *graph.Path) *Refusal 
 // walker follows a run of the real model, and keeps its path.
 type walker struct {
 	*auditor
-	watch *guard.Watch
 	path  *graph.Path // nil before the first step
 	state model.State
 }
 
 // walk runs f, and returns the path that it took.
 func (j *subject) walk(watch *guard.Watch, f func(*walker)) (*graph.Path, *Refusal) {
-	w := &walker{auditor: j.newAuditor(new(guard.Cursor)), watch: watch}
-	watch.Follow(w.cursor)
+	w := &walker{auditor: j.newAuditor(new(guard.Cursor))}
+	watch.Own(w.cursor)
 	if fault := w.cursor.Catch(func() { f(w) }); fault != nil {
 		return nil, &Refusal{fault, w.path}
 	}
@@ -61,7 +60,7 @@ func (j *subject) walk(watch *guard.Watch, f func(*walker)) (*graph.Path, *Refus
 }
 
 func (w *walker) take(steps []model.Step, i int) {
-	w.watch.Check()
+	w.cursor.Check()
 	if i < 0 || i >= len(steps) {
 		w.lost()
 	}

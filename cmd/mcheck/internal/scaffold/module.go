@@ -120,6 +120,9 @@ func (s *Start) test(result *checker.Result) ([]byte, error) {
 	if len(violated) > 0 {
 		fields = fmt.Sprintf("\nViolated: %#v,\n", violated)
 	}
+	if result != nil && slices.ContainsFunc(result.Properties, func(j checker.Judgement) bool { return j.Vacuous }) {
+		fields = cmp.Or(fields, "\n") + "AllowVacuous: true,\n"
+	}
 	if len(decided) > 0 && len(decided) < len(result.Properties) {
 		imports = `"mcheck/checker"`
 		fields = cmp.Or(fields, "\n") + fmt.Sprintf("// A search cannot decide the others.\nOptions: checker.Options{Properties: %#v},\n", decided)
