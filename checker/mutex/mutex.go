@@ -19,6 +19,8 @@ type Section[L, M any] struct {
 	wants, holds    func(*L) bool
 	waiting, inside process.Local
 	ordered         bool // whether request-order has been added
+	// untell takes requests out of the tags of the messages to a process.
+	untell func(e *process.Event[M, process.Set], to process.ID, requests process.Set)
 }
 
 // Require adds the properties mutual-exclusion, no-deadlock, no-livelock and

@@ -45,6 +45,7 @@ func (s *Section[L, M]) RequestOrder() *Section[L, M] {
 		return s
 	}
 	s.ordered = true
+	s.untell = process.Retagging[M](func(tag, requests process.Set) process.Set { return tag &^ requests })
 	sys := s.role.System()
 	observer := process.Observe(sys, "causality", history{}, s.watch)
 	sys.Require(properties.Invariant("request-order", func(w *process.World) bool { return len(observer.State(w).Overtook) == 0 }).
@@ -96,9 +97,9 @@ func (s *Section[L, M]) watch(h *history, e *process.Event[M, process.Set]) {
 	if over != 0 {
 		h.forget(over)
 	}
-	if over != 0 || news {
-		for m := range e.InTransit() {
-			*m.Tag &^= over | h.HeardOf[m.To]
+	for to := process.ID(0); (over != 0 || news) && int(to) < e.After.N(); to++ {
+		if known := over | h.HeardOf[to]; known != 0 {
+			s.untell(e, to, known)
 		}
 	}
 }

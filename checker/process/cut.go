@@ -21,6 +21,7 @@ type Cut[M any] struct {
 	hasRecorded   *network.Predicate
 	ignored       []func(M) bool
 	afterHandling bool
+	lower         func(e *Event[M, int], to ID, by int)
 	observer      *Observer[cutHistory]
 }
 
@@ -42,6 +43,7 @@ type cutProgress struct {
 // crash does not undo a recording.
 func NewCut[M any](sys *System[M], recorded func(w *World, id ID) bool) *Cut[M] {
 	c := &Cut[M]{hasRecorded: sys.def.NewPredicate(func(w *network.World, id int) bool { return recorded((*World)(w), ID(id)) })}
+	c.lower = Retagging[M](func(tag, by int) int { return max(0, tag-by) })
 	c.observer = Observe(sys, fmt.Sprint("cut", len(sys.def.Records)), cutHistory{}, c.watch).Hide()
 	sys.spec.Annotations = append(sys.spec.Annotations, c.Draw)
 	return c
@@ -111,9 +113,7 @@ func (c *Cut[M]) watch(h *cutHistory, e *Event[M, int]) {
 	if h.Progress = now; !slices.ContainsFunc(now, func(p cutProgress) bool { return p.Rounds == 0 }) {
 		for id := range now {
 			now[id].Rounds--
-		}
-		for m := range e.InTransit() {
-			*m.Tag = max(0, *m.Tag-1)
+			c.lower(e, ID(id), 1)
 		}
 	}
 	if !slices.ContainsFunc(now, func(p cutProgress) bool { return p != cutProgress{} }) {

@@ -86,6 +86,20 @@ func (e *Event[M, T]) InTransit() iter.Seq[Tagged[M, T]] {
 	}
 }
 
+// Retagging returns a function for an observer to call in place of a loop over
+// [Event.InTransit]. Once the observer has returned, that replaces the tag of each
+// message in transit to a process, those in Sent too, by change(tag, by).
+//
+// An observer that loops is run anew in nearly every state, since it has seen all
+// the channels. One that retags is remembered, which is many times quicker.
+func Retagging[M, T any](change func(tag, by T) T) func(e *Event[M, T], to ID, by T) {
+	r := &network.Retagger{
+		Site:   guard.Here("the function of Retagging"),
+		Change: func(tag, by any) { *tag.(*T) = change(*tag.(*T), *by.(*T)) },
+	}
+	return func(e *Event[M, T], to ID, by T) { e.inner.Retag(r, int(to), &by) }
+}
+
 // Log is a list that handlers append to and only properties read, such as the
 // operations of transactions in the order in which they happened.
 type Log[T any] struct{ def *network.Record }

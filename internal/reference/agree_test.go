@@ -41,18 +41,20 @@ var families = []family{
 	{"observed processes", randomProcesses(all, 1, 3), small, 100},
 	{"monitored processes", randomProcesses(faulty, 1, 3, monitored), small, 60},
 	{"monitored and observed processes", randomProcesses(all, 1, 3, monitored), small, 20},
+	{"worldly processes", randomProcesses(worldly, 1, 3), small, 300},
 	{"many processes", randomProcesses(faulty, 8, 10), small, 20},
 	{"large graphs", randomGraph, large, 2},
 	{"large plain", randomPlain, large, 1},
 	{"large widening", randomWidening, large, 3},
 	{"large processes", randomProcesses(bare, 3, 4), large, 3},
 	{"large faulty processes", randomProcesses(faulty, 2, 4), large, 1},
-	{"large observed processes", randomProcesses(all, 2, 3), large, 0},
+	{"large observed processes", randomProcesses(all, 2, 3), large, 1},
+	{"large worldly processes", randomProcesses(worldly, 2, 3), large, 4},
 	{"large monitored processes", randomProcesses(bare, 3, 4, monitored), large, 1},
 	{"large many processes", randomProcesses(faulty, 8, 10), large, 1},
 	{"huge graphs", randomGraph, huge, 1},
-	{"huge widening", randomWidening, huge, 0},
-	{"huge processes", randomProcesses(faulty, 3, 5), huge, 0},
+	{"huge widening", randomWidening, huge, 1},
+	{"huge processes", randomProcesses(faulty, 3, 5), huge, 1},
 }
 
 // A selection of properties decides which shortcuts the engine may take.
@@ -77,6 +79,9 @@ func TestAgreeWithTheReference(t *testing.T) {
 				}
 				trials++
 			}
+			if trials == 0 {
+				t.Fatal("no trial was run")
+			}
 			t.Logf("%d trials, %d states", trials, seen["states"])
 			if trials == f.trials && trials >= 200 {
 				seen.requireVariety(t)
@@ -88,7 +93,7 @@ func TestAgreeWithTheReference(t *testing.T) {
 func (f family) seeds(t *testing.T) func(yield func(uint64) bool) {
 	first, trials, end := uint64(1), f.trials, time.Time{}
 	if testing.Short() {
-		trials /= 4
+		trials = (trials + 3) / 4
 	}
 	if soak := os.Getenv("MCHECK_SOAK"); soak != "" {
 		total, err := time.ParseDuration(soak)

@@ -119,7 +119,7 @@ func (x *expectation) compareVerdict(m mode, r *checker.Result, j checker.Judgem
 	switch {
 	case (j.Trace != nil) != (j.Verdict == withEvidence):
 		return errors.New("it has a trace that it should not have, or lacks one")
-	case j.Verdict == without && (x.inAll[j.Name] != none || !r.Complete):
+	case j.Verdict == without && (x.inAll[j.Name] != none || !r.Complete && r.Unreduced == 0): // a bound may cut only the second search short
 		return fmt.Errorf("WRONG VERDICT; the search is complete: %v", r.Complete)
 	case j.Verdict == without && q.shorthand && j.Vacuous != x.vacuous(q):
 		return fmt.Errorf("vacuous is %v", j.Vacuous)

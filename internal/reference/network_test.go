@@ -73,25 +73,13 @@ func (p *protocol) turns(from world, id int, l label, do func(*turn)) (moves []m
 	everyWay(func(s *script) {
 		t := &turn{move: move[world]{l, from.copy()}, script: s, protocol: p, id: id}
 		do(t)
-		if t.choices, t.sent = fold(s.answers), t.sent+len(t.outgoing); p.observed {
-			t.observe()
-		}
+		t.choices, t.sent = fold(s.answers), t.sent+len(t.outgoing)
 		t.to.transit = append(t.to.transit, t.outgoing...)
+		t.observe(from)
 		p.tidy(&t.to, l.action != "start")
 		moves = append(moves, t.move)
 	})
 	return moves
-}
-
-func (t *turn) observe() {
-	tag := -1
-	if t.taken != nil {
-		tag = int(t.taken.tag)
-	}
-	t.to.history = t.protocol.watch(t.to.history, t.kind, t.action, t.id, tag, t.sent)
-	for i := range t.outgoing {
-		t.outgoing[i].tag = t.to.history
-	}
 }
 
 // tidy shifts the times, and puts the messages in order.
@@ -105,11 +93,18 @@ func (p *protocol) tidy(w *world, shift bool) {
 			times = append(times, &w.transit[i].Stamp)
 		}
 		times = slices.DeleteFunc(times, func(t *checker.Time) bool { return *t == 0 })
+		var order []checker.Time
 		for _, t := range times {
-			least = min(least, *t)
+			least, order = min(least, *t), append(order, *t)
 		}
+		slices.Sort(order)
+		order = slices.Compact(order)
 		for _, t := range times {
-			*t -= least - 1
+			if p.ranked {
+				*t = checker.Time(1 + slices.Index(order, *t))
+			} else {
+				*t -= least - 1
+			}
 		}
 	}
 	slices.SortStableFunc(w.transit, func(a, b letter) int {
@@ -259,7 +254,7 @@ func (p *protocol) faults(w world) (moves []move[world]) {
 func (p *protocol) Key(w world) string {
 	key := make([]byte, 0, 128)
 	for id, l := range w.locals {
-		key = append(key, l.Phase, l.Tokens, byte(l.Stamp), byte(count(w.down[id])))
+		key = append(key, l.Phase, l.Tokens, byte(l.Stamp), byte(l.Peer), byte(count(w.down[id])))
 	}
 	for _, spent := range w.spent {
 		key = append(key, byte(spent))
@@ -272,7 +267,10 @@ func (p *protocol) Key(w world) string {
 }
 
 func (p *protocol) Truth(w world) truth {
-	var s survey
+	if p.glancing {
+		return p.truthOf(p.glance(p.seed, ownView{p, w}, none))
+	}
+	s := survey{anonymous: p.anonymous}
 	for id, l := range w.locals {
 		s.process(id, l, !w.down[id])
 	}
@@ -288,8 +286,8 @@ func (p *protocol) Shown(w world) string {
 	for id, l := range w.locals {
 		fields = append(fields, p.roleOf(id).text(l))
 	}
-	if p.observed {
-		fields = append(fields, fmt.Sprint(w.history))
+	for i := range p.observers {
+		fields = append(fields, fmt.Sprint(w.history>>i&1))
 	}
 	if p.logged {
 		fields = append(fields, textOf(w.log))

@@ -25,6 +25,7 @@ type protocol struct {
 	ticks, ticksAge        bool
 	stops                  bool // a run ends where the predicate beyond is true
 	tickFairness           checker.Fairness
+	worldliness
 }
 
 type role struct {
@@ -46,6 +47,8 @@ type roleAction struct {
 type local struct {
 	Phase, Tokens uint8
 	Stamp         checker.Time
+	Peer          checker.ID // in an anonymous protocol, whom it last heard from
+	Junk          uint8      // what Represent clears
 }
 
 type message struct {
@@ -81,10 +84,26 @@ func (p *protocol) roleOf(id int) *role { return &p.roles[count(id >= p.roles[0]
 
 func (p *protocol) nameOf(id int) string { return p.roleOf(id).name + string(rune('0'+id)) }
 
+func (p *protocol) textOf(l local) string {
+	peer := "nobody"
+	if l.Peer != checker.Nobody {
+		peer = p.nameOf(int(l.Peer))
+	}
+	return list(textOf(l.Phase), textOf(l.Tokens), textOf(l.Stamp), peer, textOf(l.Junk))
+}
+
 func (p *protocol) roll(me self, l local, e event) dice {
-	d := given(p.seed, me.ID(), int(l.Phase), int(l.Tokens), e.what, e.from, int(e.Kind), count(l.Stamp < e.Stamp))
-	if p.detects {
+	id, from := me.ID(), e.from
+	if p.anonymous {
+		id, from = count(l.Peer == checker.Nobody), count(e.what == receive && e.from == int(l.Peer))
+	}
+	d := given(p.seed, id, int(l.Phase), int(l.Tokens), e.what, from, int(e.Kind), count(l.Stamp < e.Stamp))
+	switch {
+	case !p.detects:
+	case !p.anonymous:
 		d = given(d, count(me.IsUp(d.below(p.n()))))
+	case l.Peer != checker.Nobody:
+		d = given(d, count(me.IsUp(int(l.Peer))))
 	}
 	return d
 }
@@ -111,10 +130,25 @@ func (p *protocol) handle(me self, l *local, e event) {
 	if l.Stamp = 0; p.timed && e.what == start && me.ID() == 0 {
 		stamp = 3
 	}
-	to := d.below(p.n())
+	anyone := func() int {
+		switch {
+		case !p.anonymous:
+			return d.below(p.n())
+		case l.Peer != checker.Nobody && !d.oneIn(4):
+			return int(l.Peer)
+		}
+		return none
+	}
+	if p.anonymous && e.what == receive && d.oneIn(2) {
+		l.Peer = checker.ID(e.from)
+	}
+	to := anyone()
 	for sends := d.between(0, p.fanOut); sends > 0 && l.Tokens > 0; sends-- {
 		if d.oneIn(2) {
-			to = d.below(p.n())
+			to = anyone()
+		}
+		if to == none {
+			to = me.Choose(p.n())
 		}
 		me.Send(to, message{uint8(d.below(p.kinds)), stamp})
 		if l.Tokens--; stamp != 0 && e.what == start {
@@ -125,7 +159,7 @@ func (p *protocol) handle(me self, l *local, e event) {
 	}
 	if l.Stamp = stamp; l.Tokens > 0 && (d.oneIn(8) || l.Tokens > 3) {
 		if l.Tokens--; p.logged {
-			me.Log(uint8(me.ID() % 2))
+			me.Log(uint8(me.ID() % 2 * count(!p.anonymous)))
 		}
 	}
 	for i := 0; p.monitored && i < 2 && d.oneIn(3); i++ {
@@ -141,17 +175,10 @@ func (p *protocol) record(log *[]uint8, entry uint8) {
 	}
 }
 
-func (p *protocol) watch(history uint8, kind traces.StepKind, action string, id, tag, sent int) uint8 {
-	if d := givenText(given(p.seed, int(history), id, tag, sent), string(kind)+action); d.oneIn(3) {
-		return 1 - history
-	}
-	return history
-}
-
 func (p *protocol) mayTick(t truth) bool { return t.has(0) }
 
 func (p *protocol) tick(ticked, id int, l *local) {
-	if id%2 == ticked {
+	if id%2 == ticked && !p.anonymous || p.anonymous && ticked == 0 {
 		l.Phase = (l.Phase + 1) % uint8(p.phases)
 	}
 }
@@ -163,16 +190,26 @@ func (p *protocol) age(m *message) {
 }
 
 // survey sums up a world, in any order, and leaves out what a shift of times would change.
-type survey struct{ first, all dice }
+type survey struct {
+	anonymous  bool
+	first, all dice
+}
 
 func (s *survey) process(id int, l local, up bool) {
+	id *= count(!s.anonymous)
 	d := given(1, id, int(l.Phase), int(l.Tokens), count(l.Stamp != 0), count(up))
-	if s.all += d; id == 0 {
-		s.first = d
+	s.all += d
+	if id == 0 {
+		s.first += d
 	}
 }
 
-func (s *survey) message(from, to int, m message) { s.all += given(2, from, to, int(m.Kind)) }
+func (s *survey) message(from, to int, m message) {
+	if s.anonymous {
+		from, to = 0, count(from == to)
+	}
+	s.all += given(2, from, to, int(m.Kind))
+}
 
 func (s *survey) records(history uint8, log []uint8) {
 	s.all += givenText(given(3, int(history)), string(log))
@@ -185,9 +222,10 @@ func (p *protocol) judge(s survey) truth { return p.truthOf(s.all)&^2 | p.truthO
 type features uint8
 
 const (
-	bare   features = iota // none
-	faulty                 // faults, timeouts and guards on the whole world
-	all                    // also observers, logs and shifted times
+	bare    features = iota // none
+	faulty                  // faults, timeouts and guards on the whole world
+	all                     // also observers, logs and shifted times
+	worldly                 // also those of worldliness
 )
 
 func randomProtocol(d *dice, s size, f features, least, most int) *protocol {
@@ -200,6 +238,10 @@ func randomProtocol(d *dice, s size, f features, least, most int) *protocol {
 		ticks: sometimes(faulty, 6), ticksAge: d.oneIn(2), tickFairness: randomFairness(d), detects: d.oneIn(2),
 		stops: s == small && sometimes(faulty, 10),
 	}
+	p.observers, p.changeOdds = count(p.observed), 3
+	if f == worldly {
+		p.becomeWorldly(d)
+	}
 	for fault := range recoveries {
 		p.budgets[fault] = count(sometimes(faulty, 3)) * oneOf(d, 1, 1, 1, 2)
 	}
@@ -209,7 +251,7 @@ func randomProtocol(d *dice, s size, f features, least, most int) *protocol {
 	if p.budgets[crashes] > 0 || p.startsDown != none {
 		p.budgets[recoveries] = d.below(3)
 	}
-	p.roles[0] = role{name: "p", count: d.between(1, n), text: textOf[local]}
+	p.roles[0] = role{name: "p", count: d.between(1, n), text: p.textOf}
 	p.roles[1] = role{name: "q", count: n - p.roles[0].count, text: func(l local) string { return textOf(pack(l)) }}
 	if n > 4 { // few tokens to begin with
 		p.roles[0].count, p.roles[1].count, p.phases = 2, n-2, d.between(1, 2)

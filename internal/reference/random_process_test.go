@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"fmt"
 	"reflect"
 	"strconv"
 
@@ -16,30 +17,34 @@ func randomProcesses(f features, least, most int, changes ...func(*protocol, *di
 		for _, change := range changes {
 			change(p, d)
 		}
-		c := &trial{
-			exam: randomExam(d, 2), graph: explore(p, s.most), about: p, settings: map[string]string{},
-			unordered: p.unordered, aging: p.ticks && p.ticksAge, doubtful: p.timed && p.unordered,
-		}
-		for fault, name := range []string{"losses", "duplicates", "crashes", "recoveries"} {
-			c.settings[name] = strconv.Itoa(p.budgets[fault])
-		}
-		if p.unordered {
-			c.settings["network"] = "unordered"
-		}
-		if !p.premature {
-			c.settings["timeouts"] = "accurate"
-		}
-		for id := range p.n() {
-			for _, a := range p.roleOf(id).actions {
-				c.declared = append(c.declared, label{action: a.action, actor: p.nameOf(id)})
-			}
-		}
-		if p.ticks {
-			c.declared = append(c.declared, label{action: "tick"})
-		}
-		c.model.Build = func(s *checker.Settings) checker.Checkable { return p.build(s, c.exam) }
-		return c
+		return p.trial(d, explore(p, s.most))
 	}
+}
+
+func (p *protocol) trial(d *dice, g *graph) *trial {
+	c := &trial{
+		exam: randomExam(d, 2), graph: g, about: p, settings: map[string]string{},
+		unordered: p.unordered, aging: p.ticks && p.ticksAge, doubtful: p.timed && p.unordered || p.represented,
+	}
+	for fault, name := range []string{"losses", "duplicates", "crashes", "recoveries"} {
+		c.settings[name] = strconv.Itoa(p.budgets[fault])
+	}
+	if p.unordered {
+		c.settings["network"] = "unordered"
+	}
+	if !p.premature {
+		c.settings["timeouts"] = "accurate"
+	}
+	for id := range p.n() {
+		for _, a := range p.roleOf(id).actions {
+			c.declared = append(c.declared, label{action: a.action, actor: p.nameOf(id)})
+		}
+	}
+	if p.ticks {
+		c.declared = append(c.declared, label{action: "tick"})
+	}
+	c.model.Build = func(s *checker.Settings) checker.Checkable { return p.build(s, c.exam) }
+	return c
 }
 
 // packed is a second role's way of keeping a local state.
@@ -69,14 +74,16 @@ type built struct {
 	sys      *process.System[message]
 	get      []func(*process.World) local
 	set      []func(*process.World, local)
-	observer *process.Observer[uint8]
+	watchers []*process.Observer[uint8]
+	isBusy   process.Local
 	log      recorder
 }
 
 func (p *protocol) build(s *checker.Settings, x exam) checker.Checkable {
 	b := &built{protocol: p, sys: process.New[message](s)}
-	if p.observed {
-		b.observer = process.Observe(b.sys, "history", 0, b.observe)
+	for i := range p.observers {
+		watch := func(history *uint8, e *process.Event[message, uint8]) { b.observe(i, history, e) }
+		b.watchers = append(b.watchers, process.Observe(b.sys, fmt.Sprint("history", i), 0, watch))
 	}
 	if p.monitored {
 		b.log = monitor{process.NewMonitor(b.sys, "log", nil, p.record)}
@@ -84,7 +91,14 @@ func (p *protocol) build(s *checker.Settings, x exam) checker.Checkable {
 		b.log = process.NewLog[uint8](b.sys, "log")
 	}
 	same := func(l local) local { return l }
-	addRole(b, &p.roles[0], same, same)
+	first := addRole(b, &p.roles[0], same, same)
+	b.isBusy = first.Local(isBusy)
+	if p.anonymous {
+		first.Symmetric()
+	}
+	if p.represented {
+		b.sys.Represent(b.represent)
+	}
 	addRole(b, &p.roles[1], pack, unpack)
 	if p.ticks {
 		b.sys.Global("tick", p.tickFairness, func(w *process.World) bool { return p.mayTick(b.truthIn(w)) }, b.tickAll)
@@ -92,22 +106,13 @@ func (p *protocol) build(s *checker.Settings, x exam) checker.Checkable {
 	if p.stops {
 		b.sys.StopWhen(func(w *process.World) bool { return b.truthIn(w).has(beyond) })
 	}
-	if p.timed {
+	if p.ranked {
+		b.sys.RankTimes()
+	} else if p.timed {
 		b.sys.ShiftTimes()
 	}
 	ask(b.sys, x, b.truthIn)
 	return b.sys
-}
-
-func (b *built) observe(history *uint8, e *process.Event[message, uint8]) {
-	tag := -1
-	if e.Message != nil {
-		tag = int(*e.Message.Tag)
-	}
-	*history = b.watch(*history, e.Kind, e.Action, int(e.Process), tag, len(e.Sent))
-	for i := 0; i < len(e.Sent) && e.Kind != traces.Duplication; i++ {
-		*e.Sent[i].Tag = *history
-	}
 }
 
 func (b *built) tickAll(w *process.World, step *checker.Step) {
@@ -124,7 +129,10 @@ func (b *built) tickAll(w *process.World, step *checker.Step) {
 }
 
 func (b *built) truthIn(w *process.World) truth {
-	var s survey
+	if b.glancing {
+		return b.truthOf(b.glance(b.seed, engineView{b, w}, none))
+	}
+	s := survey{anonymous: b.anonymous}
 	for id, get := range b.get {
 		s.process(id, get(w), w.IsUp(process.ID(id)))
 	}
@@ -132,8 +140,8 @@ func (b *built) truthIn(w *process.World) truth {
 		s.message(int(m.From), int(m.To), *m.Message)
 	}
 	history, log := uint8(0), []uint8(nil)
-	if b.observed {
-		history = *b.observer.State(w)
+	for i, observer := range b.watchers {
+		history |= *observer.State(w) << i
 	}
 	if b.logged {
 		log = b.log.Entries(w)
@@ -153,12 +161,13 @@ func (e engineSelf[L]) Send(to int, m message) { e.Self.Send(process.ID(to), m) 
 func (e engineSelf[L]) Assert(ok bool)         { e.Self.Assert(assertion, ok) }
 func (e engineSelf[L]) Log(entry uint8)        { e.log.Append(e.Self, entry) }
 
-func addRole[L any](b *built, r *role, store func(local) L, load func(L) local) {
+func addRole[L any](b *built, r *role, store func(local) L, load func(L) local) *process.Role[L, message] {
 	type me = *process.Self[L, message]
 	guard := func(p me, e event) bool { return b.enabled(engineSelf[L]{p, b.log}, load(*p.State), e) }
 	handle := func(p me, e event) {
 		l := load(*p.State)
 		b.handle(engineSelf[L]{p, b.log}, &l, e)
+		l.Junk = uint8(count(b.represented)) * l.Tokens
 		*p.State = store(l)
 	}
 	made := process.NewRole(b.sys, r.name, r.count, store(r.initial))
@@ -194,6 +203,7 @@ func addRole[L any](b *built, r *role, store func(local) L, load func(L) local) 
 			*fresh = store(l)
 		})
 	}
+	return made
 }
 
 func (b *built) refine(action *process.Action, a roleAction) {

@@ -131,17 +131,36 @@ func (c classifier) Key(w *web) string {
 
 func TestSymmetryAgreesWithTheReference(t *testing.T) {
 	t.Parallel()
-	for seed := range (family{trials: 20}).seeds(t) {
+	for _, f := range []struct {
+		name   string
+		make   func(*dice) (*trial, map[string]string)
+		trials int
+	}{
+		{"plain", randomWeb, 20},
+		{"processes", randomCrowd(faulty, 2, 4, size{4, 300}), 60},
+		{"worldly processes", randomCrowd(worldly, 2, 3, size{4, 300}), 60},
+		{"many processes", randomCrowd(faulty, 6, 6, size{20, 800}), 3},
+		{"large processes", randomCrowd(worldly, 3, 3, size{7_000, 14_000}), 1},
+	} {
+		t.Run(f.name, func(t *testing.T) {
+			t.Parallel()
+			compareClasses(t, f.make, f.trials)
+		})
+	}
+}
+
+func compareClasses(t *testing.T, make func(*dice) (*trial, map[string]string), trials int) {
+	for seed := range (family{trials: trials}).seeds(t) {
 		d := givenText(dice(seed), "symmetry")
-		c, least := randomWeb(&d)
+		c, least := make(&d)
 		for c.graph == nil || len(c.nodes) < 4 {
-			c, least = randomWeb(&d)
+			c, least = make(&d)
 		}
 		classes := map[string]bool{}
 		for _, class := range least {
 			classes[class] = true
 		}
-		in, err := c.model.Configure(nil)
+		in, err := c.model.Configure(c.settings)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -157,7 +176,7 @@ func TestSymmetryAgreesWithTheReference(t *testing.T) {
 			err = fmt.Errorf("%d classes, never fired %q; want %d and %q", r.States, r.NeverFired, len(classes), c.neverFired())
 		}
 		if err != nil {
-			t.Fatalf("MCHECK_SEED=%d: %v", seed, err)
+			t.Fatalf("MCHECK_SEED=%d: %v\n%v %+v", seed, err, c.settings, c.about)
 		}
 	}
 }

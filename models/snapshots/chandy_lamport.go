@@ -56,6 +56,7 @@ type branch struct {
 type bank struct {
 	*process.System[bankMessage]
 	branches *process.Role[branch, bankMessage]
+	saved    process.Local // a process has recorded
 	n, total int
 	ring     bool
 }
@@ -85,7 +86,7 @@ func newBank(s *checker.Settings) bank {
 
 	sys := process.New[bankMessage](s, process.Without("the algorithm assumes that nothing fails"))
 	branches := process.NewRole(sys, "p", n, branch{Balance: money, Left: transfers, InChannel: make([]int, n)})
-	b := bank{sys, branches, n, n * money, ring}
+	b := bank{sys, branches, branches.Local(func(p *branch) bool { return p.Saved != nil }), n, n * money, ring}
 
 	record := func(p *self) {
 		p.State.Saved = &account{p.State.Balance, p.State.Left}
@@ -119,13 +120,9 @@ func newBank(s *checker.Settings) bank {
 	return b
 }
 
-func (b bank) recorded(w *process.World, id process.ID) bool {
-	return b.branches.State(w, id).Saved != nil
-}
+func (b bank) recorded(w *process.World, id process.ID) bool { return b.saved.At(w, id) }
 
-func (b bank) started(w *process.World) bool {
-	return b.branches.Count(w, func(p *branch) bool { return p.Saved != nil }) > 0
-}
+func (b bank) started(w *process.World) bool { return b.saved.Count(w) > 0 }
 
 // complete reports whether every channel is closed. Each process has as many
 // channels in as out.

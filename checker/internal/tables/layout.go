@@ -28,6 +28,17 @@ func (l *Layout) Owners() []int32 {
 	return owners
 }
 
+// MaskFrom returns the bits, in a key's first two words, of the fields from one on.
+func (l *Layout) MaskFrom(field int) Mask {
+	var key [2]uint64
+	for place, owner := range l.Owners() {
+		if place < 128 && int(owner>>6) >= field {
+			key[place>>6] |= 1 << (place & 63)
+		}
+	}
+	return Mask{key[0], key[1]}
+}
+
 // Restore is the inverse of Owners, for an empty layout.
 func (l *Layout) Restore(owners []int32) {
 	for _, owner := range owners {

@@ -110,6 +110,9 @@ type Mask struct{ Low, High uint64 }
 // Xor returns the mask that does what both do.
 func (m Mask) Xor(other Mask) Mask { return Mask{m.Low ^ other.Low, m.High ^ other.High} }
 
+// Hash has its best bits at the top.
+func (m Mask) Hash() uint64 { return (m.Low ^ m.Low>>29 + m.High*0xd6e8feb86659fd93) * golden }
+
 // Narrow reports whether keys are short enough for masks.
 func (p *Parts) Narrow() bool { return len(p.Key) <= 2 }
 

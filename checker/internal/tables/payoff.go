@@ -77,10 +77,10 @@ func (p *payoff) review() {
 	p.resting = p.rest
 }
 
-// mostEdges keeps the tree of a quick function in the processor's cache.
-func (p *payoff) mostEdges() int {
-	if p.cost < 500*time.Nanosecond {
-		return 1 << 16
+// mostPaths keeps the tree of a quick function in the processor's cache.
+func (p *payoff) mostPaths() int {
+	if p.cost < 300*time.Nanosecond {
+		return 1 << 15
 	}
 	return 1 << 18
 }

@@ -1,13 +1,6 @@
 package tables
 
-import (
-	"math"
-	"slices"
-)
-
-// Tree remembers a function by what it read, for one goroutine. It is a decision
-// tree: a node says what the function reads next, and has a child for each value
-// that it found there. The zero value is empty.
+// Tree remembers a function by what it read. It is one goroutine's use of the function's Paths:
 //
 //	if known := tree.Find(root, fields, prober); known != nil {
 //		return *known
@@ -15,71 +8,57 @@ import (
 //	value := f(tree.Begin())
 //	tree.Learn(root, fields, prober, value)
 //
-// A root tells apart calls that differ in more than what they read. It is below 1<<63.
+// A root tells apart calls that differ in more than what they read. It is below
+// 1<<63, and 0 either in all of a function's calls or in none.
 type Tree[V any] struct {
-	top    edge   // to the node of root 0
-	edges  []edge // open-addressed
-	shift  uint
-	count  int
-	leaves []V
-	trail  Trail
+	paths  *Paths[V]
 	payoff payoff
+	trail  Trail
 }
 
-// edge leads from a node, by the value that was read there, to the next.
-type edge struct {
-	key    uint64 // the node and the value, or a root; 0 in an unused entry
-	next   uint32 // a node or a leaf
-	source Source // what that node reads
+// NewTree returns the tree of one function in a space. Any comparable value may stand for the function.
+func NewTree[V any, K comparable](space *Space, function K) *Tree[V] {
+	paths, ok := space.Memo.Load(function)
+	if !ok {
+		paths, _ = space.Memo.LoadOrStore(function, new(Paths[V]))
+	}
+	return &Tree[V]{paths: paths.(*Paths[V])}
 }
 
 // Source is something that a function can read: a field if it is not negative,
 // and else whatever a Prober makes of it.
 type Source = int32
 
-const leaf Source = math.MinInt32
-
 // Prober works out the values of sources that are not fields.
 type Prober interface{ Probe(Source) uint32 }
 
-const rootKey = 1 << 63
-
-func (t *Tree[V]) slot(key uint64) *edge {
-	for i := key * golden >> (t.shift & 63); ; i = (i + 1) & uint64(len(t.edges)-1) {
-		if e := &t.edges[i]; e.key == key || e.key == 0 {
-			return e
-		}
-	}
-}
-
-func (e *edge) follow(fields []uint64, p Prober) (key uint64) {
-	if e.source >= 0 {
-		return uint64(e.next)<<32 | fields[e.source]
-	}
-	return uint64(e.next)<<32 | uint64(p.Probe(e.source))
-}
-
-// Find returns what the function gave for these values, or nil. It is good until the next Learn.
+// Find returns what the function gave for these values, which must not be changed, or nil.
 func (t *Tree[V]) Find(root uint64, fields []uint64, p Prober) *V {
-	if t.payoff.resting > 0 || t.edges == nil {
+	g := t.paths.current.Load()
+	if g == nil || t.payoff.resting > 0 {
 		return nil
 	}
-	e := &t.top
+	at := uint32(firstNode)
 	if root != 0 {
-		e = t.slot(root | rootKey)
+		at = g.child(uint32(root>>32)|rootBit, uint32(root))
 	}
-	for depth := uint(0); e.key != 0; depth++ {
-		value := uint64(0)
+	for depth := uint(0); at != 0; depth++ {
+		var value uint32
+		node := g.nodes[at]
 		switch {
-		case e.source >= 0:
-			value = fields[e.source]
-		case e.source == leaf:
+		case node.Source >= 0:
+			value = uint32(fields[node.Source])
+		case node.Source == leaf:
 			t.payoff.hits[depth%maxReads]++
-			return &t.leaves[e.next]
+			return &g.leaves[node.Value]
 		default:
-			value = uint64(p.Probe(e.source))
+			value = p.Probe(node.Source)
 		}
-		e = t.slot(uint64(e.next)<<32 | value)
+		if value == node.Value {
+			at++
+		} else {
+			at = g.child(at, value)
+		}
 	}
 	return nil
 }
@@ -100,56 +79,10 @@ func (t *Tree[V]) Begin() *Trail {
 	return &t.trail
 }
 
-// Learn remembers the result of the call since Begin.
-//
-// Reads may come in another order than in earlier calls, as they do from a loop
-// over a map. So it follows the tree as far as that goes, and adds the rest.
+// Learn remembers the result of the call since Begin, if that is worth it.
 func (t *Tree[V]) Learn(root uint64, fields []uint64, p Prober, value V) {
-	if t.Rests() || !t.payoff.admits(len(t.trail.reads)) || !t.trail.Whole() {
-		return
-	}
-	t.makeRoom()
-	reads := append(make([]Read, 0, maxReads), t.trail.reads...)
-	e, key := &t.top, root|rootKey
-	if root != 0 {
-		e = t.slot(key)
-	}
-	for e.key != 0 {
-		if e.source == leaf {
-			return
-		}
-		reads = slices.DeleteFunc(reads, func(r Read) bool { return r.Source == e.source })
-		key = e.follow(fields, p)
-		e = t.slot(key)
-	}
-	for _, r := range reads {
-		t.count++
-		*e = edge{key, uint32(t.count), r.Source}
-		key = uint64(t.count)<<32 | uint64(r.Value)
-		e = t.slot(key)
-	}
-	t.count++
-	*e = edge{key, uint32(len(t.leaves)), leaf}
-	t.leaves = append(t.leaves, value)
-}
-
-// makeRoom grows the table, or else empties it, so that the trail fits.
-func (t *Tree[V]) makeRoom() {
-	for 2*(t.count+len(t.trail.reads)+1) > len(t.edges) {
-		if len(t.edges) >= t.payoff.mostEdges() {
-			clear(t.edges)
-			clear(t.leaves)
-			t.top, t.count, t.leaves = edge{}, 0, t.leaves[:0]
-			return
-		}
-		old := t.edges
-		t.edges = make([]edge, max(16, 4*len(old)))
-		t.shift = shiftFor(len(t.edges))
-		for _, e := range old {
-			if e.key != 0 {
-				*t.slot(e.key) = e
-			}
-		}
+	if !t.Rests() && t.payoff.admits(len(t.trail.reads)) && t.trail.Whole() {
+		t.paths.add(root, t.trail.reads, fields, p, value, t.payoff.mostPaths())
 	}
 }
 

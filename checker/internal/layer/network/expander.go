@@ -30,7 +30,7 @@ type expander struct {
 	// fields has the numbers of several states, one after another, for the trees.
 	fields []uint64
 	world  *World // of the current state, which is the first of those
-	stops  []condition
+	stops  []*condition
 	// spans lists each process's slots. A slot has the bit of its part, in Nonzero
 	// and in a sleep set. Those past the 63rd never sleep.
 	spans []span
@@ -106,22 +106,25 @@ func (d *Definition) newExpander(space *tables.Space, cursor *guard.Cursor, word
 	}
 	e.world, e.masked = e.worldAt(currentFields), e.Narrow() && len(d.Records) == 0
 	e.Fields = e.world.ids
-	e.watchers = observers{trees: make([]tables.Tree[observed], len(d.observers)), sides: worlds{e.world, e.worldAt(beforeFields)}}
-	e.outer.prepare(d)
-	m.useNumbers(e.Tables)
+	e.watchers = observers{sides: worlds{e.world, e.worldAt(beforeFields)}, orders: map[retagOrder]*numberedOrder{}, retagged: tables.NewCache[uint32]()}
+	for _, o := range d.observers {
+		e.watchers.trees = append(e.watchers.trees, tables.NewTree[observed](space, o))
+	}
+	e.prepareOuter()
+	m.useNumbers(space, e.Tables)
 	for part, empty := range m.cache.empty {
 		if empty != 0 {
 			e.irregular = append(e.irregular, part)
 		}
 	}
 	for _, stop := range d.Stops {
-		e.stops = append(e.stops, condition{site: &stop.Site, holds: stop.When})
+		e.stops = append(e.stops, e.newCondition(&stop.Site, stop.When))
 	}
 	return e.renamed()
 }
 
 // useNumbers prepares the machine for worlds of numbers.
-func (m *machine) useNumbers(numbers []*tables.Table) {
+func (m *machine) useNumbers(space *tables.Space, numbers []*tables.Table) {
 	c := &m.cache
 	c.tables, c.byID, c.empty = numbers, make([]tables.Row[any], len(numbers)), make([]uint64, len(numbers))
 	for part := m.channels; part < len(numbers); part++ {
@@ -130,7 +133,7 @@ func (m *machine) useNumbers(numbers []*tables.Table) {
 	for range m.tests {
 		m.passes = append(m.passes, make([]tables.Row[uint32], len(m.Processes)))
 	}
-	m.predicateTrees = make([]tables.Tree[bool], len(m.predicates))
+	m.space, m.predicateTrees = space, make([]predicateTree, len(m.predicates)*len(m.Processes))
 }
 
 func (e *expander) worldAt(place int) *World {
@@ -143,6 +146,7 @@ func (e *expander) Load(key []uint64) {
 		e.restore(make([]uint64, len(key)))
 	}
 	e.Parts.Load(key)
+	e.truths.current = nil
 	for _, part := range e.irregular {
 		e.Nonzero[part/64] &^= 1 << (part % 64)
 		e.Nonzero[part/64] |= uint64(bit(e.Fields[part] != e.cache.empty[part])) << (part % 64)
@@ -164,6 +168,7 @@ func (e *expander) Expand(sleep uint64, out *model.Out) bool {
 	e.retract()
 	if len(e.observers) > 0 {
 		copy(e.watchers.sides[1].ids, e.Fields)
+		e.watchers.sides[1].epoch++
 	}
 	var left *allowance
 	restless := logs

@@ -42,7 +42,24 @@ func allOf(guards ...func(*World) bool) func(*World) bool {
 type condition struct {
 	site  *guard.Site
 	holds func(*World) bool
-	tree  tables.Tree[bool]
+	tree  *tables.Tree[bool]
+}
+
+// function tells apart the functions that have trees.
+type function struct {
+	site *guard.Site
+	role functionRole
+}
+
+type functionRole uint8
+
+const (
+	asGuard functionRole = iota
+	asStep
+)
+
+func (e *expander) newCondition(site *guard.Site, holds func(*World) bool) *condition {
+	return &condition{site, holds, tables.NewTree[bool](e.Space, function{site, asGuard})}
 }
 
 // in judges the condition in a world of numbers that no other function is reading.
@@ -54,12 +71,13 @@ func (c *condition) in(w *World) bool {
 	if known := c.tree.Find(0, w.ids, w); known != nil {
 		return *known
 	}
-	return learn(w, &c.tree, 0, func() bool { return judge(w, c.site, c.holds) })
+	return learn(w, c.tree, func() bool { return judge(w, c.site, c.holds) })
 }
 
 // questions is the part of an expander that answers for properties and measures.
 type questions struct {
 	conditions []*condition // by index in the program; each is made on first use
+	truths     truths
 	allows     []*tables.Tree[bool]
 	marks      []*tables.Tree[graph.Mark]
 
@@ -74,11 +92,10 @@ func (e *expander) condition(index int) *condition {
 		return c
 	}
 	c := &e.prog.Conditions[index]
-	e.conditions[index] = &condition{site: &c.Site, holds: func(w *World) bool { return c.Holds(e.Wrap(w)) }}
+	e.conditions[index] = e.newCondition(&c.Site, func(w *World) bool { return c.Holds(e.Wrap(w)) })
+	e.truths.asked++
 	return e.conditions[index]
 }
-
-func (e *expander) Holds(condition int) bool { return e.condition(condition).in(e.world) }
 
 func (e *expander) HoldsAfter(condition int) bool { return e.condition(condition).in(e.step[1]) }
 
@@ -112,7 +129,7 @@ func (e *expander) Mark(measure int) graph.Mark {
 // judgeStep returns what a function makes of the current step.
 func judgeStep[V comparable](e *expander, place **tables.Tree[V], site *guard.Site, f func(model.Move) V) V {
 	if *place == nil {
-		*place = new(tables.Tree[V])
+		*place = tables.NewTree[V](e.Space, function{site, asStep})
 	}
 	tree, root := *place, uint64(e.edge.Action+1)<<32|uint64(e.edge.Sent)
 	e.cursor.At = site

@@ -29,7 +29,8 @@ type machine struct {
 	inputMaps bool // whether the context's input has a map whose order could matter
 	asksUp    bool // whether the handler has asked who is up
 	event     Event
-	updates   int // the inputs of monitors that have been run since an expander last counted them
+	updates   int            // the inputs of monitors that have been run since an expander last counted them
+	histories []spareHistory // by observer
 
 	memo   *memo // nil if reactions are not remembered
 	wasted int   // how far misses in memo have outrun hits
@@ -38,15 +39,17 @@ type machine struct {
 
 	// These are for worlds of numbers.
 	passes         [][]tables.Row[uint32] // by test and process
-	predicateTrees []tables.Tree[bool]
+	predicateTrees []predicateTree        // by predicate and process
+	space          *tables.Space
 	readChannels   bool // some function has looked at the channels
 }
 
 func (d *Definition) newMachine(cursor *guard.Cursor) *machine {
 	m := &machine{
 		Definition: d, cursor: cursor, tracing: cursor.Care == guard.Tracing, chooser: layer.NewChooser(d.prog, cursor),
-		anyDown: d.Budgets[Crashes].Limit > 0 || slices.ContainsFunc(d.Processes, func(p Process) bool { return p.StartsDown }),
-		cache:   cache{byBytes: map[cacheKey]any{}},
+		anyDown:   d.Budgets[Crashes].Limit > 0 || slices.ContainsFunc(d.Processes, func(p Process) bool { return p.StartsDown }),
+		histories: make([]spareHistory, len(d.observers)),
+		cache:     cache{byBytes: map[cacheKey]any{}},
 	}
 	m.auditor, m.lesser = guard.Auditor{Cursor: cursor, Strict: true}, guard.Auditor{Cursor: cursor}
 	if !m.tracing {

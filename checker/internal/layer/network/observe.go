@@ -21,6 +21,7 @@ type Event struct {
 	*sighting
 	observer *Record
 	others   []*Tagged // the letters in transit that have been decoded, besides Sent
+	orders   []retagOrder
 	reader   codec.Reader
 }
 
@@ -54,10 +55,11 @@ type sighting struct {
 type observation struct {
 	history  string
 	retagged []placed // the letters whose tags it changed, with the new ones
+	orders   []retagOrder
 }
 
 func (o observation) equal(other observation) bool {
-	return o.history == other.history && slices.Equal(o.retagged, other.retagged)
+	return o.history == other.history && slices.Equal(o.retagged, other.retagged) && slices.Equal(o.orders, other.orders)
 }
 
 // watch shows a step to an observer, as often as it takes to trust that it is a function.
@@ -74,13 +76,26 @@ func (m *machine) watch(o *Record, s *sighting) observation {
 	return first
 }
 
+// spareHistory is a decoded history that its observer left as it was. A state's steps all begin with the same one.
+type spareHistory struct {
+	bytes     string
+	value     any
+	footprint codec.Footprint
+}
+
 func (m *machine) watchOnce(o *Record, s *sighting, shuffle int) observation {
 	e, old := &m.event, s.after.part(o.part)
 	*e = Event{
 		Kind: s.kind, Action: s.action, Process: s.process, Before: s.before, After: s.after, Sent: e.Sent[:0],
 		sighting: s, observer: o, others: e.others[:0], reader: codec.Reader{Rest: old, Shuffle: shuffle},
 	}
-	history := e.reader.New(o.Type)
+	spare := &m.histories[o.tag]
+	if spare.value == nil || spare.bytes != old || shuffle > 0 || m.tracing {
+		spare.bytes, spare.value = old, e.reader.New(o.Type)
+		spare.footprint = e.reader.Footprint
+	}
+	history := spare.value
+	spare.value = nil
 	if s.taken.part != 0 {
 		e.Message = e.open(s.taken)
 	}
@@ -89,7 +104,11 @@ func (m *machine) watchOnce(o *Record, s *sighting, shuffle int) observation {
 	}
 	m.cursor.At = &o.Site
 	o.Watch(history, e)
-	seen := observation{history: m.encode(o.Type, history, old)}
+	m.encoder.Footprint = 0
+	seen := observation{history: m.encode(o.Type, history, old), orders: e.orders}
+	if seen.history == old && m.encoder.Footprint == spare.footprint {
+		spare.value = history
+	}
 	for _, letters := range [][]*Tagged{e.Sent, e.others} {
 		for _, l := range letters {
 			before, tag, after := m.splitTags(o, l.source.tags)
@@ -176,6 +195,7 @@ func (m *machine) observe(d *draft, process int, action string, firstSent int) {
 		before: m.world(d.before), after: m.world(slices.Clone(d.To)), // so that no observer sees what an earlier one made of the step
 		channel: func(part int) []letter { return *d.channel(part) },
 	}
+	var orders []retagOrder
 	for _, o := range m.observers {
 		s.sent = s.sent[:0]
 		for i := firstSent; i < len(d.Sent); i++ {
@@ -183,9 +203,16 @@ func (m *machine) observe(d *draft, process int, action string, firstSent int) {
 			s.sent = append(s.sent, placed{part, *d.letter(part, ^i)})
 		}
 		seen := m.watch(o, s)
-		d.To[o.part] = seen.history
+		d.To[o.part], orders = seen.history, append(orders, seen.orders...)
 		for _, l := range seen.retagged {
 			d.letter(l.part, l.origin).tags = l.tags
+		}
+	}
+	for _, order := range orders {
+		for from := range m.Processes {
+			if part := m.channelPart(from, order.to); d.To[part] != "" {
+				m.retagLetters(order, *d.channel(part))
+			}
 		}
 	}
 }

@@ -9,11 +9,15 @@ import (
 
 // observers is the part of an expander that shows steps to the observers.
 type observers struct {
-	trees     []tables.Tree[observed]
+	trees     []*tables.Tree[observed]
 	sides     worlds  // after the step, and before it
 	histories []write // those that the step changes
 	unsent    []write // the channels that it sends on, as they would be if it did not
 	sighting  sighting
+
+	orders   map[retagOrder]*numberedOrder
+	ordered  []*numberedOrder     // by the step
+	retagged tables.Cache[uint32] // by a channel's number with an order's, and the channel
 }
 
 // observed is an observation in numbers.
@@ -27,13 +31,14 @@ type observed struct {
 type retagging struct {
 	post     *post
 	channels []write // without that post
+	orders   []*numberedOrder
 }
 
 // observe adds the observers' writes to those of a step.
 // It reports whether they all leave the step to commute with other processes' steps.
 func (e *expander) observe(m *move, process int, pop *pop) (isolated bool) {
 	w, post, isolated := &e.watchers, m.post, true
-	e.fields[letterField*e.prog.Parts], w.histories = uint64(pop.letter), w.histories[:0]
+	e.fields[letterField*e.prog.Parts], w.histories, w.ordered = uint64(pop.letter), w.histories[:0], w.ordered[:0]
 	for i, o := range e.observers {
 		root := uint64(2*m.action+2)<<32 | uint64(post.id())
 		if m.traits&dropped != 0 {
@@ -47,12 +52,20 @@ func (e *expander) observe(m *move, process int, pop *pop) (isolated bool) {
 		if !seen.isolated {
 			isolated, w.histories = false, append(w.histories, write{uint32(o.part), seen.history})
 		}
-		if seen.retagged != nil {
-			post = seen.retagged.post
+		r := seen.retagged
+		if r == nil {
+			continue
+		}
+		w.ordered = append(w.ordered, r.orders...)
+		if r.post.id() != post.id() || r.channels != nil {
+			post = r.post
 			e.writeAll(w.unsent)
-			e.writeAll(seen.retagged.channels)
+			e.writeAll(r.channels)
 			e.send(post)
 		}
+	}
+	for _, order := range w.ordered {
+		e.carryOut(order)
 	}
 	e.writeAll(w.histories)
 	return isolated
@@ -84,7 +97,7 @@ func (e *expander) unsentLetters(part int) []letter {
 }
 
 func (e *expander) learnObserved(o *Record, root uint64, s *sighting, post *post) observed {
-	tree := &e.watchers.trees[o.tag]
+	tree := e.watchers.trees[o.tag]
 	trail, letterSource := tree.Begin(), letterField*e.prog.Parts
 	if s.taken.part != 0 {
 		trail.Note(tables.Source(letterSource), uint32(e.fields[letterSource]))
@@ -96,12 +109,13 @@ func (e *expander) learnObserved(o *Record, root uint64, s *sighting, post *post
 	if seen.history != e.world.part(o.part) {
 		result.history = e.Tables[o.part].Intern(seen.history)
 	} else {
-		result.isolated = trail.Whole() && !slices.ContainsFunc(trail.Reads(), func(r tables.Read) bool {
+		result.isolated = seen.orders == nil && trail.Whole() && !slices.ContainsFunc(trail.Reads(), func(r tables.Read) bool {
 			return int(r.Source) != letterSource && int(r.Source) != o.part && !e.isOf(s.process, r.Source)
 		})
 	}
-	if seen.retagged != nil {
+	if seen.retagged != nil || seen.orders != nil {
 		result.retagged = e.retag(post, seen.retagged)
+		result.retagged.orders = e.numberOrders(seen.orders)
 	}
 	tree.Learn(root, e.fields, &e.watchers.sides, result)
 	return result
@@ -119,7 +133,7 @@ func (e *expander) isOf(process int, source tables.Source) bool {
 // retag numbers the changes to tags. Those of one channel's old letters are adjacent.
 func (e *expander) retag(post *post, retagged []placed) *retagging {
 	r := &retagging{post: post}
-	if retagged[0].origin < 0 {
+	if retagged != nil && retagged[0].origin < 0 {
 		letters := slices.Clone(post.letters)
 		for ; len(retagged) > 0 && retagged[0].origin < 0; retagged = retagged[1:] {
 			letters[^retagged[0].origin] = retagged[0]

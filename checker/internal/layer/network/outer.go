@@ -14,7 +14,7 @@ import (
 type outer struct {
 	any        bool // the system has such steps
 	actions    []outerAction
-	globals    []globalStep
+	globals    []*globalStep
 	allowances tables.Row[allowance]
 	toggles    tables.Cache[uint32] // by the down part and a process: the part once it has crashed or recovered
 }
@@ -30,7 +30,15 @@ type outerAction struct {
 type globalStep struct {
 	*Global
 	when *condition // or nil
-	tree tables.Tree[[]globalMove]
+	tree *tables.Tree[[]globalMove]
+}
+
+func (e *expander) newGlobalStep(g *Global) *globalStep {
+	step := &globalStep{Global: g, tree: tables.NewTree[[]globalMove](e.Space, g)}
+	if g.When != nil {
+		step.when = e.newCondition(&g.Site, g.When)
+	}
+	return step
 }
 
 type globalMove struct {
@@ -46,24 +54,21 @@ type allowance struct {
 	spent    []uint32 // by budget: 1 + the part's number once it is used again, or 0 if that is not known yet
 }
 
-func (o *outer) prepare(d *Definition) {
+func (e *expander) prepareOuter() {
+	o, d := &e.outer, e.Definition
 	needs := map[*Action]*condition{}
 	for process, p := range d.Processes {
 		for i, a := range p.Actions {
 			if a.Needs != nil && needs[a] == nil {
-				needs[a] = &condition{site: &a.Site, holds: allOf(a.Needs...)}
+				needs[a] = e.newCondition(&a.Site, allOf(a.Needs...))
 			}
 			if !a.local() {
 				o.actions = append(o.actions, outerAction{a, process, p.firstAction + i, d.waits(a), needs[a]})
 			}
 		}
 	}
-	o.globals = make([]globalStep, len(d.Globals))
-	for i, g := range d.Globals {
-		o.globals[i].Global = g
-		if g.When != nil {
-			o.globals[i].when = &condition{site: &g.Site, holds: g.When}
-		}
+	for _, g := range d.Globals {
+		o.globals = append(o.globals, e.newGlobalStep(g))
 	}
 	o.toggles = tables.NewCache[uint32]()
 	o.any = len(o.actions)+len(o.globals) > 0 || slices.ContainsFunc(d.Budgets[:Faults], func(b Budget) bool { return b.Limit > 0 })
@@ -104,8 +109,8 @@ func (e *expander) expandOuter(left *allowance, done uint64, out *model.Out) (me
 	if len(left.actions) > 0 {
 		met = e.expandActions(left, done, out)
 	}
-	for i := range e.outer.globals {
-		if g := &e.outer.globals[i]; g.when == nil || g.when.in(e.world) {
+	for _, g := range e.outer.globals {
+		if g.when == nil || g.when.in(e.world) {
 			met |= e.expandGlobal(g, out)
 		}
 	}
@@ -156,7 +161,7 @@ func (e *expander) globalMoves(g *globalStep, w *World) []globalMove {
 	if known := g.tree.Find(0, w.ids, w); known != nil {
 		return *known
 	}
-	return learn(w, &g.tree, 0, func() (moves []globalMove) {
+	return learn(w, g.tree, func() (moves []globalMove) {
 		for _, o := range e.rewrite(g.Global, w) {
 			moves = append(moves, globalMove{e.writesOf(o.edits), e.Space.Failure(o.Failed)})
 		}

@@ -233,20 +233,42 @@ func (w *World) Holds(p *Predicate, process int) bool {
 	return p.holds(w, process)
 }
 
-func (w *World) recallPredicate(p *Predicate, process int) bool {
-	tree, root := &w.machine.predicateTrees[p.index], uint64(process+1)
-	if known := tree.Find(root, w.ids, w); known != nil {
-		return *known
+type predicateTree struct {
+	*tables.Tree[bool]
+	epoch  uint64 // of the world in which it last gave answer
+	answer bool
+}
+
+func (w *World) recallPredicate(p *Predicate, process int) (holds bool) {
+	m := w.machine
+	tree := &m.predicateTrees[p.index*len(m.Processes)+process]
+	if w.epoch != 0 && w.epoch == tree.epoch {
+		return tree.answer
 	}
-	return learn(w, tree, root, func() bool { return p.holds(w, process) })
+	if tree.Tree == nil {
+		type forProcess struct {
+			*Predicate
+			process int
+		}
+		tree.Tree = tables.NewTree[bool](m.space, forProcess{p, process})
+	}
+	if known := tree.Find(0, w.ids, w); known != nil {
+		holds = *known
+	} else {
+		holds = learn(w, tree.Tree, func() bool { return p.holds(w, process) })
+	}
+	if w.epoch != 0 {
+		tree.epoch, tree.answer = w.epoch, holds
+	}
+	return holds
 }
 
 // learn calls a function of a world of numbers, and remembers it by what it read.
 // Another such function may be waiting for the answer.
-func learn[V any](w *World, tree *tables.Tree[V], root uint64, call func() V) V {
+func learn[V any](w *World, tree *tables.Tree[V], call func() V) V {
 	defer func(trail *tables.Trail, offset int) { w.trail, w.offset = trail, offset }(w.trail, w.offset)
 	w.trail, w.offset = tree.Begin(), 0
 	value := call()
-	tree.Learn(root, w.ids, w, value)
+	tree.Learn(0, w.ids, w, value)
 	return value
 }

@@ -19,7 +19,7 @@ func (e *expander) renamed() model.Expander {
 		return r
 	}
 	if e.Represent != nil {
-		r, represent := wrap(), &globalStep{Global: e.Represent}
+		r, represent := wrap(), e.newGlobalStep(e.Represent)
 		world := &World{machine: e.machine, ids: r.Successor.Fields}
 		r.Rewrite = func(key []uint64) {
 			for _, w := range e.globalMoves(represent, world)[0].writes {

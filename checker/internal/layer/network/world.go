@@ -20,6 +20,8 @@ type World struct {
 	// trail, if set, is told of every read. offset is where ids lie among the fields of its tree.
 	trail  *tables.Trail
 	offset int
+	// epoch is 0 unless it counts up whenever ids change, so that answers can be kept until then.
+	epoch uint64
 }
 
 // Letter is a decoded message in transit.

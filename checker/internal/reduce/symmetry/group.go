@@ -7,6 +7,7 @@
 package symmetry
 
 import (
+	"math/bits"
 	"slices"
 
 	"mcheck/checker/internal/codec"
@@ -74,6 +75,19 @@ func newGroup(y *model.Symmetry) *group {
 	}
 	g.all = all[1:]
 	return g
+}
+
+// rank numbers the renamings of a small group from 0, by their inversions.
+func (g *group) rank(n names) (rank int) {
+	for _, ids := range g.Groups {
+		for i, id := range ids {
+			rank *= i + 1
+			for _, earlier := range ids[:i] {
+				rank += int(uint(n[id]-n[earlier]) >> (bits.UintSize - 1))
+			}
+		}
+	}
+	return rank
 }
 
 func (g *group) newSketch() codec.Sketch {

@@ -31,7 +31,7 @@ type mirror struct {
 	auditor *auditor // made on first use
 	actors  []int    // by action: the process that takes it, or -1
 
-	agreed tables.Tree[struct{}] // the values of the parts that conditions have been compared on
+	agreed *tables.Tree[struct{}] // the values of the parts that conditions have been compared on
 	// wary is set once steps matched only as sets, which leaves their inputs unproved in other states.
 	wary bool
 
@@ -48,6 +48,7 @@ func (j *subject) newMirror(of *tabled, cursor *guard.Cursor) *mirror {
 		Expander: j.prog.NewExpander(space, cursor, words), subject: j, of: of, cursor: cursor, key: make([]uint64, words),
 		out: model.Out{All: true}, result: tables.NewParts(space, j.prog.Parts, words), outlines: make([]*outline, j.prog.Parts),
 	}
+	m.agreed = tables.NewTree[struct{}](space, j)
 	for _, a := range j.prog.Actions {
 		m.actors = append(m.actors, slices.Index(j.prog.Processes, a.Actor))
 	}

@@ -12,6 +12,7 @@ import (
 // numbered is the form of states that are the numbers of their parts. It sketches
 // each distinct part once, and renames it once for each renaming of the IDs in it.
 type numbered struct {
+	*group
 	renamer         model.PartRenamer
 	parts           *tables.Parts
 	context, sparse int
@@ -28,7 +29,15 @@ type outline struct {
 	colours []uint64 // what its mentions add to each ID's colour
 	ids     []uint8  // the interchangeable IDs that its renaming depends on
 	digest  uint64
-	sketch  codec.Sketch
+	links   int
+	// masks has, for each renaming of a small group, what the renamed part adds to a narrow key.
+	masks  []knownMask
+	sketch codec.Sketch
+}
+
+type knownMask struct {
+	tables.Mask
+	known bool
 }
 
 // image is a renamed part.
@@ -39,7 +48,7 @@ const rememberedIDs = 10
 
 func newNumbered(g *group, renamer model.PartRenamer, parts *tables.Parts) *numbered {
 	f := &numbered{
-		renamer: renamer, parts: parts, empty: make([]uint64, len(parts.Fields)), emptyKey: make([]uint64, len(parts.Key)),
+		group: g, renamer: renamer, parts: parts, empty: make([]uint64, len(parts.Fields)), emptyKey: make([]uint64, len(parts.Key)),
 		scratch: g.newSketch(), outlines: tables.NewCache[*outline](), images: tables.NewCache[image](),
 	}
 	f.context, f.sparse = renamer.Landmarks()
@@ -63,7 +72,10 @@ func (f *numbered) outlineOf(s []uint64, part int) *outline {
 	k, value := &f.scratch, f.value(part, s[part])
 	k.Mentions, k.Links = nil, nil
 	f.renamer.SketchPart(part, value, f.value(f.context, s[f.context]), k)
-	o := &outline{colours: make([]uint64, len(k.Groups)), digest: codec.Digest(uint64(part), value), sketch: *k}
+	o := &outline{colours: make([]uint64, len(k.Groups)), digest: codec.Digest(uint64(part), value), links: len(k.Links), sketch: *k}
+	if f.all != nil && f.parts.Narrow() {
+		o.masks = make([]knownMask, len(f.all)+1)
+	}
 	colour(o.colours, k)
 	f.renamer.RenamePart(part, value, codec.Renaming{ID: func(id int) int {
 		if k.Renames(id) && !slices.Contains(o.ids, uint8(id)) {
@@ -75,6 +87,9 @@ func (f *numbered) outlineOf(s []uint64, part int) *outline {
 }
 
 func (f *numbered) imageOf(part int, id uint64, o *outline, n names) image {
+	if o.ids == nil {
+		return image{uint32(part), uint32(id)}
+	}
 	var renamed uint64
 	for _, old := range o.ids {
 		renamed = renamed<<6 | uint64(n[old])
@@ -101,17 +116,30 @@ func (f *numbered) outlinesOf(s []uint64, outlines []*outline) {
 
 // pack makes the key of a renamed state, whose parts have these outlines.
 func (f *numbered) pack(key, s []uint64, outlines []*outline, n names) {
-	copy(key, f.emptyKey)
+	if f.all == nil || !f.parts.Narrow() {
+		copy(key, f.emptyKey)
+		for part, o := range outlines {
+			if o != nil {
+				to := f.imageOf(part, s[part], o, n)
+				f.parts.Flip(key, int(to.part), f.empty[to.part]^uint64(to.id))
+			}
+		}
+		return
+	}
+	rank, packed := f.rank(n), tables.Mask{Low: f.emptyKey[0], High: f.emptyKey[len(key)-1]}
 	for part, o := range outlines {
 		if o == nil {
 			continue
 		}
-		to := image{uint32(part), uint32(s[part])}
-		if o.ids != nil {
-			to = f.imageOf(part, s[part], o, n)
+		mask := &o.masks[rank]
+		if !mask.known {
+			to := f.imageOf(part, s[part], o, n)
+			*mask = knownMask{f.parts.Mask(int(to.part), f.empty[to.part]^uint64(to.id)), true}
 		}
-		f.parts.Flip(key, int(to.part), f.empty[to.part]^uint64(to.id))
+		packed = packed.Xor(mask.Mask)
 	}
+	key[len(key)-1] = packed.High
+	key[0] = packed.Low
 }
 
 func (f *numbered) sketch(s []uint64, k *codec.Sketch) {

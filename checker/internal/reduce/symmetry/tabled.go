@@ -48,7 +48,7 @@ func (e *tabled) Load(key []uint64) {
 	e.links = 0
 	for _, o := range e.outlines {
 		if o != nil {
-			e.links += len(o.sketch.Links)
+			e.links += o.links
 			for id, colour := range o.colours {
 				e.colours[id] += colour
 			}
@@ -83,13 +83,13 @@ func (e *tabled) canonicalise(key []uint64) {
 		old, fresh := e.outlines[part], e.form.outlineOf(after, part)
 		e.successor[part] = fresh
 		if old != nil {
-			links -= len(old.sketch.Links)
+			links -= old.links
 			for id, colour := range old.colours {
 				colours[id] -= colour
 			}
 		}
 		if fresh != nil {
-			links += len(fresh.sketch.Links)
+			links += fresh.links
 			for id, colour := range fresh.colours {
 				colours[id] += colour
 			}
