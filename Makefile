@@ -11,9 +11,9 @@ build:
 test:
 	$(GO) test ./...
 
-# The engine and the small rows of the catalogue, under the race detector.
+# The engine, the reference comparison and the small rows of the catalogue, under the race detector.
 race:
-	$(GO) test -race -short ./checker ./checker/process ./models
+	$(GO) test -race -short ./checker ./checker/process ./models ./internal/reference
 
 # The linter's cache keeps absolute paths, so one shared between checkouts gives false findings.
 lint: lint-js

@@ -14,8 +14,14 @@ import (
 
 // Role is a group of processes that run the same code on local states of type L.
 type Role[L, M any] struct {
-	sys        *System[M]
-	def        *network.Role
+	sys *System[M]
+	def *network.Role
+	members
+}
+
+// members is a role's processes.
+type members struct {
+	role       string
 	first, end ID
 }
 
@@ -24,7 +30,8 @@ type Role[L, M any] struct {
 // and so on by their IDs; a role of one is just name, unless that is one letter.
 func NewRole[L, M any](sys *System[M], name string, count int, initial L) *Role[L, M] {
 	t := typeOf[L]("local state")
-	r := &Role[L, M]{sys: sys, def: &network.Role{Name: name, Type: t, Initial: bytesOf(t, initial)}, first: ID(len(sys.def.Processes))}
+	r := &Role[L, M]{sys: sys, def: &network.Role{Name: name, Type: t, Initial: bytesOf(t, initial)}}
+	r.role, r.first = name, ID(len(sys.def.Processes))
 	r.end = r.first + ID(max(count, 0))
 	for id := r.first; id < r.end; id++ {
 		full := name
@@ -59,14 +66,19 @@ func (r *Role[L, M]) Len() int { return int(r.end - r.first) }
 // State returns a process's state in a world. One that is down has its initial
 // state, with whatever is durable. Only a Global step may change it.
 func (r *Role[L, M]) State(w *World, id ID) *L {
-	if id < r.first || id >= r.end {
-		r.stranger(id)
-	}
+	r.require(id)
 	return w.inner().Value(int(id)).(*L)
 }
 
-func (r *Role[L, M]) stranger(id ID) {
-	guard.Failf("asks for process %d, which does not have role %q", id, r.def.Name)
+// require stops the model if a process is not one of these.
+func (m *members) require(id ID) {
+	if id < m.first || id >= m.end {
+		m.stranger(id)
+	}
+}
+
+func (m *members) stranger(id ID) {
+	guard.Failf("asks for process %d, which does not have role %q; IDs count through all the roles, so use the role's ID method", id, m.role)
 }
 
 // All yields the role's processes that are up in a world, with their states.
@@ -92,14 +104,14 @@ func (r *Role[L, M]) Count(w *World, meets func(*L) bool) (n int) {
 
 // Local is a condition on the local states of a role.
 type Local struct {
-	test       *network.Test
-	first, end ID
+	test *network.Test
+	members
 }
 
 // Local returns a condition for properties to use. Its answer for each distinct
 // state is remembered, which makes it quicker than Count in a large search.
 func (r *Role[L, M]) Local(meets func(*L) bool) Local {
-	return Local{r.sys.def.NewTest(func(state any) bool { return meets(state.(*L)) }, int(r.first), int(r.end)), r.first, r.end}
+	return Local{r.sys.def.NewTest(func(state any) bool { return meets(state.(*L)) }, int(r.first), int(r.end)), r.members}
 }
 
 // Count returns how many of the role's processes are up and meet the condition.
@@ -107,7 +119,8 @@ func (l Local) Count(w *World) int { return w.inner().Count(l.test) }
 
 // At reports whether a process of the role is up and meets the condition.
 func (l Local) At(w *World, id ID) bool {
-	return id >= l.first && id < l.end && w.inner().Passes(l.test, int(id))
+	l.require(id)
+	return w.inner().Passes(l.test, int(id))
 }
 
 // IDs returns the role's processes that are up and meet the condition.
@@ -141,7 +154,7 @@ func (r *Role[L, M]) once(what string, taken bool) {
 func (r *Role[L, M]) Action(name string, fairness checker.Fairness, when func(*Self[L, M]) bool, do func(*Self[L, M])) *Action {
 	a := &network.Action{Handler: r.handler(fmt.Sprintf("action %q", name), when, do), Name: name, Fairness: graph.Fairness(fairness)}
 	r.def.Actions = append(r.def.Actions, a)
-	return &Action{&r.sys.def, a}
+	return &Action{&r.sys.def, a, r.members}
 }
 
 // Timeout adds an obligatory action that may fire at any moment. With the setting
@@ -176,9 +189,7 @@ func (r *Role[L, M]) Start(start func(*Self[L, M])) {
 
 // StartDown makes a process down in the initial state, at no cost to the budget of crashes.
 func (r *Role[L, M]) StartDown(id ID) {
-	if id < r.first || id >= r.end {
-		r.stranger(id)
-	}
+	r.require(id)
 	r.sys.def.Processes[id].StartsDown = true
 }
 
@@ -207,6 +218,7 @@ func (r *Role[L, M]) Phases(phase func(*L) traces.Phase) {
 type Action struct {
 	sys *network.Definition
 	def *network.Action
+	members
 }
 
 // When adds a guard that may look at the whole world.
@@ -217,6 +229,9 @@ func (a *Action) When(allows func(*World) bool) *Action {
 
 // Only gives the action to just some of the role's processes, such as an initiator.
 func (a *Action) Only(ids Set) *Action {
+	for id := range ids.All() {
+		a.require(id)
+	}
 	when := a.def.When
 	a.def.When = func(c *network.Context) bool { return ids.Has(ID(c.ID)) && (when == nil || when(c)) }
 	a.def.Denied = func(process int) bool { return !ids.Has(ID(process)) }

@@ -42,6 +42,8 @@ type Out struct {
 	Fired []bool
 	// Learned counts the inputs of handlers and monitors that the expander did not remember.
 	Learned int
+	// Doubted is set once a handler seems to notice that logical times are renamed.
+	Doubted bool
 }
 
 // Edge describes the step to one successor.

@@ -203,6 +203,7 @@ func (d *Definition) Fill(prog *model.Program) {
 	prog.TimeoutsPassHeldMessages = d.anyAction(d.waits) && slices.ContainsFunc(d.Processes, func(p Process) bool { return p.Receive.When != nil })
 	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return d.newMachine(cursor) }
 	prog.NewExpander = d.newExpander
+	d.Times.Audit(prog, auditedStates, d.renameTimes)
 }
 
 func (d *Definition) listActions() {
@@ -232,7 +233,7 @@ func (d *Definition) listActions() {
 		p.firstDelivery, p.slots = len(d.prog.Actions), sleepBit(i)
 		for from, sender := range d.Names {
 			p.slots |= sleepBit(d.channelPart(from, i))
-			add(model.Action{Name: "receive", Actor: name, Kind: traces.Delivery, Fairness: graph.Weak, Obligation: fmt.Sprintf("delivery %s→%s", sender, name)})
+			add(model.Action{Site: p.Receive.Site, Name: "receive", Actor: name, Kind: traces.Delivery, Fairness: graph.Weak, Obligation: fmt.Sprintf("delivery %s→%s", sender, name)})
 		}
 		p.crash = add(model.Action{Name: "crash", Actor: name, Kind: traces.Crash, Obligation: "\x00fault"})
 		p.recovery = add(model.Action{Name: "recover", Actor: name, Kind: traces.Recovery, Obligation: "\x00fault"})

@@ -107,6 +107,7 @@ func (m *machine) sameOutcomes(first, second []outcome) bool {
 type reaction struct {
 	outcomes []outcome
 	asksUp   bool
+	doubted  bool // see noticesTimes
 }
 
 func (m *machine) react(in input) (r reaction) {
@@ -134,7 +135,9 @@ func (m *machine) audit(in input) reaction {
 			in.handler.Differs(m.showInput(in), m.showOutcomes(in, first), m.showOutcomes(in, second))
 		}
 	}
-	return reaction{first, m.asksUp}
+	r := reaction{outcomes: first, asksUp: m.asksUp}
+	r.doubted = m.noticesTimes(in, first)
+	return r
 }
 
 func (m *machine) run(in input, shuffle int) (outcomes []outcome) {

@@ -59,6 +59,7 @@ func (t *transitions) reaction(input, context uint64, out *model.Out) *move {
 func (t *transitions) learnReaction(input, context uint64, out *model.Out) *move {
 	out.Learned++
 	process, all := t.moves(input, context)
+	out.Doubted = out.Doubted || all.doubted
 	first := move{action: -1, traits: all.traits}
 	for i, o := range slices.Backward(all.outcomes) {
 		action := all.actions[i]
@@ -83,12 +84,14 @@ type slotOutcomes struct {
 	outcomes []outcome
 	actions  []int
 	traits   traits
+	doubted  bool
 }
 
 func (all *slotOutcomes) add(action int, r reaction) {
 	for _, o := range r.outcomes {
 		all.outcomes, all.actions = append(all.outcomes, o), append(all.actions, action)
 	}
+	all.doubted = all.doubted || r.doubted
 	if r.asksUp {
 		all.traits |= asksUp
 	}

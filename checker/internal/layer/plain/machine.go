@@ -62,7 +62,11 @@ func (def *Definition[S]) Fill(prog *model.Program) {
 		}
 		return newExpander(def.newMachine(prog, cursor), space, words)
 	}
+	def.Times.Audit(prog, auditedStates, renamer{def.Type}.Rename)
 }
+
+// auditedStates is how many of a search's first states are compared with copies that have other times.
+const auditedStates = 4096
 
 // machine implements model.Machine. A state has one part: the bytes of an S.
 type machine[S any] struct {
