@@ -31,7 +31,7 @@ lint-js:
 # ONLY=regexp picks rows. It needs rumur, spin and cc, and installs nothing.
 bench: build
 	CGO_ENABLED=0 $(GO) build -o bin/bench-models ./bench/models
-	CGO_ENABLED=0 $(GO) build -o bin/bench ./bench
+	CGO_ENABLED=0 $(GO) build -o bin/ ./bench ./bench/sweep ./bench/workloads/...
 	bin/bench -only '$(value ONLY)' -chart '$(CHART)'
 
 # The comparison with the reference checker, on fresh seeds.

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command bench measures mcheck beside Rumur and SPIN, and prints the tables of
+// Command bench measures mcheck beside Rumur, SPIN and its first release, and prints the tables of
 // docs/performance.md. Run it with "make bench", on a machine that is otherwise idle.
 package main
 
@@ -54,9 +54,13 @@ func run(only, chart string) (err error) {
 	}()
 	fmt.Printf("%d cores, %s/%s, %s\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 	b.peers()
+	b.againstRelease()
 	b.ratios()
 	b.hardCases()
 	b.limit()
+	if b.only.MatchString("the catalogue, by the transition") {
+		fmt.Print(timed("", "bin/sweep").output)
+	}
 	if chart != "" {
 		return os.WriteFile(chart, []byte(drawChart(b.bars)), 0o666)
 	}

@@ -1,4 +1,5 @@
-// Package strain lets tests put a small model under the strain of a large one.
+// Package strain lets tests put a small model under the strain of a large one,
+// and the benchmark count a search's steps.
 package strain
 
 import "context"

@@ -128,6 +128,7 @@ func (s *search) round(t task, first, n int) bool {
 	s.graph.add(chunks)
 	for _, c := range chunks {
 		s.Missed = s.Missed || c.Missed
+		s.steps.Add(c.Successors)
 		if first != visited.Root {
 			s.Expanded += c.Parents
 		}

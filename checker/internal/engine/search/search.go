@@ -9,6 +9,7 @@ import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/question"
 	"mcheck/checker/internal/visited"
+	"mcheck/internal/strain"
 )
 
 // BreadthFirst expands states level by level, on all workers. It is an engine.Engine.
@@ -62,6 +63,7 @@ type search struct {
 	keeper  keeper
 	samples samples
 	finder  finder
+	steps   *strain.Steps
 	short   bool // paths are shortest
 
 	position
@@ -84,7 +86,7 @@ func newSearch(ctx context.Context, job engine.Job) (*search, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Job: job, open: open, keeper: noKeeper{}}
+	s := &search{Job: job, open: open, keeper: noKeeper{}, steps: strain.Counter(ctx)}
 	s.record = engine.NewRecord(&s.Job)
 	s.watch = s.record.Watch(ctx)
 	s.workers = newWorkers(&s.Job, s.watch, open.NeedsEveryStep() || len(job.Measures) > 0)

@@ -1,0 +1,82 @@
+//go:build unix
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"mcheck/internal/base/words"
+)
+
+// release is the commit of the first release, which the benchmark builds from the repository's history.
+const release = "5819e18"
+
+const raftSafety = "--property election-safety --property log-matching --property leader-completeness --property state-machine-safety"
+
+// releaseRow is a check with the least speed that it should have, as a ratio to the release's.
+type releaseRow struct {
+	name string
+	// command is mcheck or a folder of bench/workloads, and then the arguments of its check.
+	command string
+	speed   float64
+	// against, if set, is the release's command, for a model that it does not have.
+	against string
+}
+
+var releaseRows = []releaseRow{
+	{name: "raft.go, safety", command: "raft " + raftSafety, speed: 2},
+	{name: "raft.go, crashes=1", command: "raft --set crashes=1 " + raftSafety, speed: 5},
+	{name: "raft.go, losses=1", command: "raft --set losses=1 --max-states 5M " + raftSafety, speed: 5},
+	{name: "raft.go, --symmetry", command: "raft --symmetry " + raftSafety, speed: 20},
+	{name: "raft.go, history=yes, never-lost", command: "raft --set history=yes --property never-lost --max-states 1M", speed: 20},
+	{name: "abd.go, how=observer", command: "abd --set how=observer", speed: 25},
+	{name: "abd.go, how=log", command: "abd --set how=log", speed: 15},
+	{name: "chandy-lamport n=3, consistent-cut", command: "mcheck chandy-lamport --set n=3 --property consistent-cut --max-states 1M", speed: 15},
+	{name: "ricart-agrawala n=4 chats=1, request-order", command: "mcheck ricart-agrawala --set n=4 --set chats=1 --property request-order --max-states 500k", speed: 15},
+	{name: "ricart-agrawala n=4 rounds=0", command: "mcheck ricart-agrawala --set n=4 --set rounds=0 --property mutual-exclusion --max-states 1M", speed: 10},
+}
+
+// buildRelease builds the release's mcheck, and the workloads against its library. It returns their folder.
+func (b *bench) buildRelease() string {
+	source, programs := filepath.Join(b.scratch, "release"), filepath.Join(b.scratch, "release-bin")
+	if err := os.CopyFS(filepath.Join(source, "workloads"), os.DirFS("bench/workloads")); err != nil {
+		failf("%v", err)
+	}
+	mustRun("", "sh", "-c", `git archive "$0" | tar -x -C "$1"`, release, source)
+	mustRun(source, "env", "CGO_ENABLED=0", "go", "build", "-o", programs+"/", "./cmd/mcheck", "./workloads/...")
+	return programs
+}
+
+// againstRelease compares breadth-first searches, which must count the same states in about the same memory.
+func (b *bench) againstRelease() {
+	t := &table{b, []string{"Check", "States", "Release", "Now", "Speed", "Target", ""}}
+	old := sync.OnceValue(b.buildRelease)
+	measuring := func(folder, command string) func() sample {
+		program, args, _ := strings.Cut(command, " ")
+		return b.check(filepath.Join(folder, program), args+" --search bfs")
+	}
+	for _, r := range releaseRows {
+		t.row(r.name, func() []string {
+			both := medians(measuring(old(), cmp.Or(r.against, r.command)), measuring("bin", r.command))
+			then, now := both[0], both[1].expect(both[0].states)
+			ratio := then.seconds / now.seconds
+			return append([]string{words.Number(now.states), then.time() + ", " + then.memory(), now.time() + ", " + now.memory()},
+				against(times(ratio), fmt.Sprintf("%g×", r.speed), ratio >= r.speed && 4*now.bytes <= 5*then.bytes)...)
+		})
+	}
+}
+
+// mustRun runs a command that has to succeed.
+func mustRun(dir string, args ...string) {
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		failf("%s: %v\n%s", cmd, err, out)
+	}
+}
