@@ -32,10 +32,13 @@ const (
 	// Random takes seeded walks until Timeout or MaxStates, or for 10 seconds if
 	// neither is set. It never shows that an invariant holds.
 	Random Search = "random"
+	// Symbolic keeps all states of a system of processes in one decision diagram, and
+	// counts them exactly. It judges no liveness.
+	Symbolic Search = "symbolic"
 )
 
 // Searches lists the searches.
-func Searches() []Search { return []Search{BreadthFirst, DepthFirst, Random} }
+func Searches() []Search { return []Search{BreadthFirst, DepthFirst, Random, Symbolic} }
 
 // Options says what to check and how. The zero value judges every property, by
 // breadth-first search on all cores, in as much memory as the machine can spare.
@@ -152,6 +155,8 @@ func (o Options) validate() error {
 		return errors.New("a limit cannot be negative")
 	case o.Search == Random && o.Symmetry:
 		return errors.New("random search stores no states, so symmetry would save nothing")
+	case o.Search == Symbolic && (o.Symmetry || o.MaxStates > 0 || o.MaxDepth > 0):
+		return errors.New("symbolic search visits no single states, so it takes no --symmetry, --max-states or --max-depth")
 	case o.Checkpoint != "" && o.Search != "" && o.Search != BreadthFirst:
 		return errors.New("only breadth-first search can keep a checkpoint")
 	}

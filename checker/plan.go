@@ -9,6 +9,7 @@ import (
 	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/engine/random"
 	"mcheck/checker/internal/engine/search"
+	"mcheck/checker/internal/engine/symbolic"
 	"mcheck/checker/internal/engine/symmetric"
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/question"
@@ -38,6 +39,8 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 		switch {
 		case o.Search == Random:
 			return random.Walks{Seed: o.Seed, Doubtful: evidence.DoubtfulLasso(whole.Program)}
+		case o.Search == Symbolic:
+			return symbolic.Engine{}
 		case o.Search == DepthFirst:
 			return search.DepthFirst{}
 		case o.Checkpoint == "" || dir == nil:

@@ -19,7 +19,7 @@ func searchFlags(f *Flags) func() (runner.Request, error) {
 	options(f, &o.Properties, "property", "judge only the property `NAME`", AsText)
 	Option(f, &o.LTL, "ltl", "judge this `FORMULA` over the model's predicates, instead of its properties", AsText)
 	options(f, &o.Measures, "measure", "also compute the measure `NAME`", AsText)
-	Option(f, &o.Search, "search", "the `ORDER` of the search: bfs (default), dfs or random", runner.ReadSearch)
+	Option(f, &o.Search, "search", "the `ORDER` of the search: bfs (default), dfs, random or symbolic", runner.ReadSearch)
 	Option(f, &o.Seed, "seed", "seed `N` for a random search (default: a new one each time)", runner.ReadSeed)
 	Option(f, &o.Workers, "workers", "search on `N` cores (default all)", units.Count)
 	f.BoolVar(&o.FailFast, "fail-fast", false, "stop at the first violation")

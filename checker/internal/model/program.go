@@ -44,6 +44,8 @@ type Program struct {
 	NewMachine func(*guard.Cursor) Machine
 	// NewExpander returns an expander for keys of so many words.
 	NewExpander func(space *tables.Space, cursor *guard.Cursor, words int) Expander
+	// NewFactored is nil for a plain system. Its error says what keeps a system from being factored.
+	NewFactored func(*guard.Cursor) (Factored, error)
 }
 
 // Action is one kind of step of one actor.

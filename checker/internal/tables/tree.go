@@ -74,7 +74,7 @@ func (t *Tree[V]) Rests() bool {
 
 // Begin returns the trail on which a call notes what it reads.
 func (t *Tree[V]) Begin() *Trail {
-	t.trail.reads, t.trail.Open = t.trail.reads[:0], 0
+	t.trail.Reset()
 	t.payoff.begin()
 	return &t.trail
 }
@@ -94,7 +94,12 @@ type Trail struct {
 	reads []Read
 	// Open counts the probes that have begun and not ended. One that panics spoils the trail.
 	Open int
+	// Unlimited has it note more reads than a Tree would remember.
+	Unlimited bool
 }
+
+// Reset empties the trail.
+func (t *Trail) Reset() { t.reads, t.Open = t.reads[:0], 0 }
 
 // Read is a source with its value.
 type Read struct {
@@ -109,7 +114,7 @@ func (t *Trail) Note(source Source, value uint32) {
 			return
 		}
 	}
-	if len(t.reads) < maxReads {
+	if len(t.reads) < maxReads || t.Unlimited {
 		t.reads = append(t.reads, Read{source, value})
 	}
 }

@@ -204,6 +204,7 @@ func (d *Definition) Fill(prog *model.Program) {
 	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return d.newMachine(cursor) }
 	prog.NewExpander = d.newExpander
 	d.Times.Audit(prog, auditedStates, d.renameTimes)
+	prog.NewFactored = d.newFactored
 }
 
 func (d *Definition) listActions() {

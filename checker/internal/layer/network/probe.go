@@ -227,7 +227,7 @@ func (d *Definition) NewPredicate(holds func(w *World, process int) bool) *Predi
 
 // Holds judges a predicate for a process.
 func (w *World) Holds(p *Predicate, process int) bool {
-	if w.remembers(p.index) {
+	if w.remembers(p.index) && w.machine.predicateTrees != nil {
 		return w.ask(probe{predicateAt, p.index, process}) == 1
 	}
 	return p.holds(w, process)

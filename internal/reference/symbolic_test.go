@@ -1,0 +1,89 @@
+package reference
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"testing"
+
+	"mcheck/checker"
+	"mcheck/internal/base/shuffle"
+)
+
+// factored takes out what symbolic search refuses.
+func factored(p *protocol, d *dice) {
+	p.observed, p.timed, p.ticks, p.stops = false, false, false, false
+	p.monitored = p.logged && d.oneIn(2)
+}
+
+var symbolicFamilies = []family{
+	{"few", randomProcesses(all, 1, 3, factored), small, 1600},
+	{"bare", randomProcesses(bare, 2, 4), small, 400},
+	{"many", randomProcesses(all, 8, 10, factored), small, 20},
+	{"large", randomProcesses(all, 2, 4, factored), size{1_000, 3_000}, 4},
+}
+
+var symbolicSelection = []string{"true", "invariant", "reachable", "deadlock", "stable", "step", "assertion"}
+
+func TestSymbolicAgreesWithTheReference(t *testing.T) {
+	for _, f := range symbolicFamilies {
+		t.Run(f.name, func(t *testing.T) {
+			if os.Getenv("MCHECK_SOAK") == "" {
+				t.Parallel()
+			}
+			seen, trials := tally{}, 0
+			for seed := range f.seeds(t) {
+				if err := f.trySymbolic(seed, seen); err != nil {
+					t.Fatalf("MCHECK_SEED=%d: %v", seed, err)
+				}
+				trials++
+			}
+			t.Logf("%d trials, %d states", trials, seen["states"])
+			for _, name := range symbolicSelection[1:] {
+				if trials >= 200 && (seen[name+" holds"] == 0 || seen[name+" violated"] == 0) {
+					t.Errorf("%s always has one verdict", name)
+				}
+			}
+		})
+	}
+}
+
+// trySymbolic compares one model under a random order of variables and, for every other seed, under the automatic one.
+func (f family) trySymbolic(seed uint64, seen tally) error {
+	d := givenText(dice(seed), f.name)
+	c := f.make(&d, f.size)
+	for c.graph == nil || len(c.nodes) < f.size.least {
+		c = f.make(&d, f.size)
+	}
+	c.bounded = false
+	in, err := c.model.Configure(c.settings)
+	if err != nil {
+		return err
+	}
+	seen["states"] += len(c.nodes)
+	x := c.expect(checker.Options{Search: checker.Symbolic, Properties: symbolicSelection, MaxMemory: 16 << 30})
+	for _, order := range []uint64{d.next() | 4, 0}[:1+seed%2] {
+		r, err := in.Check(shuffle.With(context.Background(), order), x.options)
+		if err == nil {
+			seen.add(r)
+			err = errors.Join(x.compare(mode{}, r), x.compareShortest(r))
+		}
+		if err == nil && !r.Complete {
+			err = errors.New("the search is not complete")
+		}
+		if err != nil {
+			return fmt.Errorf("order %d: %w\nmodel of %d states: %v %+v", order, err, len(c.nodes), c.settings, c.about)
+		}
+	}
+	return nil
+}
+
+func (x *expectation) compareShortest(r *checker.Result) error {
+	for _, j := range r.Properties {
+		if j.Shortest && len(j.Trace.Steps) != x.inAll[j.Name] {
+			return fmt.Errorf("%s has a shortest trace of %d steps, want %d", j.Name, len(j.Trace.Steps), x.inAll[j.Name])
+		}
+	}
+	return nil
+}
