@@ -67,6 +67,8 @@ func TestRealProtocolsFitEveryScreen(t *testing.T) {
 	if text := strings.Join(r.Texts(".drawing text"), "\n"); !strings.Contains(text, `receives promise(ballot=2, last=(Ballot=1, Value="A"))`+"\n"+`sends accept(ballot=2, value="B")`) {
 		t.Errorf("the proposer's mistake is not spelled out:\n%s", text)
 	}
+	r.sees(".event .note", "This step changes a part that the property reads.")
+	r.Await(`document.querySelectorAll(".drawing rect.fill-wire").length === 14 + 1`) // the steps that matter, and the legend
 	r.zoomsAndFollows()
 }
 

@@ -124,7 +124,7 @@ func (b *builder) position(k int) position {
 		p.Sent = append(p.Sent, b.channel(m.From, m.To, m.Value))
 	}
 	if _, visible := slices.BinarySearch(b.Visible, k); visible {
-		p.Marks = append(p.Marks, "This step changes what the property reads.")
+		p.Marks = append(p.Marks, "This step changes a part that the property reads.")
 	}
 	if _, cause := slices.BinarySearch(b.Causes, k); len(b.Causes) > 0 && !cause {
 		p.Marks = append(p.Marks, "The outcome does not depend on this step.")

@@ -65,6 +65,7 @@ func (p *Player) Evidence(run *Run, property int) *traces.Trace {
 	if question.IsWitnessed(prop.Kind) {
 		t.Outcome = traces.Witness
 	}
+	p.mark(run, property, t)
 	p.annotateAt(&prop.Site, run, t, prop.Annotate)
 	return t
 }

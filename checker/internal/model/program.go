@@ -162,5 +162,11 @@ type Machine interface {
 	ShowMessage(bytes string) traces.Value
 }
 
+// Recorder is a Machine that can tell which parts of a state a function reads.
+type Recorder interface {
+	// Reads calls look, and returns for each part whether it was read through any view that look asked for.
+	Reads(look func(view func(State) any)) []bool
+}
+
 // Keep is the slot of a view that is not reused.
 const Keep = -1

@@ -27,7 +27,7 @@ func (h *sheet) changesCell(k int, x float64, lines []string) {
 	if _, visible := slices.BinarySearch(h.Visible, k); visible {
 		style = bodyText
 		h.diamond(Point{x - 9, h.middle(k)})
-		h.explainAs(legendEntry{name: "changes what the property reads", style: visibleMark, sample: diamondSample})
+		h.explainAs(legendEntry{name: "changes a part that the property reads", style: visibleMark, sample: diamondSample})
 	}
 	h.cell(style, x, h.middle(k), lines)
 }

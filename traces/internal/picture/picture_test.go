@@ -176,7 +176,7 @@ func TestMarksAreOnTheirSteps(t *testing.T) {
 		if visible, causes := rows(picture.Polygon, picture.Alarm, 4), rows(picture.Box, picture.Wire, 2); !slices.Equal(visible, trace.Visible) || !slices.Equal(causes, trace.Causes) {
 			t.Errorf("%s: diamonds at %v and bars at %v", trace.Model, visible, causes)
 		}
-		if text := texts(p); !strings.Contains(text, "changes what the property reads") || !strings.Contains(text, "depends on it") {
+		if text := texts(p); !strings.Contains(text, "changes a part that the property reads") || !strings.Contains(text, "depends on it") {
 			t.Errorf("%s: the legend is missing from %s", trace.Model, text)
 		}
 	}

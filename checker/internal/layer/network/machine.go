@@ -42,6 +42,7 @@ type machine struct {
 	predicateTrees []predicateTree        // by predicate and process
 	space          *tables.Space
 	readChannels   bool // some function has looked at the channels
+	readDown       bool // or at who is down
 }
 
 func (d *Definition) newMachine(cursor *guard.Cursor) *machine {

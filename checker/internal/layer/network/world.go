@@ -91,6 +91,7 @@ func (w *World) IsUp(id int) bool {
 		return true
 	}
 	w.note(m.downPart())
+	m.readDown = true
 	return w.part(m.downPart())[id] == 0
 }
 
