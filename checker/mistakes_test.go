@@ -311,7 +311,7 @@ func TestAStateThatCannotBeCopiedIsRefused(t *testing.T) {
 		"state.Q is shared with state.P": func(s *state) { s.P = new(int); s.Q = s.P },
 		"state.Any holds a func":         func(s *state) { s.Any = func() {} },
 	} {
-		sys := checker.New(state{})
+		sys := checker.New(state{A: map[int]int{}})
 		sys.Action("spoil", checker.Optional, nil, do)
 		sys.Require(properties.Invariant("true", always[state]))
 		wantText(t, mistake(t, just(sys), checker.Options{}), `action "spoil"`, problem)

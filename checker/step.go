@@ -25,6 +25,11 @@ func (s *Step) OneOf(ids Set) ID {
 	return (ids & -ids).Max()
 }
 
+// Reject turns down the choices that the step has made: this run of it is no
+// outcome, and what it changes, sends or asserts is forgotten. The function goes
+// on, so return next. An action that rejects every choice is not enabled.
+func (s *Step) Reject() { (*layer.Chooser)(s).Reject() }
+
 // Assert violates the named properties.Assertion unless ok. The step goes on.
 func (s *Step) Assert(name string, ok bool) { (*layer.Chooser)(s).Assert(name, ok) }
 

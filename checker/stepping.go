@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/guard"
@@ -121,7 +122,7 @@ func truths(p *evidence.Player, trail *evidence.Trail) (all []Truth) {
 }
 
 func initialMoves(p *evidence.Player) (moves []Move) {
-	for i, step := range p.Initial() {
+	for i, step := range slices.Collect(p.Initial()) {
 		moves = append(moves, Move{Label: fmt.Sprint("initial state ", i+1), Note: step.Note, Changes: describe(p, step.To)})
 	}
 	return moves

@@ -17,6 +17,7 @@ package checker
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"mcheck/checker/internal/graph"
@@ -63,13 +64,13 @@ type System[S any] struct {
 func New[S any](initial ...S) *System[S] {
 	sys := &System[S]{}
 	sys.compiler = hidden.Hide(sys.compile)
-	for _, state := range initial {
-		sys.Initial(func(*Step) S { return state })
+	if len(initial) > 0 {
+		sys.def.Initial = []plain.Initial[S]{{Site: guard.Here("the initial state"), States: slices.Clone(initial)}}
 	}
 	return sys
 }
 
-// Initial adds an initial state for each combination of the choices that build makes.
+// Initial adds an initial state for each combination of the choices that build makes and does not reject.
 func (sys *System[S]) Initial(build func(*Step) S) {
 	sys.def.Initial = append(sys.def.Initial, plain.Initial[S]{
 		Site:  guard.Here("the initial state"),

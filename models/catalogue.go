@@ -61,6 +61,7 @@ func All() []checker.Model {
 
 		// Agreement.
 		commit.TwoPhase,
+		commit.Paxos,
 		agreement.Paxos,
 
 		// Locks.

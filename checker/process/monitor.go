@@ -20,9 +20,9 @@ func NewMonitor[S, E, M any](sys *System[M], name string, initial S, update func
 	if update == nil {
 		guard.Failf("has a monitor %q without a function", name)
 	}
-	t := typeOf[S]("monitor")
+	t := typeOf[S](sys.def.Message.Scope(), "monitor")
 	r := &network.Record{
-		Site: guard.Here(fmt.Sprintf("monitor %q", name)), Name: name, Type: t, Event: typeOf[E]("reported event"), Initial: bytesOf(t, initial),
+		Site: guard.Here(fmt.Sprintf("monitor %q", name)), Name: name, Type: t, Event: typeOf[E](sys.def.Message.Scope(), "reported event"), Initial: bytesOf(t, initial),
 		Update: func(state, event any) { update(state.(*S), *event.(*E)) },
 	}
 	sys.def.Records = append(sys.def.Records, r)

@@ -20,9 +20,9 @@ type Observer[H any] struct{ def *network.Record }
 //
 // The history and the tags are state, so keep them as small as will do.
 func Observe[H, T, M any](sys *System[M], name string, initial H, watch func(history *H, e *Event[M, T])) *Observer[H] {
-	t := typeOf[H]("history")
+	t := typeOf[H](sys.def.Message.Scope(), "history")
 	r := &network.Record{
-		Site: guard.Here(fmt.Sprintf("observer %q", name)), Name: name, Type: t, Tag: typeOf[T]("tag"), Initial: bytesOf(t, initial),
+		Site: guard.Here(fmt.Sprintf("observer %q", name)), Name: name, Type: t, Tag: typeOf[T](sys.def.Message.Scope(), "tag"), Initial: bytesOf(t, initial),
 		Watch: func(history any, e *network.Event) { watch(history.(*H), eventOf[M, T](e)) },
 	}
 	sys.def.Records = append(sys.def.Records, r)
@@ -106,7 +106,7 @@ type Log[T any] struct{ def *network.Record }
 
 // NewLog adds an empty log.
 func NewLog[T, M any](sys *System[M], name string) *Log[T] {
-	t := typeOf[[]T]("log")
+	t := typeOf[[]T](sys.def.Message.Scope(), "log")
 	r := &network.Record{Name: name, Type: t, Initial: t.Zero()}
 	sys.def.Records = append(sys.def.Records, r)
 	return &Log[T]{r}

@@ -29,7 +29,7 @@ type members struct {
 // copy of initial, and a crash takes it back there. They are named name0, name1
 // and so on by their IDs; a role of one is just name, unless that is one letter.
 func NewRole[L, M any](sys *System[M], name string, count int, initial L) *Role[L, M] {
-	t := typeOf[L]("local state")
+	t := typeOf[L](sys.def.Message.Scope(), "local state")
 	r := &Role[L, M]{sys: sys, def: &network.Role{Name: name, Type: t, Initial: bytesOf(t, initial)}}
 	r.role, r.first = name, ID(len(sys.def.Processes))
 	r.end = r.first + ID(max(count, 0))
@@ -197,7 +197,7 @@ func (r *Role[L, M]) StartDown(id ID) {
 func (r *Role[L, M]) Durable(keep func(fresh, old *L)) {
 	r.once("Durable", r.def.Crash.Do != nil)
 	r.def.Crash = r.handler("the Durable function", nil, func(p *Self[L, M]) {
-		fresh := r.def.Type.New(r.def.Initial).(*L)
+		fresh := p.context.Copy(r.def.Type, r.def.Initial).(*L)
 		keep(fresh, p.State)
 		p.State = fresh
 	})

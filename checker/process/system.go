@@ -100,7 +100,7 @@ type System[M any] struct {
 func New[M any](s *checker.Settings, with ...Option) *System[M] {
 	sys := &System[M]{settings: s}
 	sys.compiler = hidden.Hide(sys.compile)
-	sys.def.Message, sys.def.Wrap = typeOf[M]("message"), func(w *network.World) any { return (*World)(w) }
+	sys.def.Message, sys.def.Wrap = typeOf[M](new(codec.Scope), "message"), func(w *network.World) any { return (*World)(w) }
 	sys.def.Unordered = s.Choice("network", "whether a channel keeps its messages in order", "fifo", "unordered") == "unordered"
 	sys.options.excluded = map[Fault]string{}
 	for _, option := range with {
@@ -121,8 +121,8 @@ func New[M any](s *checker.Settings, with ...Option) *System[M] {
 	return sys
 }
 
-func typeOf[T any](what string) *codec.Type {
-	t, err := codec.Of(reflect.TypeFor[T]())
+func typeOf[T any](scope *codec.Scope, what string) *codec.Type {
+	t, err := scope.Of(reflect.TypeFor[T]())
 	if err != nil {
 		guard.Failf("has a %s that cannot be stored: %v", what, err)
 	}
@@ -130,8 +130,8 @@ func typeOf[T any](what string) *codec.Type {
 }
 
 func bytesOf[T any](t *codec.Type, value T) string {
-	var e codec.Encoder
-	return string(e.Encode(t, codec.Pointer(&value)))
+	e := codec.Encoder{Copies: new(codec.Copies)}
+	return codec.Run(e.Copies, codec.NoProbe, func() string { return string(e.Encode(t, codec.Pointer(&value))) }, nil)
 }
 
 // Global adds a step of no process, such as a clock's tick. It is enabled where

@@ -36,6 +36,7 @@ var families = []family{
 	{"graphs", randomGraph, small, 2000},
 	{"plain", randomPlain, small, 200},
 	{"ranked times", randomTickets, small, 50},
+	{"stored times", randomDiary, small, 40},
 	{"processes", randomProcesses(bare, 1, 4), small, 250},
 	{"faulty processes", randomProcesses(faulty, 1, 3), small, 300},
 	{"observed processes", randomProcesses(all, 1, 3), small, 100},

@@ -23,7 +23,9 @@ func (e *editor) edit(v reflect.Value) {
 	defer func() { e.depth-- }()
 	switch v.Kind() {
 	case reflect.Struct:
-		if v.NumField() > 0 {
+		if hasMembers(v) {
+			e.editMembers(v)
+		} else if v.NumField() > 0 {
 			e.edit(field(v, e.below(v.NumField())))
 		}
 	case reflect.Array:
@@ -117,7 +119,7 @@ func (e *editor) editSlice(v reflect.Value) {
 	}
 }
 
-// alias makes a slice of scalars share the memory of another, or swaps the two.
+// alias moves the memory of another slice of scalars to this one, or swaps the two.
 func (e *editor) alias(v reflect.Value, swap bool) {
 	if v.Type().Elem().Kind() > reflect.Complex128 && v.Type().Elem().Kind() != reflect.String {
 		return
@@ -131,8 +133,10 @@ func (e *editor) alias(v reflect.Value, swap bool) {
 		old := settable(v)
 		v.Set(other)
 		other.Set(old)
-	} else {
-		v.Set(other.Slice(min(e.below(2), other.Len()), other.Len()))
+	} else if other.Kind() == reflect.Slice {
+		moved := other.Slice(min(e.below(2), other.Len()), other.Len())
+		other.SetZero()
+		v.Set(moved)
 	}
 }
 
@@ -140,7 +144,7 @@ func (e *editor) alias(v reflect.Value, swap bool) {
 func runsOf(found []reflect.Value, v reflect.Value, elem reflect.Type) []reflect.Value {
 	switch v.Kind() {
 	case reflect.Struct:
-		for i := range v.NumField() {
+		for i := 0; i < v.NumField() && !hasMembers(v); i++ {
 			found = runsOf(found, field(v, i), elem)
 		}
 	case reflect.Slice, reflect.Array:
@@ -176,5 +180,19 @@ func (e *editor) editMap(v reflect.Value) {
 		} else {
 			v.SetMapIndex(key, e.fresh(v.Type().Elem()))
 		}
+	}
+}
+
+func (e *editor) editMembers(v reflect.Value) {
+	add := v.Addr().MethodByName("Add")
+	member := reflect.New(add.Type().In(0)).Elem()
+	(&editor{dice: e.fork(), root: member, touched: true}).edit(member)
+	switch kind, held := e.below(8), members(v); {
+	case kind == 0:
+		v.SetZero()
+	case kind < 3 && len(held) > 0:
+		v.Addr().MethodByName("Remove").Call(held[e.below(len(held)):][:1])
+	case len(held) < longest:
+		add.Call([]reflect.Value{member})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"mcheck/checker"
+	"mcheck/checker/sets"
 	"mcheck/traces"
 )
 
@@ -76,6 +77,25 @@ type (
 		inner  struct{ list []int16 }
 		table  map[int8]int8
 	}
+	collected struct {
+		Small sets.Set[int8]
+		Notes sets.Set[note]
+		Lists sets.Bag[[]uint8]
+		Each  []sets.Bag[bool]
+	}
+	deepSets struct {
+		Sets  sets.Set[sets.Set[uint64]]
+		ByKey map[int8]sets.Set[string]
+		Pairs [2]sets.Bag[padded]
+	}
+	note struct {
+		Text string
+		N    int16
+	}
+	logged struct {
+		Log  []note
+		Sent map[note]bool
+	}
 	circle struct{ R int8 }
 	square struct{ R int8 }
 )
@@ -86,15 +106,18 @@ var figures = []reflect.Type{reflect.TypeFor[circle](), reflect.TypeFor[square](
 var shapes = []func(*dice, size) *trial{
 	edited[numbers], edited[padded], edited[worded], edited[sliced], edited[nested], edited[mapped], edited[deepMaps],
 	edited[tree], edited[drawn], edited[hidden], edited[[4]int64], edited[[][]int], edited[map[int8]string], edited[[2]padded],
+	edited[collected], edited[deepSets], edited[logged],
 }
 
 func randomPlain(d *dice, s size) *trial { return oneOf(d, shapes...)(d, s) }
 
 // program is a plain system, made of Go functions that both checkers call.
 type program[S any] struct {
-	start   func(chooser) S
-	actions []action[S]
-	truthOf func(*S) truth
+	start func(chooser) S
+	// unwanted, if set, rejects an initial state.
+	unwanted func(*S) bool
+	actions  []action[S]
+	truthOf  func(*S) truth
 	// declare and represent are one way of renaming states, for each of the checkers.
 	declare   func(*checker.System[S])
 	represent func(*S)
@@ -108,6 +131,8 @@ type action[S any] struct {
 	do   func(*S, chooser)
 	// fails is its assertion about the result. An action without one makes no choice.
 	fails func(*S) bool
+	// rejects, if set, turns down a result.
+	rejects func(*S) bool
 }
 
 func roll[S any](d dice, s *S) dice { return digest(d, reflect.ValueOf(s).Elem()) }
@@ -153,6 +178,10 @@ func randomEdits[S, Part any](d *dice, guarded bool, part func(*S) *Part) *progr
 		change(&state, given(seed, c.Choose(starts)), min(starts-1, 2), true)
 		return state
 	}}
+	if starts > 2 {
+		first := p.start(&script{answers: []int{0}})
+		p.unwanted = func(state *S) bool { return roll(seed, state) != roll(seed, &first) && rarely(2, roll(seed, state)) }
+	}
 	for range d.between(2, 5) {
 		seed, edits, choices := d.fork(), oneOf(d, 1, 1, 2, 3), oneOf(d, 1, 1, 1, 2, 3)
 		p.add(d, guarded && d.oneIn(2), choices > 1, func(state *S, c chooser) {
@@ -175,6 +204,9 @@ func (p *program[S]) add(d *dice, guarded, chooses bool, do func(*S, chooser)) {
 	if odds := oneOf(d, 20, 2000); chooses {
 		a.fails = func(state *S) bool { return rarely(odds, roll(seed+1, state)) }
 	}
+	if chooses && d.oneIn(2) {
+		a.rejects = func(state *S) bool { return rarely(3, roll(seed+2, state)) }
+	}
 	p.actions = append(p.actions, a)
 }
 
@@ -196,7 +228,13 @@ func (p *program[S]) trial(d *dice, s size) *trial {
 
 func (p *program[S]) build(x exam) checker.Checkable {
 	sys := checker.New[S]()
-	sys.Initial(func(step *checker.Step) S { return p.start(step) })
+	sys.Initial(func(step *checker.Step) S {
+		s := p.start(step)
+		if p.unwanted != nil && p.unwanted(&s) {
+			step.Reject()
+		}
+		return s
+	})
 	for _, a := range p.actions {
 		if a.fails == nil {
 			sys.Action(a.action, a.fairness, a.when, func(s *S) { a.do(s, nil) })
@@ -205,6 +243,9 @@ func (p *program[S]) build(x exam) checker.Checkable {
 		sys.ActionWith(a.action, a.fairness, a.when, func(s *S, step *checker.Step) {
 			a.do(s, step)
 			step.Assert(assertion, !a.fails(s))
+			if a.rejects != nil && a.rejects(s) {
+				step.Reject()
+			}
 		})
 	}
 	if p.declare != nil {
@@ -215,7 +256,11 @@ func (p *program[S]) build(x exam) checker.Checkable {
 }
 
 func (p *program[S]) Initial() (moves []move[*S]) {
-	everyWay(func(c *script) { moves = append(moves, move[*S]{to: p.renamed(new(p.start(c)))}) })
+	everyWay(func(c *script) {
+		if s := new(p.start(c)); p.unwanted == nil || !p.unwanted(s) {
+			moves = append(moves, move[*S]{to: p.renamed(s)})
+		}
+	})
 	return moves
 }
 
@@ -227,6 +272,9 @@ func (p *program[S]) Moves(from *S) (moves []move[*S]) {
 		everyWay(func(c *script) {
 			m := move[*S]{a.label, new(clone(*from))}
 			a.do(m.to, c)
+			if a.rejects != nil && a.rejects(m.to) {
+				return
+			}
 			m.choices, m.failed = fold(c.answers), a.fails != nil && a.fails(m.to)
 			p.renamed(m.to)
 			moves = append(moves, m)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mcheck/checker"
+	"mcheck/checker/sets"
 )
 
 // widening is a state that needs more and more bits as the search gets deeper.
@@ -65,5 +66,52 @@ func randomTickets(d *dice, s size) *trial {
 			t[to] = []checker.Time{0, t[from], slices.Max(t[:]) + 7}[kind]
 		})
 	}
+	return p.trial(d, s)
+}
+
+// diary has logical times wherever a state can: in words, at a fixed length, in a slice that grows, and in a set.
+type diary struct {
+	Now   checker.Time
+	Fixed []checker.Time
+	Log   []checker.Time
+	Seen  sets.Set[checker.Time]
+}
+
+// relabel replaces each time other than zero by its rank.
+func (s *diary) relabel() {
+	order := slices.Compact(slices.Sorted(slices.Values(slices.Concat([]checker.Time{0, s.Now}, s.Fixed, s.Log, slices.Collect(s.Seen.All())))))
+	rank := func(t checker.Time) checker.Time { return checker.Time(slices.Index(order, t)) }
+	s.Now = rank(s.Now)
+	for _, times := range [][]checker.Time{s.Fixed, s.Log} {
+		for i := range times {
+			times[i] = rank(times[i])
+		}
+	}
+	var seen sets.Set[checker.Time]
+	for t := range s.Seen.All() {
+		seen.Add(rank(t))
+	}
+	s.Seen = seen
+}
+
+func randomDiary(d *dice, s size) *trial {
+	p := &program[diary]{
+		start:   func(chooser) diary { return diary{Now: 3, Fixed: []checker.Time{0, 2}} },
+		declare: (*checker.System[diary]).RankTimes, represent: (*diary).relabel,
+	}
+	steps := []func(*diary){
+		func(s *diary) { s.Now += 2 },
+		func(s *diary) { copy(s.Fixed, []checker.Time{s.Now}) },
+		func(s *diary) { s.Fixed = []checker.Time{s.Now}[:len(s.Fixed)%2] },
+		func(s *diary) { s.Fixed = []checker.Time{0, s.Now} },
+		func(s *diary) { s.Log = append(s.Log, s.Now)[len(s.Log)/2:] },
+		func(s *diary) { s.Log = nil },
+		func(s *diary) { s.Seen = sets.Of(s.Now) },
+	}
+	for range d.between(1, 3) {
+		step := oneOf(d, steps...)
+		p.add(d, d.oneIn(3), false, func(s *diary, _ chooser) { step(s) })
+	}
+	p.add(d, false, false, func(s *diary, _ chooser) { steps[0](s) })
 	return p.trial(d, s)
 }

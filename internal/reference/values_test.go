@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 )
 
@@ -23,6 +24,29 @@ func settable(v reflect.Value) reflect.Value {
 	return c
 }
 
+// hasMembers reports whether a value is a set or a bag.
+func hasMembers(v reflect.Value) bool { return v.Type().PkgPath() == "mcheck/checker/sets" }
+
+func members(v reflect.Value) []reflect.Value {
+	return slices.Collect(v.MethodByName("All").Call(nil)[0].Seq())
+}
+
+// membersText writes a set as its members, and a bag as a map to their counts.
+func membersText(v reflect.Value) string {
+	counts := map[string]int{}
+	for _, member := range members(v) {
+		counts[text(member)]++
+	}
+	var items []string
+	for item, count := range counts {
+		if v.MethodByName("Count").IsValid() {
+			item += fmt.Sprint(":", count)
+		}
+		items = append(items, item)
+	}
+	return sorted(items)
+}
+
 // clone returns a copy that shares nothing, has no spare capacity and no nil map.
 func clone[S any](s S) S {
 	detach(reflect.ValueOf(&s).Elem())
@@ -32,7 +56,7 @@ func clone[S any](s S) S {
 func detach(v reflect.Value) reflect.Value {
 	switch v.Kind() {
 	case reflect.Struct:
-		for i := range v.NumField() {
+		for i := 0; i < v.NumField() && !hasMembers(v); i++ {
 			detach(field(v, i))
 		}
 	case reflect.Slice:
@@ -67,6 +91,9 @@ func text(v reflect.Value) string {
 	var items []string
 	switch v.Kind() {
 	case reflect.Struct:
+		if hasMembers(v) {
+			return membersText(v)
+		}
 		for i := range v.NumField() {
 			items = append(items, text(v.Field(i)))
 		}
@@ -109,6 +136,9 @@ func text(v reflect.Value) string {
 func digest(d dice, v reflect.Value) dice {
 	switch v.Kind() {
 	case reflect.Struct:
+		if hasMembers(v) {
+			return givenText(d, text(v))
+		}
 		for i := range v.NumField() {
 			d = digest(d, v.Field(i))
 		}

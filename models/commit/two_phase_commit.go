@@ -1,4 +1,3 @@
-// Package commit holds the protocols for atomic commitment.
 package commit
 
 import (
@@ -17,19 +16,6 @@ var TwoPhase = checker.Model{
 		"can be received any number of times. It is the usual benchmark for model checkers, with 6^n + 4^n + 2^n states.\n" +
 		"Try n=9 for speed, and n=20 with --symmetry.",
 	Build: twoPhaseCommit,
-}
-
-type decision uint8
-
-const (
-	working decision = iota
-	prepared
-	committed
-	aborted
-)
-
-func (d decision) String() string {
-	return [...]string{"working", "prepared", "committed", "aborted"}[d]
 }
 
 type transaction struct {
@@ -71,9 +57,7 @@ func twoPhaseCommit(settings *checker.Settings) checker.Checkable {
 		return func(s *state) bool { return !slices.ContainsFunc(s.Managers, func(m decision) bool { return m != d }) }
 	}
 	sys.Require(
-		properties.Invariant("consistent", func(s *state) bool {
-			return !slices.Contains(s.Managers, committed) || !slices.Contains(s.Managers, aborted)
-		}).Meaning("No manager has committed while another has aborted."),
+		properties.Invariant("consistent", func(s *state) bool { return consistent(s.Managers) }).Meaning(consistency),
 		properties.Reachable("can-commit", all(committed)).Meaning("Every manager can end up committed."),
 		properties.Reachable("can-abort", all(aborted)).Meaning("Every manager can end up aborted."),
 	)

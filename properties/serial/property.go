@@ -21,13 +21,17 @@ func Invariant[S any, H ~[]Op](name string, c Criterion, history func(*S) H) pro
 		}
 		return answer
 	}
+	serializability := c == ConflictSerializable || c == ViewSerializable
+	holds := func(s *S) bool {
+		return serializability && History(history(s)).inCommitOrder() || judge(s).Verdict == Yes
+	}
 	doubt := func(s *S) string {
 		if answer := judge(s); answer.Verdict == Unknown {
 			return "the view test gave up: " + answer.Reason()
 		}
 		return ""
 	}
-	return properties.Invariant(name, func(s *S) bool { return judge(s).Verdict == Yes }).
+	return properties.Invariant(name, holds).
 		Meaning(fmt.Sprintf("The history is always %v.", c)).
 		Explain(func(s *S) string { return fmt.Sprintf("The history is not %v: %s.", c, judge(s).Reason()) }).
 		Doubt(doubt)

@@ -12,6 +12,12 @@ type Reader struct {
 	Maps int
 	// Footprint is what an Encoder would find for the values decoded so far.
 	Footprint Footprint
+	// Empties counts the empty maps and slices that it has decoded, and NilMaps the nil maps among those.
+	Empties, NilMaps int
+	// Copies, if set, varies what it decodes and is told of it.
+	Copies *Copies
+	// Regions, if set, gets all the memory that the decoded values reach.
+	Regions *[]Region
 }
 
 // Uint reads an unsigned number or a length.
@@ -56,12 +62,50 @@ func (r *Reader) Scalar(t *Type) uint64 {
 	return v
 }
 
-// Dynamic reads the type of an interface's value, or nil.
-func (r *Reader) Dynamic() *Type {
+// dynamic reads the type of the value of an interface of type t, or nil.
+func (r *Reader) dynamic(t *Type) *Type {
 	if name := r.Text(); name != "" {
-		return named(name)
+		return t.scope.named(name)
 	}
 	return nil
+}
+
+// Take returns the bytes of the next value, which has type t.
+func (r *Reader) Take(t *Type) string {
+	all := r.Rest
+	r.skip(t, 1)
+	return all[:len(all)-len(r.Rest)]
+}
+
+func (r *Reader) skip(t *Type, count int) {
+	for range count {
+		switch t.Kind {
+		case reflect.String:
+			r.Text()
+		case reflect.Complex128:
+			r.Uint()
+			r.Uint()
+		case reflect.Struct:
+			for i := range t.Fields {
+				r.skip(t.Fields[i].Type, 1)
+			}
+		case reflect.Array:
+			r.skip(t.Elem, t.Len)
+		case reflect.Slice, reflect.Pointer:
+			r.skip(t.Elem, int(r.Uint()))
+		case reflect.Map:
+			for range r.Uint() {
+				r.skip(t.Key, 1)
+				r.skip(t.Elem, 1)
+			}
+		case reflect.Interface:
+			if dynamic := r.dynamic(t); dynamic != nil {
+				r.skip(dynamic, 1)
+			}
+		default:
+			r.Uint()
+		}
+	}
 }
 
 // New returns a pointer to a fresh value with these bytes.
@@ -70,12 +114,13 @@ func (t *Type) New(bytes string) any { return (&Reader{Rest: bytes}).New(t) }
 // New reads a value of type t, and returns a pointer to it.
 func (r *Reader) New(t *Type) any { return r.fresh(t).Addr().Interface() }
 
-// Decode overwrites the value at p with one that shares no writable memory
-// with any other. Its maps are never nil.
+// Decode overwrites the value at p with one that shares no writable memory with any other.
 func (r *Reader) Decode(t *Type, p Pointer) {
+	if t.leaves != nil {
+		r.flat(t, p)
+		return
+	}
 	switch t.Kind {
-	case reflect.String:
-		*At[string](p, 0) = r.Text()
 	case reflect.Complex128:
 		*At[uint64](p, 0), *At[uint64](p, 8) = r.Uint(), r.Uint()
 	case reflect.Struct:
@@ -85,37 +130,101 @@ func (r *Reader) Decode(t *Type, p Pointer) {
 	case reflect.Array:
 		r.elements(t.Elem, p, t.Len)
 	case reflect.Slice:
-		s := At[Slice](p, 0)
-		*s = Slice{}
-		if n := int(r.Uint()); n > 0 {
-			t.reflected(p).Grow(n)
-			s.Len, s.Cap = n, n
-			r.Footprint.add(s.Data, n)
-			r.elements(t.Elem, s.Data, n)
-		}
+		r.slice(t, p)
+		r.Footprint.add(At[Slice](p, 0).Data, At[Slice](p, 0).Cap)
 	case reflect.Pointer:
-		var target Pointer
-		if r.Uint() != 0 {
-			target = reflect.New(t.Elem.Go).UnsafePointer()
-			r.Footprint.add(target, 0)
-			r.Decode(t.Elem, target)
-		}
-		*At[Pointer](p, 0) = target
+		*At[Pointer](p, 0) = r.pointer(t)
+		r.Footprint.add(*At[Pointer](p, 0), 0)
 	case reflect.Map:
-		t.reflected(p).Set(r.entries(t))
+		if t.HasMembers() {
+			r.members(t, At[Members](p, 0))
+		} else {
+			*At[Pointer](p, 0) = r.entries(t)
+			r.Footprint.add(*At[Pointer](p, 0), 0)
+		}
 	case reflect.Interface:
 		t.reflected(p).SetZero()
-		if dynamic := r.Dynamic(); dynamic != nil {
+		if dynamic := r.dynamic(t); dynamic != nil {
 			t.reflected(p).Set(r.fresh(dynamic))
+			r.reach(Region{At: At[[2]Pointer](p, 0)[1]})
 		}
-	default:
-		t.Store(p, r.Scalar(t))
 	}
+}
+
+func (r *Reader) flat(t *Type, p Pointer) {
+	for i := range t.leaves {
+		if leaf := &t.leaves[i]; leaf.Type.Kind == reflect.String {
+			*At[string](p, leaf.Offset) = r.Text()
+		} else {
+			leaf.Type.Store(Add(p, leaf.Offset), r.Scalar(leaf.Type))
+		}
+	}
+}
+
+func (r *Reader) reach(region Region) {
+	if r.Regions != nil {
+		*r.Regions = append(*r.Regions, region)
+	}
+}
+
+// noElements is the array of every slice that is empty and not nil.
+var noElements [1]uint64
+
+func (r *Reader) slice(t *Type, p Pointer) {
+	s, n := At[Slice](p, 0), int(r.Uint())
+	*s = Slice{}
+	if n == 0 && r.givesNil(t) {
+		return
+	}
+	capacity := n + r.Copies.spare(t)
+	if capacity == 0 {
+		s.Data = Pointer(&noElements)
+		return
+	}
+	t.reflected(p).Grow(capacity)
+	s.Len, s.Cap = n, capacity
+	r.elements(t.Elem, s.Data, n)
+	r.reach(Region{s.Data, n * int(t.Elem.Size), t.Elem.Flat})
+	r.Copies.noteArray(t, *s)
+}
+
+func (r *Reader) pointer(t *Type) Pointer {
+	if r.Uint() == 0 {
+		return nil
+	}
+	var target Pointer
+	if t.identity != copied {
+		target = r.identified(t)
+	}
+	if target == nil {
+		target = reflect.New(t.Elem.Go).UnsafePointer()
+		r.Decode(t.Elem, target)
+	} else if t.identity == constant {
+		return target
+	}
+	r.reach(Region{target, int(t.Elem.Size), t.Elem.Flat})
+	return target
+}
+
+func (r *Reader) members(t *Type, members *Members) {
+	*members = Members{}
+	u := t.Universe()
+	for range r.Uint() {
+		m := u.Member(r.Take(t.Key), 0)
+		members.Insert(m)
+		if t.Role == ValueBag {
+			for range r.Scalar(t.Elem) - 1 {
+				m = m.nextCopy()
+				members.Insert(m)
+			}
+		}
+	}
+	r.reach(Region{At: TextAddress(members.high)})
 }
 
 func (r *Reader) elements(elem *Type, p Pointer, n int) {
 	if elem.oneByte() && r.short(n) {
-		r.Rest = r.Rest[copy(bytesAt(p, n), r.Rest):]
+		r.Rest = r.Rest[copy(BytesAt(p, n), r.Rest):]
 		return
 	}
 	for i := range n {
@@ -129,13 +238,16 @@ func (r *Reader) fresh(t *Type) reflect.Value {
 	return v.Elem()
 }
 
-func (r *Reader) entries(t *Type) reflect.Value {
+func (r *Reader) entries(t *Type) Pointer {
 	n := int(r.Uint())
+	if n == 0 && r.givesNil(t) {
+		r.NilMaps++
+		return nil
+	}
 	m := reflect.MakeMapWithSize(t.Go, n)
 	if n > 1 {
 		r.Maps++
 	}
-	r.Footprint.add(m.UnsafePointer(), 0)
 	var few [4][2]reflect.Value
 	pairs := few[:0]
 	for range n {
@@ -149,5 +261,8 @@ func (r *Reader) entries(t *Type) reflect.Value {
 		}
 		m.SetMapIndex(pairs[at][0], pairs[at][1])
 	}
-	return m
+	if r.Regions != nil {
+		*r.Regions = t.MapRegions(*r.Regions, m.UnsafePointer())
+	}
+	return m.UnsafePointer()
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"mcheck/checker/internal/fatal"
 )
 
 // maxNesting bounds the depth of a value, far above any tree that a model keeps.
@@ -18,11 +20,16 @@ type Encoder struct {
 	Maps int
 	// Footprint sums up where the slices, maps and pointers that it has met lie.
 	Footprint Footprint
+	// Errors counts the pointers to errors that it has met and that are not known to be sentinels.
+	Errors int
+	// Copies, if set, is told of what it meets.
+	Copies *Copies
 
 	buf     []byte
+	quiet   bool // the value is not one that the model made, so there is nothing to learn from it
+	foreign bool // inside a pointer that is kept rather than copied
 	regions []region
 	seen    map[Pointer]bool // pointers and maps, once there are too many to wait for the end
-	shared  bool             // regions holds a pointer or a map
 	depth   int
 	entries []entry
 	scratch []byte
@@ -33,6 +40,7 @@ type Encoder struct {
 type region struct {
 	start, end uintptr
 	exclusive  bool
+	place      *place // of a slice
 	path       string
 }
 
@@ -42,21 +50,29 @@ type entry struct{ start, end int }
 // Encode returns the bytes of the value at p, which are good until the next
 // call. It panics with an *Error if the value cannot be state.
 func (e *Encoder) Encode(t *Type, p Pointer) []byte {
-	if problem := e.walk(t, p, nil); problem != nil {
-		panic(e.walk(t, p, []string{t.Name()}))
+	return e.encode(t, p, false)
+}
+
+func (e *Encoder) encode(t *Type, p Pointer, quiet bool) []byte {
+	if problem := e.walk(t, p, nil, quiet); problem != nil {
+		fatal.Panic(e.walk(t, p, []string{t.Name()}, quiet))
 	}
 	return e.buf
 }
 
 // Equal reports whether the value at p has these bytes.
 func (e *Encoder) Equal(t *Type, p Pointer, bytes string) bool {
-	return string(e.Encode(t, p)) == bytes
+	return string(e.encode(t, p, true)) == bytes
 }
+
+// Bytes returns the bytes of a value that was decoded, as opposed to one that the model has made.
+func (e *Encoder) Bytes(t *Type, p Pointer) string { return string(e.encode(t, p, true)) }
 
 // Begin starts on the pieces of one value, for a caller that encodes only some of them.
 func (e *Encoder) Begin() {
 	e.buf, e.regions, e.entries = e.buf[:0], e.regions[:0], e.entries[:0]
-	e.seen, e.path, e.shared, e.depth = nil, nil, false, 0
+	e.seen, e.path, e.foreign, e.depth = nil, nil, false, 0
+	e.quiet = e.Copies != nil && e.Copies.Varied()
 }
 
 // Piece returns the bytes of one piece, which are good until the next Begin. If
@@ -64,35 +80,55 @@ func (e *Encoder) Begin() {
 func (e *Encoder) Piece(t *Type, p Pointer) (string, bool) {
 	start := len(e.buf)
 	err := e.value(t, p)
-	return view(e.buf[start:]), err == nil
+	return View(e.buf[start:]), err == nil
 }
 
 // Skip notes memory of the value that is in no piece.
-func (e *Encoder) Skip(p Pointer, size uintptr) {
-	if e.shared {
-		e.claim(p, size, false)
-	}
-}
+func (e *Encoder) Skip(p Pointer, size int) { e.claim(p, uintptr(size), nil, false) }
 
 // End reports whether the pieces are free of sharing.
-func (e *Encoder) End() bool { return e.overlap() == nil }
+func (e *Encoder) End() bool {
+	for range e.overlaps {
+		return false
+	}
+	return true
+}
 
 // walk encodes the value. Paths cost time, so they are kept only on a second
 // walk, after the first has found a fault.
-func (e *Encoder) walk(t *Type, p Pointer, path []string) *Error {
+func (e *Encoder) walk(t *Type, p Pointer, path []string, quiet bool) *Error {
 	e.Begin()
-	e.path = path
-	e.claim(p, t.Size, false)
+	e.path, e.quiet = path, e.quiet || quiet
+	e.claim(p, t.Size, nil, false)
 	if err := e.value(t, p); err != nil {
-		return cmp.Or(e.overlap(), err)
+		return cmp.Or(e.sharing(), err)
 	}
-	return e.overlap()
+	return e.sharing()
+}
+
+// AppendFlat appends the bytes of the value at p, whose type is flat.
+func (t *Type) AppendFlat(buf []byte, p Pointer) []byte {
+	if t.leaves == nil {
+		e := Encoder{buf: buf}
+		_ = e.value(t, p) // a flat value has nothing to refuse
+		return e.buf
+	}
+	for i := range t.leaves {
+		if leaf := &t.leaves[i]; leaf.Type.Kind == reflect.String {
+			buf = appendString(buf, *At[string](p, leaf.Offset))
+		} else {
+			buf = leaf.Type.appendScalar(buf, leaf.Type.Load(Add(p, leaf.Offset)))
+		}
+	}
+	return buf
 }
 
 func (e *Encoder) value(t *Type, p Pointer) *Error {
+	if t.leaves != nil {
+		e.buf = t.AppendFlat(e.buf, p)
+		return nil
+	}
 	switch t.Kind {
-	case reflect.String:
-		e.buf = appendString(e.buf, *At[string](p, 0))
 	case reflect.Complex128:
 		e.buf = binary.AppendUvarint(binary.AppendUvarint(e.buf, *At[uint64](p, 0)), *At[uint64](p, 8))
 	case reflect.Struct:
@@ -108,27 +144,31 @@ func (e *Encoder) value(t *Type, p Pointer) *Error {
 		s := At[Slice](p, 0)
 		e.buf = binary.AppendUvarint(e.buf, uint64(s.Len))
 		e.Footprint.add(s.Data, s.Cap)
-		e.claim(s.Data, uintptr(s.Len)*t.Elem.Size, false)
+		e.noteSlice(t, s)
+		e.claim(s.Data, uintptr(s.Len)*t.Elem.Size, t.place, false)
 		return e.elements(t.Elem, s.Data, s.Len)
 	case reflect.Pointer:
 		return e.pointer(t, *At[Pointer](p, 0))
 	case reflect.Map:
+		if t.HasMembers() {
+			e.members(t, At[Members](p, 0))
+			return nil
+		}
 		return e.entriesOf(t, p)
 	case reflect.Interface:
-		return e.dynamic(t.reflected(p).Elem())
-	default:
-		e.buf = t.appendScalar(e.buf, t.Load(p))
+		return e.dynamic(t.scope, t.reflected(p).Elem())
 	}
 	return nil
 }
 
 // inside encodes a field, or else the element at an index.
 func (e *Encoder) inside(t *Type, p Pointer, field string, index int) *Error {
-	if t.Scalar() {
-		e.buf = t.appendScalar(e.buf, t.Load(p))
+	if t.leaves != nil {
+		e.buf = t.AppendFlat(e.buf, p)
 		return nil
 	}
-	if e.depth++; e.depth > maxNesting {
+	e.depth++
+	if e.depth > maxNesting {
 		return &Error{e.where(), "contains itself, or is nested more than 100,000 deep"}
 	}
 	if e.path != nil {
@@ -145,8 +185,8 @@ func (e *Encoder) inside(t *Type, p Pointer, field string, index int) *Error {
 }
 
 func (e *Encoder) elements(elem *Type, p Pointer, n int) *Error {
-	if elem.oneByte() && (&Reader{Rest: view(bytesAt(p, n))}).short(n) {
-		e.buf = append(e.buf, bytesAt(p, n)...)
+	if elem.oneByte() && (&Reader{Rest: View(BytesAt(p, n))}).short(n) {
+		e.buf = append(e.buf, BytesAt(p, n)...)
 		return nil
 	}
 	for i := range n {
@@ -164,7 +204,14 @@ func (e *Encoder) pointer(t *Type, target Pointer) *Error {
 	}
 	e.buf = append(e.buf, 1)
 	e.Footprint.add(target, 0)
-	if !e.claim(target, t.Elem.Size, true) {
+	if t.identity != copied {
+		return e.identified(t, target)
+	}
+	return e.target(t, target)
+}
+
+func (e *Encoder) target(t *Type, target Pointer) *Error {
+	if !e.claim(target, t.Elem.Size, nil, true) {
 		return &Error{}
 	}
 	return e.value(t.Elem, target)
@@ -174,10 +221,11 @@ func (e *Encoder) entriesOf(t *Type, p Pointer) *Error {
 	m := t.reflected(p)
 	e.buf = binary.AppendUvarint(e.buf, uint64(m.Len()))
 	e.Footprint.add(m.UnsafePointer(), 0)
-	if !m.IsNil() && !e.claim(m.UnsafePointer(), 1, true) {
+	if !m.IsNil() && !e.claim(m.UnsafePointer(), 1, nil, true) {
 		return &Error{}
 	}
 	if m.Len() == 0 {
+		e.noteEmpty(t, m.IsNil())
 		return nil
 	}
 	key, value := reflect.New(t.Key.Go), reflect.New(t.Elem.Go)
@@ -206,10 +254,23 @@ func (e *Encoder) entriesOf(t *Type, p Pointer) *Error {
 	return nil
 }
 
+func (e *Encoder) members(t *Type, members *Members) {
+	var few [32]*Member
+	sorted := slices.AppendSeq(few[:0], members.distinct())
+	slices.SortFunc(sorted, func(a, b *Member) int { return cmp.Compare(a.bytes, b.bytes) })
+	e.buf = binary.AppendUvarint(e.buf, uint64(len(sorted)))
+	for _, m := range sorted {
+		e.buf = append(e.buf, m.bytes...)
+		if t.Role == ValueBag {
+			e.buf = binary.AppendVarint(e.buf, int64(members.Copies(m)))
+		}
+	}
+}
+
 // sortEntries puts adjacent stretches of buf in order, and returns scratch for reuse.
 func sortEntries(buf []byte, entries []entry, scratch []byte) []byte {
 	start := entries[0].start
-	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(view(buf[a.start:a.end]), view(buf[b.start:b.end])) })
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(View(buf[a.start:a.end]), View(buf[b.start:b.end])) })
 	scratch = scratch[:0]
 	for _, en := range entries {
 		scratch = append(scratch, buf[en.start:en.end]...)
@@ -218,12 +279,12 @@ func sortEntries(buf []byte, entries []entry, scratch []byte) []byte {
 	return scratch
 }
 
-func (e *Encoder) dynamic(v reflect.Value) *Error {
+func (e *Encoder) dynamic(scope *Scope, v reflect.Value) *Error {
 	if !v.IsValid() {
 		e.buf = append(e.buf, 0)
 		return nil
 	}
-	t, err := Of(v.Type())
+	t, err := scope.Of(v.Type())
 	if err != nil {
 		return &Error{e.where(), fmt.Sprintf("holds a %s: %v", v.Type(), err)}
 	}

@@ -63,7 +63,25 @@ func (t *Type) reflected(p Pointer) reflect.Value { return reflect.NewAt(t.Go, p
 // oneByte reports whether the type's values below 128 are their own encoding.
 func (t *Type) oneByte() bool { return t.Kind == reflect.Uint8 || t.Kind == reflect.Bool }
 
-func bytesAt(p Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
+// BytesAt returns the memory at p.
+func BytesAt(p Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
 
-// view reads bytes as a string that must not outlive them.
-func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+// View reads bytes as a string that must not outlive them.
+func View(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// TextAddress returns the address of a string's bytes.
+func TextAddress(s string) Pointer { return Pointer(unsafe.StringData(s)) }
+
+// sizeOf is a constant in the code that is compiled for each T.
+func sizeOf[T any](p *T) uintptr { return unsafe.Sizeof(*p) }
+
+// Region is memory that a decoded value reaches. One of size 0 only keeps its object alive.
+type Region struct {
+	At   Pointer
+	Size int
+	// Flat is set if it holds only scalars and strings.
+	Flat bool
+}
+
+// Bytes returns the memory itself.
+func (r *Region) Bytes() []byte { return BytesAt(r.At, r.Size) }

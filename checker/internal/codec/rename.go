@@ -49,7 +49,7 @@ func (n Renaming) Append(buf []byte, t *Type, r *Reader) []byte {
 	case reflect.Map:
 		return n.entries(buf, t, r)
 	case reflect.Interface:
-		if dynamic := r.Dynamic(); dynamic != nil {
+		if dynamic := r.dynamic(t); dynamic != nil {
 			return n.Append(appendString(buf, dynamic.dynamicName()), dynamic, r)
 		}
 		return append(buf, 0)

@@ -57,9 +57,9 @@ func (names Names) structure(t *Type, p Pointer) traces.Value {
 		}
 		return traces.Value{}
 	case reflect.Map:
-		return names.entries(t, t.reflected(p))
+		return names.entries(t, p)
 	case reflect.Interface:
-		return names.dynamic(t.reflected(p).Elem())
+		return names.dynamic(t.scope, t.reflected(p).Elem())
 	}
 	return names.scalar(t, p)
 }
@@ -118,11 +118,23 @@ func (names Names) copied(t *Type, v reflect.Value) traces.Value {
 	return names.value(t, addressable.UnsafePointer())
 }
 
-func (names Names) entries(t *Type, m reflect.Value) traces.Value {
-	var pairs [][2]traces.Value
-	for key, value := range m.Seq2() {
+func (names Names) pairs(t *Type, p Pointer) (pairs [][2]traces.Value) {
+	if t.HasMembers() {
+		members := At[Members](p, 0)
+		for m := range members.distinct() {
+			count := traces.Value{Kind: traces.Int, Text: strconv.Itoa(members.Copies(m))}
+			pairs = append(pairs, [2]traces.Value{names.Show(t.Key, m.bytes), count})
+		}
+		return pairs
+	}
+	for key, value := range t.reflected(p).Seq2() {
 		pairs = append(pairs, [2]traces.Value{names.copied(t.Key, key), names.copied(t.Elem, value)})
 	}
+	return pairs
+}
+
+func (names Names) entries(t *Type, p Pointer) traces.Value {
+	pairs := names.pairs(t, p)
 	slices.SortFunc(pairs, func(a, b [2]traces.Value) int { return slices.CompareFunc(a[:], b[:], compareValues) })
 	shown, each := traces.Value{Kind: traces.Map}, 2
 	if t.Elem.Size == 0 {
@@ -144,11 +156,11 @@ func compareValues(a, b traces.Value) int {
 }
 
 // dynamic shows an interface's value with its type, which is part of the state.
-func (names Names) dynamic(v reflect.Value) traces.Value {
+func (names Names) dynamic(scope *Scope, v reflect.Value) traces.Value {
 	if !v.IsValid() {
 		return traces.Value{}
 	}
-	t, _ := Of(v.Type()) // it was encoded, so it has a plan
+	t, _ := scope.Of(v.Type()) // it was encoded, so it has a plan
 	shown := names.copied(t, v)
 	switch {
 	case shown.Kind == traces.Record:

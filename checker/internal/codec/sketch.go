@@ -102,7 +102,7 @@ func (k *Sketch) Value(t *Type, r *Reader, place uint64) (outline uint64) {
 		}
 		return outline
 	case reflect.Interface:
-		if dynamic := r.Dynamic(); dynamic != nil {
+		if dynamic := r.dynamic(t); dynamic != nil {
 			return Digest(k.Value(dynamic, r, place), dynamic.dynamicName())
 		}
 		return 0
@@ -148,16 +148,4 @@ func (k *Sketch) perID(elem *Type, r *Reader, place uint64) (outline uint64) {
 		}
 	}
 	return outline
-}
-
-// MayHoldIDs reports whether a renaming of IDs can change a value of the type.
-func (t *Type) MayHoldIDs() bool { return t.mayHoldIDs(map[*Type]bool{}) }
-
-func (t *Type) mayHoldIDs(seen map[*Type]bool) bool {
-	if t == nil || seen[t] {
-		return false
-	}
-	seen[t] = true
-	return t.Role == ID || t.Role == Set || t.Role == PerID || t.Kind == reflect.Interface || t.Elem.mayHoldIDs(seen) || t.Key.mayHoldIDs(seen) ||
-		slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.mayHoldIDs(seen) })
 }

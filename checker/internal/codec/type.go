@@ -5,12 +5,13 @@ package codec
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 )
 
-// Role marks the types of package checker that renamings and traces understand.
+// Role marks the types of the public API that renamings and traces understand.
 type Role uint8
 
 // The roles.
@@ -20,6 +21,10 @@ const (
 	Set
 	PerID
 	Time
+	// ValueSet and ValueBag lie in memory as Members. Their Kind is Map, and their
+	// bytes are those of a map from each member to nothing, or to its count.
+	ValueSet
+	ValueBag
 )
 
 // Type is the plan for encoding one Go type.
@@ -32,6 +37,13 @@ type Type struct {
 	Key    *Type
 	Len    int // of an array
 	Fields []Field
+	// Flat is set if the type is all scalars and strings.
+	Flat bool
+
+	scope    *Scope
+	place    *place   // of a slice or map, in a scope that keeps facts
+	identity identity // of a pointer
+	leaves   []Field  // the scalars and strings of a flat type, unless there are very many
 
 	naming sync.Once
 	name   string
@@ -52,36 +64,16 @@ type Error struct {
 func (e *Error) Error() string { return e.Path + " " + e.Problem }
 
 var (
-	compiling sync.Mutex
 	ambiguous atomic.Bool
-	byGoType  sync.Map // reflect.Type to *Type
-	byName    sync.Map // string to *Type
+	byName    sync.Map // string to the reflect.Type of a dynamic type
 )
-
-// Of returns the plan for t, or an *Error naming a field that cannot be state.
-func Of(t reflect.Type) (*Type, error) {
-	if known, ok := byGoType.Load(t); ok {
-		return known.(*Type), nil
-	}
-	compiling.Lock()
-	defer compiling.Unlock()
-	fresh := map[reflect.Type]*Type{}
-	plan, err := compile(t, shortName(t), fresh)
-	if err != nil {
-		return nil, err
-	}
-	for goType, plan := range fresh {
-		byGoType.Store(goType, plan)
-	}
-	return plan, nil
-}
 
 // dynamicName returns the name by which bytes say that an interface holds this type.
 func (t *Type) dynamicName() string {
 	t.naming.Do(func() {
 		// Types declared inside different functions can share a name.
 		for t.name = t.Go.String(); ; t.name += "'" {
-			if _, taken := byName.LoadOrStore(t.name, t); !taken {
+			if owner, _ := byName.LoadOrStore(t.name, t.Go); owner == t.Go {
 				return
 			}
 			ambiguous.Store(true)
@@ -93,13 +85,14 @@ func (t *Type) dynamicName() string {
 // Ambiguous reports whether the name of some dynamic type depends on when it was first met.
 func Ambiguous() bool { return ambiguous.Load() }
 
-// Unmet is the panic on bytes that name a dynamic type which this process has never encoded.
+// Unmet is the panic on bytes that name a dynamic type or a sentinel which this process has never encoded.
 type Unmet string
 
-// Known reports whether bytes that name this dynamic type can be decoded.
+// Known reports whether bytes that were Unmet can now be decoded.
 func Known(name string) bool {
-	_, ok := byName.Load(name)
-	return ok
+	_, isType := byName.Load(name)
+	_, isPointer := metPointers.Load(name)
+	return isType || isPointer
 }
 
 // Name is the type's name without its package.
@@ -116,69 +109,26 @@ func shortName(t reflect.Type) string {
 	return "state"
 }
 
-func compile(t reflect.Type, path string, fresh map[reflect.Type]*Type) (plan *Type, err error) {
-	if known, ok := byGoType.Load(t); ok {
-		return known.(*Type), nil
-	}
-	if plan = fresh[t]; plan != nil {
-		return plan, nil
-	}
-	plan = &Type{Go: t, Kind: t.Kind(), Size: t.Size(), Role: roleOf(t)}
-	fresh[t] = plan
-	switch t.Kind() {
-	case reflect.Func:
-		err = &Error{path, "is a func, which cannot be state; store a name or a number that selects the behaviour"}
-	case reflect.Chan:
-		err = &Error{path, "is a channel, which cannot be state; use a slice, or send messages with package process"}
-	case reflect.UnsafePointer:
-		err = &Error{path, "is an unsafe.Pointer, which cannot be state"}
-	case reflect.Array:
-		plan.Len = t.Len()
-		plan.Elem, err = compile(t.Elem(), path+"[i]", fresh)
-	case reflect.Slice:
-		plan.Elem, err = compile(t.Elem(), path+"[i]", fresh)
-	case reflect.Pointer:
-		plan.Elem, err = compile(t.Elem(), path, fresh)
-	case reflect.Map:
-		if plan.Key, err = compile(t.Key(), path+"[key]", fresh); err == nil {
-			plan.Elem, err = compile(t.Elem(), path+"[key]", fresh)
-		}
-	case reflect.Struct:
-		err = plan.compileFields(path, fresh)
-	}
-	return plan, err
-}
-
-func (t *Type) compileFields(path string, fresh map[reflect.Type]*Type) error {
-	for f := range t.Go.Fields() {
-		plan, err := compile(f.Type, path+"."+f.Name, fresh)
-		if err != nil {
-			return err
-		}
-		if f.Name != "_" {
-			t.Fields = append(t.Fields, Field{f.Name, f.Offset, plan})
-		}
-	}
-	return nil
-}
-
-func roleOf(t reflect.Type) Role {
-	if t.PkgPath() != "mcheck/checker" {
-		return Plain
-	}
-	return map[string]Role{"ID": ID, "Set": Set, "PerID": PerID, "Time": Time}[shortName(t)]
-}
-
 // Signed reports whether the type is a signed integer.
 func (t *Type) Signed() bool { return t.Kind >= reflect.Int && t.Kind <= reflect.Int64 }
 
 // Scalar reports whether the type is a boolean or a number that fits in a word.
 func (t *Type) Scalar() bool { return t.Kind >= reflect.Bool && t.Kind <= reflect.Complex64 }
 
-func named(name string) *Type {
-	plan, ok := byName.Load(name)
-	if !ok {
-		panic(Unmet(name))
+// HasMembers reports whether the type lies in memory as Members.
+func (t *Type) HasMembers() bool { return t.Role >= ValueSet }
+
+// MayHoldIDs reports whether a renaming of IDs can change a value of the type.
+func (t *Type) MayHoldIDs() bool { return t.mayHold(map[*Type]bool{}, ID, Set, PerID) }
+
+// MayHoldTimes reports whether a renaming of times can change a value of the type.
+func (t *Type) MayHoldTimes() bool { return t.mayHold(map[*Type]bool{}, Time) }
+
+func (t *Type) mayHold(seen map[*Type]bool, roles ...Role) bool {
+	if t == nil || seen[t] {
+		return false
 	}
-	return plan.(*Type)
+	seen[t] = true
+	return slices.Contains(roles, t.Role) || t.Kind == reflect.Interface || t.Elem.mayHold(seen, roles...) || t.Key.mayHold(seen, roles...) ||
+		slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.mayHold(seen, roles...) })
 }

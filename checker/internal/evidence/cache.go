@@ -12,7 +12,9 @@ import (
 type stepCache struct {
 	*Player
 	machine model.Machine
-	root    *node // its steps make the initial states
+	root    *node        // its steps make the initial states
+	initial []model.Step // those: the first few, which a shorter run may start with, and then the run's own
+	ordinal int          // that of the run's own
 	nodes   map[string]*node
 	key     []byte
 
@@ -95,7 +97,7 @@ func (a *stepCache) steps(n *node) []model.Step {
 		a.expanded, a.held = a.expanded[:0], 0
 	}
 	if n == a.root {
-		n.steps = a.machine.Initial()
+		n.steps = a.initial
 	} else {
 		n.steps = a.machine.Steps(n.state)
 	}

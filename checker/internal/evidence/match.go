@@ -45,7 +45,7 @@ func (t *Trail) End() *Run {
 func (p *Player) After(t *Trail) []model.Step {
 	p.Check()
 	if t == nil {
-		return p.Initial()
+		return slices.Collect(p.Initial())
 	}
 	return p.Steps(t.Step.To)
 }

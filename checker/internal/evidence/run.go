@@ -72,11 +72,27 @@ func (p *Player) Follow(path *graph.Path) *Run {
 		}
 		run.Steps = append(run.Steps, steps[i])
 	}
-	take(p.Initial(), path.Initial)
+	take(p.someInitial(0, path.Initial), 0)
 	for _, edge := range path.Edges {
 		take(p.Steps(run.Steps[run.Last()].To), edge)
 	}
 	return run
+}
+
+// someInitial returns the first few initial steps, and then the one with an ordinal if that is not among them.
+func (p *Player) someInitial(few, ordinal int) (steps []model.Step) {
+	i := 0
+	for step := range p.Initial() {
+		p.Check()
+		if i < few || i == ordinal {
+			steps = append(steps, step)
+		}
+		i++
+		if i >= few && i > ordinal {
+			break
+		}
+	}
+	return steps
 }
 
 // Mismatch stops a replay that disagrees with the search.

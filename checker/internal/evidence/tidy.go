@@ -67,8 +67,14 @@ func (d draft) asRun() *Run {
 	return run
 }
 
-func (d draft) asPath() *graph.Path {
+// mostInitial is how many initial states a shorter run may choose among.
+const mostInitial = 1 << 12
+
+func (e *editor) asPath(d draft) *graph.Path {
 	path := &graph.Path{Initial: d.moves[0].index, Edges: make([]int, d.last()), Loop: d.loop}
+	if path.Initial == mostInitial {
+		path.Initial = e.ordinal
+	}
 	for i, m := range d.moves[1:] {
 		path.Edges[i] = m.index
 	}
@@ -76,7 +82,8 @@ func (d draft) asPath() *graph.Path {
 }
 
 func (e *editor) edit(path *graph.Path, short bool) {
-	e.run = draft{[]*move{e.take(e.root, path.Initial)}, path.Loop}
+	e.initial, e.ordinal = e.someInitial(mostInitial, path.Initial), path.Initial
+	e.run = draft{[]*move{e.take(e.root, min(path.Initial, mostInitial))}, path.Loop}
 	for _, edge := range path.Edges {
 		e.run.moves = append(e.run.moves, e.take(e.run.moves[e.run.last()].to, edge))
 	}
@@ -106,7 +113,7 @@ func (e *editor) offer(d draft) bool {
 	}
 	e.limit = max(e.limit, min(e.ceiling, e.limit+e.prize*(e.run.last()-d.last())))
 	e.run, e.spent = d, e.spent+len(d.moves)/8
-	e.best.Store(d.asPath())
+	e.best.Store(e.asPath(d))
 	return true
 }
 

@@ -20,7 +20,7 @@ import (
 func pathOf(t *testing.T, prog *model.Program, steps string) *graph.Path {
 	t.Helper()
 	p, path := evidence.NewPlayer(prog), &graph.Path{Loop: -1}
-	at := p.Initial()[0].To
+	at := slices.Collect(p.Initial())[0].To
 	for name := range strings.SplitSeq(steps, ", ") {
 		if name == "|" {
 			path.Loop = len(path.Edges)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/fatal"
 )
 
 // Site is a function of the user's.
@@ -33,12 +34,12 @@ func (f *Fault) Error() string {
 
 // Failf stops the model with a Fault, placed at the innermost call of the user's.
 func Failf(format string, args ...any) {
-	panic(&Fault{Message: fmt.Sprintf(format, args...)})
+	fatal.Panic(&Fault{Message: fmt.Sprintf(format, args...)})
 }
 
 // Failf stops the model with a Fault about this function.
 func (s *Site) Failf(format string, args ...any) {
-	panic(&Fault{Message: s.What + " " + fmt.Sprintf(format, args...), File: s.File, Line: s.Line})
+	fatal.Panic(&Fault{Message: s.What + " " + fmt.Sprintf(format, args...), File: s.File, Line: s.Line})
 }
 
 // Here returns a Site for the innermost call of the user's.
@@ -86,7 +87,11 @@ type Signal interface{ EngineSignal() }
 func (c *Cursor) Catch(f func()) (fault *Fault) {
 	returned := false
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if first := fatal.Caught(); first != nil {
+			r = first // the model recovered it, and went on
+		}
+		if r != nil {
 			fault = c.explain(r)
 		} else if !returned && c.Quit == nil {
 			c.Quit = c.explain(&Fault{Message: "called runtime.Goexit, as t.Fatal does; it must return or panic"})

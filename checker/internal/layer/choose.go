@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"mcheck/checker/internal/fatal"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/internal/base/words"
@@ -20,11 +21,13 @@ type Chooser struct {
 	program   *model.Program
 	tracing   bool
 	forbidden bool
+	rejected  bool
 	failed    []int // the assertions that failed in this run
 	note      string
 
 	taken, limits []int
 	at, runs      int
+	unlimited     bool
 }
 
 // NewChooser returns a chooser for the steps of a program.
@@ -33,11 +36,21 @@ func NewChooser(prog *model.Program, cursor *guard.Cursor) *Chooser {
 }
 
 // Begin starts on a new step.
-func (c *Chooser) Begin() { c.taken, c.limits, c.runs = c.taken[:0], c.limits[:0], 0 }
+func (c *Chooser) Begin() {
+	c.taken, c.limits, c.runs = c.taken[:0], c.limits[:0], 0
+	c.forbidden, c.unlimited = false, false
+}
+
+// BeginUnlimited is Begin for a caller that does not hold all the outcomes at once.
+func (c *Chooser) BeginUnlimited() {
+	c.Begin()
+	c.unlimited = true
+}
 
 // Next moves to the next combination, and reports whether there is one.
 func (c *Chooser) Next() bool {
 	if c.runs > 0 {
+		fatal.Resume()
 		if c.at < len(c.taken) {
 			c.unsteady()
 		}
@@ -50,14 +63,34 @@ func (c *Chooser) Next() bool {
 		c.taken, c.limits = c.taken[:last+1], c.limits[:last+1]
 		c.taken[last]++
 	}
-	if c.runs++; c.runs > maxOutcomes {
+	c.runs++
+	if c.runs > maxOutcomes && !c.unlimited {
 		guard.Failf("has more than %s outcomes; spread its choices over several steps", words.Number(maxOutcomes))
 	}
-	c.at, c.failed, c.note = 0, nil, ""
+	c.Again()
 	return true
 }
 
-// Forbid makes choosing a fault, while a guard runs.
+// Again starts another run with the same choices.
+func (c *Chooser) Again() {
+	c.at, c.rejected = 0, false
+	if c.failed != nil || c.note != "" {
+		c.failed, c.note = nil, ""
+	}
+}
+
+// Reject discards this run. Its later choices do not branch.
+func (c *Chooser) Reject() {
+	if c.forbidden {
+		guard.Failf("has a guard that rejects a choice; return false instead")
+	}
+	c.rejected = true
+}
+
+// Rejected reports whether this run is no outcome of the step.
+func (c *Chooser) Rejected() bool { return c.rejected }
+
+// Forbid makes it a fault to choose, reject or fail an assertion, while a guard runs.
 func (c *Chooser) Forbid(forbidden bool) { c.forbidden = forbidden }
 
 // Choose returns each of 0 to n-1 in some run.
@@ -65,6 +98,8 @@ func (c *Chooser) Choose(n int) int {
 	switch {
 	case c.forbidden:
 		guard.Failf("has a guard that makes a choice; only its step may do that")
+	case c.rejected:
+		return 0
 	case n < 1:
 		guard.Failf("chooses among nothing; guard it so that there is always something to choose")
 	case c.at > maxOutcomes:
@@ -110,6 +145,9 @@ func (c *Chooser) Assert(name string, ok bool) {
 	i := slices.IndexFunc(c.program.Properties, func(p model.Property) bool { return p.Name == name })
 	if i < 0 || c.program.Properties[i].Kind != properties.KindAssertion {
 		guard.Failf("asserts %q, which is not declared; add Require(properties.Assertion[...](%[1]q))", name)
+	}
+	if !ok && c.forbidden {
+		guard.Failf("has a guard in which the assertion %q fails; only a step may assert, so move it there", name)
 	}
 	if !ok && !slices.Contains(c.failed, i) {
 		c.failed = append(c.failed, i)

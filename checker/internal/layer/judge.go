@@ -1,6 +1,7 @@
 package layer
 
 import (
+	"mcheck/checker/internal/fatal"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
@@ -32,14 +33,18 @@ func (j *Judge) HoldsAfter(condition int) bool { return j.holds(condition, j.Mov
 func (j *Judge) holds(condition int, view any) bool {
 	c := &j.Program.Conditions[condition]
 	j.Cursor.At = &c.Site
-	return c.Holds(view)
+	holds := c.Holds(view)
+	fatal.Resume()
+	return holds
 }
 
 // Allows implements model.Expander.
 func (j *Judge) Allows(property int) bool {
 	p := &j.Program.Properties[property]
 	j.Cursor.At = &p.Site
-	return p.Allows(j.Move)
+	allows := p.Allows(j.Move)
+	fatal.Resume()
+	return allows
 }
 
 // Mark implements model.Expander.

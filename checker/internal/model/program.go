@@ -7,6 +7,9 @@
 package model
 
 import (
+	"iter"
+
+	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/tables"
@@ -40,6 +43,9 @@ type Program struct {
 	TimeoutsPassHeldMessages bool
 	// Symmetry has no groups unless the model declares some.
 	Symmetry Symmetry
+
+	// Scope has the plans of the system's types.
+	Scope *codec.Scope
 
 	NewMachine func(*guard.Cursor) Machine
 	// NewExpander returns an expander for keys of so many words.
@@ -149,8 +155,9 @@ type Origins struct {
 // Machine runs a system's own functions, for one goroutine. Its methods panic
 // when the model is at fault; see Catch.
 type Machine interface {
-	// Initial and Steps list steps in an order that depends on the model alone.
-	Initial() []Step
+	// Initial and Steps give steps in an order that depends on the model alone.
+	// There may be millions of initial ones, so Initial makes them one at a time.
+	Initial() iter.Seq[Step]
 	Steps(State) []Step
 	// View returns the state as the user's predicates take it. It must not be
 	// changed, and is good until the next View with that slot, 0 or 1. With the

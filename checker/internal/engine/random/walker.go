@@ -100,7 +100,7 @@ func (w *walker) finding() *finding {
 // start puts the walker in an initial state.
 func (w *walker) start() {
 	if w.initial == nil {
-		w.initial = w.search.Program.NewMachine(&w.cursor).Initial()
+		w.initial = slices.Collect(w.search.Program.NewMachine(&w.cursor).Initial())
 	}
 	w.path.Initial = int(w.mix.below(uint64(len(w.initial))))
 	w.moveTo(w.initial[w.path.Initial].To)

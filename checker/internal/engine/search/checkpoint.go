@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -23,7 +24,7 @@ type keeper interface {
 	// around runs the whole exploration.
 	around(explore func())
 	// resume takes up a saved search of a model with these initial states, and reports whether there is one.
-	resume(initial []model.Step) bool
+	resume(initial iter.Seq[[]model.Step]) bool
 	// beforeRound saves if that is due. closed says that the search has met a limit.
 	beforeRound(closed bool)
 	save()
@@ -36,12 +37,12 @@ type keeper interface {
 // noKeeper is the keeper of a search without a checkpoint.
 type noKeeper struct{}
 
-func (noKeeper) around(explore func())    { explore() }
-func (noKeeper) resume([]model.Step) bool { return false }
-func (noKeeper) beforeRound(bool)         {}
-func (noKeeper) save()                    {}
-func (noKeeper) seal()                    {}
-func (noKeeper) makeRoom()                {}
+func (noKeeper) around(explore func())              { explore() }
+func (noKeeper) resume(iter.Seq[[]model.Step]) bool { return false }
+func (noKeeper) beforeRound(bool)                   {}
+func (noKeeper) save()                              {}
+func (noKeeper) seal()                              {}
+func (noKeeper) makeRoom()                          {}
 
 // checkpointer is the keeper of a search with a checkpoint.
 type checkpointer struct {
@@ -212,7 +213,7 @@ func (c *checkpointer) saveValues() {
 	}
 }
 
-func (c *checkpointer) resume(initial []model.Step) bool {
+func (c *checkpointer) resume(initial iter.Seq[[]model.Step]) bool {
 	state := c.dir.State
 	c.digest.Initial = digestInitial(initial)
 	c.record.Update(func(out *engine.Outcome) { out.Restarted = c.dir.Restarted })

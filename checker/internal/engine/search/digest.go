@@ -2,6 +2,7 @@ package search
 
 import (
 	"hash/fnv"
+	"iter"
 	"math/bits"
 
 	"mcheck/checker/internal/codec"
@@ -31,16 +32,18 @@ func nextSampled(state int) int {
 	return state + 1<<(bits.Len(uint(state))-1-digestEachBits)
 }
 
-func digestInitial(initial []model.Step) uint64 {
+func digestInitial(rounds iter.Seq[[]model.Step]) uint64 {
 	h := fnv.New64a()
 	var buffer []byte
-	for i := range initial {
-		for _, part := range initial[i].To {
-			buffer = codec.AppendText(buffer[:0], part)
-			h.Write(buffer)
-		}
-		for _, property := range initial[i].Failed {
-			h.Write([]byte{byte(property), byte(property >> 8)})
+	for initial := range rounds {
+		for i := range initial {
+			for _, part := range initial[i].To {
+				buffer = codec.AppendText(buffer[:0], part)
+				h.Write(buffer)
+			}
+			for _, property := range initial[i].Failed {
+				h.Write([]byte{byte(property), byte(property >> 8)})
+			}
 		}
 	}
 	return h.Sum64() | 1

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"iter"
 	"slices"
 
 	"mcheck/checker/internal/engine"
@@ -17,27 +18,58 @@ const initialRound = 1 << 12
 func (s *search) start() {
 	cursor := &guard.Cursor{}
 	s.watch.Own(cursor)
-	var initial []model.Step
-	if fault := cursor.Catch(func() { initial = s.Program.NewMachine(cursor).Initial() }); fault != nil {
-		panic(fault)
-	}
-	cursor.At = nil
-	if s.keeper.resume(initial) {
+	if s.keeper.resume(s.initialRounds(cursor)) {
 		return
 	}
-	first := 0
-	for steps := range slices.Chunk(initial, initialRound) {
-		for !s.round(task{initial: steps, ordinal: first}, visited.Root, 1) {
+	ordinal := 0
+	for steps := range s.initialRounds(cursor) {
+		if ordinal > 0 {
+			s.watch.CheckMemory()
+		}
+		for !s.round(task{initial: steps, ordinal: ordinal}, visited.Root, 1) {
 			if s.stop != engine.Running || s.watch.Halted() {
 				return
 			}
 		}
-		first += len(steps)
-		if first < len(initial) {
-			s.watch.CheckMemory()
-		}
+		ordinal += len(steps)
 	}
 	s.started = true
+}
+
+// initialRounds yields the initial steps of one round at a time. Each slice is good until the next.
+func (s *search) initialRounds(cursor *guard.Cursor) iter.Seq[[]model.Step] {
+	return func(yield func([]model.Step) bool) {
+		// The steps are made in a coroutine, so that Catch does not take a round's panic for the model's.
+		next, stop := iter.Pull(func(pass func([]model.Step) bool) {
+			if fault := cursor.Catch(func() { chunkInitial(s.Program.NewMachine(cursor), pass) }); fault != nil {
+				panic(fault)
+			}
+		})
+		defer stop()
+		for {
+			steps, ok := next()
+			cursor.At = nil
+			if !ok || !yield(steps) {
+				return
+			}
+		}
+	}
+}
+
+func chunkInitial(machine model.Machine, yield func([]model.Step) bool) {
+	var steps []model.Step
+	for step := range machine.Initial() {
+		steps = append(steps, step)
+		if len(steps) == initialRound {
+			if !yield(steps) {
+				return
+			}
+			steps = steps[:0]
+		}
+	}
+	if len(steps) > 0 {
+		yield(steps)
+	}
 }
 
 // breadthFirst expands states in the order of their numbers, level by level.

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 
 	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/guard"
@@ -87,7 +88,7 @@ func (r *run) close() {
 func (r *run) search() {
 	r.job.Turn.Spend(0)
 	r.machine, r.counted, r.countAt = r.job.Program.NewMachine(r.cursor), new(big.Int), 1<<20
-	r.initial = r.machine.Initial()
+	r.initial = slices.Collect(r.machine.Initial())
 	r.starts() // so that every variable in which they differ is known
 	if r.shuffle == 0 {
 		r.walk()

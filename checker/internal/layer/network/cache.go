@@ -32,7 +32,7 @@ func (m *machine) cachedByBytes(part int, bytes string) any {
 			m.verifyByBytes()
 			clear(c.byBytes)
 		}
-		value = m.decode(&c.reader, part, bytes)
+		value = m.decodeShared(part, bytes)
 		c.byBytes[key] = value
 	}
 	return value
@@ -47,7 +47,7 @@ func (m *machine) cachedByID(part int, id uint64) any {
 	if rival, ok := row.Rival(id); ok {
 		m.verifyByID(part, rival)
 	}
-	return *row.Put(id, m.decode(&c.reader, part, c.tables[part].Value(uint32(id))))
+	return *row.Put(id, m.decodeShared(part, c.tables[part].Value(uint32(id))))
 }
 
 func (m *machine) Verify(all bool) {

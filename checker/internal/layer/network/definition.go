@@ -202,7 +202,7 @@ func (d *Definition) Fill(prog *model.Program) {
 	prog.Symmetry = d.symmetry()
 	prog.TimeoutsPassHeldMessages = d.anyAction(d.waits) && slices.ContainsFunc(d.Processes, func(p Process) bool { return p.Receive.When != nil })
 	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return d.newMachine(cursor) }
-	prog.NewExpander = d.newExpander
+	prog.NewExpander, prog.Scope = d.newExpander, d.Message.Scope()
 	d.Times.Audit(prog, auditedStates, d.renameTimes)
 	prog.NewFactored = d.newFactored
 }

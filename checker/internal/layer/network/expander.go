@@ -5,6 +5,7 @@ import (
 
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/tables"
 )
@@ -90,6 +91,7 @@ type shared struct {
 
 func (d *Definition) newExpander(space *tables.Space, cursor *guard.Cursor, words int) model.Expander {
 	prog, m := d.prog, d.newMachine(cursor)
+	layer.KeepFacts(prog.Scope, space)
 	stored, _ := space.Memo.LoadOrStore(d, &shared{memo: m.memo})
 	m.memo = stored.(*shared).memo
 	e := &expander{

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
 )
 
@@ -34,7 +35,9 @@ func (m *machine) rewrite(g *Global, w *World) []rewriting {
 			changed := w.writable(shuffle)
 			m.cursor.At = &g.Site
 			g.Do(changed, m.chooser)
-			outcomes = append(outcomes, rewriting{m.chooser.Step(), changed.edits()})
+			if !m.chooser.Rejected() {
+				outcomes = append(outcomes, rewriting{m.chooser.Step(), changed.edits()})
+			}
 			hasMaps = hasMaps || changed.reader.Maps > 0
 		}
 		return outcomes
@@ -48,8 +51,10 @@ func (m *machine) rewrite(g *Global, w *World) []rewriting {
 		return shown
 	}
 	same := func(a, b []rewriting) bool { return slices.EqualFunc(a, b, rewriting.equal) }
-	first := guard.InEveryOrder(&g.Site, func() []rewriting { return run(0) }, guard.Outcome[[]rewriting]{Same: same, Show: show, Input: w.show})
-	for shuffle := range guard.Affordable(m.lesser.Runs(&g.Site, hasMaps), len(first)) - 1 {
+	first := faithfully(m, func() []rewriting {
+		return guard.InEveryOrder(&g.Site, func() []rewriting { return run(0) }, guard.Outcome[[]rewriting]{Same: same, Show: show, Input: w.show})
+	}, same)
+	for shuffle := range guard.Affordable(layer.Runs(&m.lesser, m.copies, &g.Site, hasMaps), len(first)) - 1 {
 		if second := run(shuffle + 1); !same(first, second) {
 			g.Differs(w.show(), show(first), show(second))
 		}

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"mcheck/checker/internal/fatal"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/tables"
 )
@@ -14,11 +16,11 @@ import (
 func judge[V comparable](w *World, site *guard.Site, f func(*World) V) V {
 	m := w.machine
 	m.cursor.At = site
-	first := f(w)
+	first := faithfully(m, func() V { return f(w) }, equal)
 	if m.tracing {
 		m.verifyWorld(w)
 	}
-	for shuffle, runs := 1, m.lesser.Runs(site, false); shuffle < runs; shuffle++ {
+	for shuffle, runs := 1, layer.Runs(&m.lesser, m.copies, site, false); shuffle < runs; shuffle++ {
 		again := w
 		if shuffle > 1 && m.cache.reader.Maps > 0 { // fresh copies cost more, and most inputs get just one rerun
 			again = w.writable(shuffle)
@@ -66,7 +68,9 @@ func (e *expander) newCondition(site *guard.Site, holds func(*World) bool) *cond
 func (c *condition) in(w *World) bool {
 	w.machine.cursor.At = c.site
 	if c.tree.Rests() {
-		return c.holds(w)
+		holds := c.holds(w)
+		fatal.Resume()
+		return holds
 	}
 	if known := c.tree.Find(0, w.ids, w); known != nil {
 		return *known

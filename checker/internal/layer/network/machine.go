@@ -1,6 +1,7 @@
 package network
 
 import (
+	"iter"
 	"slices"
 
 	"mcheck/checker/internal/codec"
@@ -31,6 +32,7 @@ type machine struct {
 	event     Event
 	updates   int            // the inputs of monitors that have been run since an expander last counted them
 	histories []spareHistory // by observer
+	probes
 
 	memo   *memo // nil if reactions are not remembered
 	wasted int   // how far misses in memo have outrun hits
@@ -52,6 +54,8 @@ func (d *Definition) newMachine(cursor *guard.Cursor) *machine {
 		histories: make([]spareHistory, len(d.observers)),
 		cache:     cache{byBytes: map[cacheKey]any{}},
 	}
+	m.copies, m.mayBeEmpty = layer.NewCopies(cursor), make([]bool, d.prog.Parts)
+	m.encoder.Copies = m.copies
 	m.auditor, m.lesser = guard.Auditor{Cursor: cursor, Strict: true}, guard.Auditor{Cursor: cursor}
 	if !m.tracing {
 		m.memo = newMemo()
@@ -60,7 +64,21 @@ func (d *Definition) newMachine(cursor *guard.Cursor) *machine {
 }
 
 // Initial runs each Start handler in turn, and makes one step of all that they do.
-func (m *machine) Initial() (steps []model.Step) {
+func (m *machine) Initial() iter.Seq[model.Step] {
+	return func(yield func(model.Step) bool) {
+		some := false
+		m.start(m.blank(), 0, func(d *draft) bool {
+			some = true
+			return yield(m.rename(d))
+		})
+		if !some {
+			m.cursor.At.Failf("rejects every choice, so the system has no state")
+		}
+	}
+}
+
+// blank returns the draft of an initial step before any Start handler.
+func (m *machine) blank() *draft {
 	blank, down := make(model.State, m.prog.Parts), make([]byte, len(m.Processes))
 	for i, p := range m.Processes {
 		if blank[i] = p.Initial; p.StartsDown {
@@ -71,31 +89,30 @@ func (m *machine) Initial() (steps []model.Step) {
 	for _, r := range m.Records {
 		blank[r.part] = r.Initial
 	}
-	drafts := []*draft{m.draft(blank, -1, traces.Action)}
-	for i := range m.Processes {
-		if p := &m.Processes[i]; p.Start.Do != nil && !p.StartsDown {
-			drafts = m.start(drafts, i)
-		}
-	}
-	for _, d := range drafts {
-		m.cursor.Check()
-		steps = append(steps, m.rename(d))
-	}
-	return steps
+	return m.draft(blank, -1, traces.Action)
 }
 
-func (m *machine) start(drafts []*draft, process int) (started []*draft) {
-	for _, before := range drafts {
-		m.cursor.Check()
-		for _, o := range m.react(m.input(before.To, process, &m.Processes[process].Start)).outcomes {
-			d := before.clone()
-			d.before = before.To
-			d.apply(process, o)
-			m.observe(d, process, "start", len(before.Sent))
-			started = append(started, d)
+// start yields what the Start handlers from a process on can make of a draft, and reports whether to go on.
+func (m *machine) start(before *draft, process int, yield func(*draft) bool) bool {
+	for process < len(m.Processes) && (m.Processes[process].Start.Do == nil || m.Processes[process].StartsDown) {
+		process++
+	}
+	m.cursor.Check()
+	if process == len(m.Processes) {
+		return yield(before)
+	}
+	start := &m.Processes[process].Start
+	m.cursor.At = &start.Site
+	for _, o := range m.react(m.input(before.To, process, start)).outcomes {
+		d := before.clone()
+		d.before = before.To
+		d.apply(process, o)
+		m.observe(d, process, "start", len(before.Sent))
+		if !m.start(d, process+1, yield) {
+			return false
 		}
 	}
-	return started
+	return true
 }
 
 func (m *machine) input(s model.State, process int, h *Handler) input {

@@ -30,7 +30,11 @@ func (m *machine) record(part int, value, entry string) string {
 	m.updates++
 	at := m.cursor.At
 	m.cursor.At = &r.Site
-	first, hasMaps := m.update(r, value, entry, 0)
+	hasMaps := false
+	first := codec.Run(m.copies, probing(&m.handlerInputs, probedHandlerInputs), func() (updated string) {
+		updated, hasMaps = m.update(r, value, entry, 0)
+		return updated
+	}, equal)
 	for shuffle := range m.auditor.Runs(&r.Site, hasMaps) - 1 {
 		if second, _ := m.update(r, value, entry, shuffle+1); second != first {
 			show := func(bytes string) string { return m.Names.Show(r.Type, bytes).String() }
@@ -42,7 +46,7 @@ func (m *machine) record(part int, value, entry string) string {
 }
 
 func (m *machine) update(r *Record, value, entry string, shuffle int) (updated string, hasMaps bool) {
-	reader := codec.Reader{Shuffle: shuffle}
+	reader := codec.Reader{Shuffle: shuffle, Copies: m.copies}
 	for events := (codec.Reader{Rest: entry}); events.Rest != ""; {
 		reader.Rest = value
 		state := reader.New(r.Type)

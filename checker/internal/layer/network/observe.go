@@ -65,9 +65,11 @@ func (o observation) equal(other observation) bool {
 // watch shows a step to an observer, as often as it takes to trust that it is a function.
 func (m *machine) watch(o *Record, s *sighting) observation {
 	s.after.note(o.part)
-	first := guard.InEveryOrder(&o.Site, func() observation { return m.watchOnce(o, s, 0) }, guard.Outcome[observation]{
-		Same: observation.equal, Show: func(seen observation) []string { return m.showObservation(o, seen) }, Input: s.before.show,
-	})
+	first := faithfully(m, func() observation {
+		return guard.InEveryOrder(&o.Site, func() observation { return m.watchOnce(o, s, 0) }, guard.Outcome[observation]{
+			Same: observation.equal, Show: func(seen observation) []string { return m.showObservation(o, seen) }, Input: s.before.show,
+		})
+	}, observation.equal)
 	for shuffle := range m.lesser.Runs(&o.Site, false) - 1 {
 		if second := m.watchOnce(o, s, shuffle+1); !second.equal(first) {
 			o.Differs(s.before.show(), m.showObservation(o, first), m.showObservation(o, second))
@@ -81,18 +83,23 @@ type spareHistory struct {
 	bytes     string
 	value     any
 	footprint codec.Footprint
+	empties   int
+	reusable  bool // it is no probe's, and has no nil map that a step may need written
 }
 
 func (m *machine) watchOnce(o *Record, s *sighting, shuffle int) observation {
 	e, old := &m.event, s.after.part(o.part)
 	*e = Event{
 		Kind: s.kind, Action: s.action, Process: s.process, Before: s.before, After: s.after, Sent: e.Sent[:0],
-		sighting: s, observer: o, others: e.others[:0], reader: codec.Reader{Rest: old, Shuffle: shuffle},
+		sighting: s, observer: o, others: e.others[:0], reader: codec.Reader{Rest: old, Shuffle: shuffle, Copies: m.copies},
 	}
 	spare := &m.histories[o.tag]
-	if spare.value == nil || spare.bytes != old || shuffle > 0 || m.tracing {
+	if spare.value == nil || spare.bytes != old || shuffle > 0 || m.tracing || m.copies.Varied() {
 		spare.bytes, spare.value = old, e.reader.New(o.Type)
-		spare.footprint = e.reader.Footprint
+		spare.footprint, spare.empties = e.reader.Footprint, e.reader.Empties
+		spare.reusable = e.reader.NilMaps == 0 && !m.copies.Varied()
+	} else if spare.empties > 0 {
+		m.copies.Given()
 	}
 	history := spare.value
 	spare.value = nil
@@ -106,7 +113,7 @@ func (m *machine) watchOnce(o *Record, s *sighting, shuffle int) observation {
 	o.Watch(history, e)
 	m.encoder.Footprint = 0
 	seen := observation{history: m.encode(o.Type, history, old), orders: e.orders}
-	if seen.history == old && m.encoder.Footprint == spare.footprint {
+	if seen.history == old && m.encoder.Footprint == spare.footprint && spare.reusable {
 		spare.value = history
 	}
 	for _, letters := range [][]*Tagged{e.Sent, e.others} {

@@ -200,7 +200,7 @@ func (w *World) passing(t *Test, first, end int) (set uint32) {
 		}
 		passes := rows[i].Find(id)
 		if passes == nil {
-			passes = rows[i].Put(id, bit(t.meets(m.cachedByID(first+i, id))))
+			passes = rows[i].Put(id, bit(apart(m, func() bool { return t.meets(w.value(first + i)) })))
 		}
 		set |= *passes << (i & 31)
 	}
@@ -255,7 +255,7 @@ func (w *World) recallPredicate(p *Predicate, process int) (holds bool) {
 	if known := tree.Find(0, w.ids, w); known != nil {
 		holds = *known
 	} else {
-		holds = learn(w, tree.Tree, func() bool { return p.holds(w, process) })
+		holds = learn(w, tree.Tree, func() bool { return apart(m, func() bool { return p.holds(w, process) }) })
 	}
 	if w.epoch != 0 {
 		tree.epoch, tree.answer = w.epoch, holds

@@ -126,10 +126,12 @@ func (m *machine) react(in input) (r reaction) {
 func (m *machine) audit(in input) reaction {
 	maps := m.encoder.Maps
 	m.asksUp = false
-	first := guard.InEveryOrder(&in.handler.Site, func() []outcome { return m.run(in, 0) }, guard.Outcome[[]outcome]{
-		Same: m.sameOutcomes, Show: func(o []outcome) []string { return m.showOutcomes(in, o) }, Input: func() string { return m.showInput(in) },
-	})
-	runs := m.auditor.Runs(&in.handler.Site, m.encoder.Maps > maps || m.inputMaps)
+	first := codec.Run(m.copies, probing(&m.handlerInputs, probedHandlerInputs), func() []outcome {
+		return guard.InEveryOrder(&in.handler.Site, func() []outcome { return m.run(in, 0) }, guard.Outcome[[]outcome]{
+			Same: m.sameOutcomes, Show: func(o []outcome) []string { return m.showOutcomes(in, o) }, Input: func() string { return m.showInput(in) },
+		})
+	}, m.sameOutcomes)
+	runs := layer.Runs(&m.auditor, m.copies, &in.handler.Site, m.encoder.Maps > maps || m.inputMaps)
 	for shuffle := 1; shuffle < guard.Affordable(runs, len(first)); shuffle++ {
 		if second := m.run(in, shuffle); !m.sameOutcomes(first, second) {
 			in.handler.Differs(m.showInput(in), m.showOutcomes(in, first), m.showOutcomes(in, second))
@@ -159,6 +161,9 @@ func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
 		if in.handler.Do != nil {
 			in.handler.Do(c)
 		}
+		if m.chooser.Rejected() {
+			continue
+		}
 		step := m.chooser.Step()
 		outcomes = append(outcomes, outcome{m.encode(t, c.State, in.local), c.sent, c.logged, step.Choices, step.Failed, step.Note})
 	}
@@ -167,7 +172,7 @@ func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
 
 // prepare gives the context fresh copies of a handler's input.
 func (m *machine) prepare(in input, shuffle int) {
-	r := codec.Reader{Rest: in.local, Shuffle: shuffle}
+	r := codec.Reader{Rest: in.local, Shuffle: shuffle, Copies: m.copies}
 	m.context = Context{State: r.New(m.Processes[in.process].Type), ID: in.process, From: in.from, Chooser: m.chooser, machine: m, down: in.down}
 	if in.from >= 0 {
 		r.Rest = in.message

@@ -34,9 +34,12 @@ func (m *machine) retagLetters(order retagOrder, letters []letter) {
 	for i := range letters {
 		before, tag, after := m.splitTags(o, letters[i].tags)
 		m.cursor.At = &order.retagger.Site
-		fresh := o.Tag.New(tag)
-		order.retagger.Change(fresh, o.Tag.New(order.by))
-		letters[i].tags = before + m.encode(o.Tag, fresh, tag) + after
+		changed := faithfully(m, func() string {
+			fresh := m.copy(o.Tag, tag)
+			order.retagger.Change(fresh, m.copy(o.Tag, order.by))
+			return m.encode(o.Tag, fresh, tag)
+		}, equal)
+		letters[i].tags = before + changed + after
 	}
 }
 

@@ -61,6 +61,16 @@ func (w *World) show() string { return w.machine.Show(w.state()).Value.String() 
 // Value returns a pointer to a process's or a record's value.
 func (w *World) Value(part int) any {
 	w.note(part)
+	return w.value(part)
+}
+
+// value is Value without noting that.
+func (w *World) value(part int) any {
+	if w.machine.mayBeEmpty[part] && w.own == nil {
+		if variant := w.variant(part); variant != nil {
+			return variant
+		}
+	}
 	if w.ids != nil && w.own == nil {
 		if known := w.machine.cache.byID[part].Find(w.ids[part]); known != nil {
 			return *known
@@ -160,6 +170,6 @@ func (m *machine) world(s model.State) *World { return &World{machine: m, parts:
 // writable returns a copy of the world that may be changed. Each shuffle fills its maps in another order.
 func (w *World) writable(shuffle int) *World {
 	fresh := *w
-	fresh.own, fresh.reader = make([]any, w.machine.prog.Parts), codec.Reader{Shuffle: shuffle}
+	fresh.own, fresh.reader = make([]any, w.machine.prog.Parts), codec.Reader{Shuffle: shuffle, Copies: w.machine.copies}
 	return &fresh
 }

@@ -1,6 +1,8 @@
 package plain
 
 import (
+	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/fatal"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/layer"
@@ -13,17 +15,20 @@ type expander[S any] struct {
 	*mirror
 	layer.Judge
 	machine           *machine[S]
-	base              string
+	keys              *keys
 	state, afterState *S
-	after             *mirror // made when it is first needed
+	after             *mirror      // made when it is first needed
+	renamer           *renamer[S]  // nil unless states are replaced by representatives
+	twin              *expander[S] // made when a state first has an empty map or slice
 
 	actions []action[S]
 	enabled []int32
 	scratch []uint64 // a key
 	// stepping is set while the mirror may differ from its key, and stays set if that is broken off.
 	stepping bool
-	// expanded counts states, and withMaps those that have a map of two or more entries.
-	expanded, withMaps int
+	audit
+	twinOut model.Out
+	edge    model.Edge // of the current step
 }
 
 // action is what the inner loops need of an Action.
@@ -32,18 +37,18 @@ type action[S any] struct {
 	do         func(*S)
 	site       *guard.Site
 	obligatory bool
-	audited    bool
+	fired      bool
+	nilWrites  int // in a twin, how many of its latest runs wrote to a nil map
 }
 
-func newExpander[S any](m *machine[S], space *tables.Space, words int) *expander[S] {
-	base, ok := space.Memo.Load(m.Definition)
-	if !ok {
-		base, _ = space.Memo.LoadOrStore(m.Definition, m.Initial()[0].To[0])
-	}
-	e := &expander[S]{machine: m, base: base.(string), enabled: tables.Padded[int32](len(m.Actions)), scratch: tables.Padded[uint64](words)}
-	m.auditor.Strict, m.guards.Strict = true, true // due does the sampling
-	e.mirror, e.state = newMirror[S](m.Type, e.base, space, words)
+func newExpander[S any](m *machine[S], keys *keys, words int, copies *codec.Copies) *expander[S] {
+	e := &expander[S]{machine: m, keys: keys, enabled: tables.Padded[int32](len(m.Actions)), scratch: tables.Padded[uint64](words)}
+	m.auditor.Strict, m.guards.Strict = true, true // audit does the sampling
+	e.mirror, e.state = newMirror[S](keys, words, copies)
 	e.Judge = layer.Judge{Program: m.prog, Cursor: m.cursor, Move: model.Move{Before: e.state}}
+	if m.prog.Renaming != "" {
+		e.renamer = newRenamer(m, keys, words, copies)
+	}
 	for i, a := range m.Actions {
 		e.actions = append(e.actions, action[S]{when: a.When, do: a.Do, site: &m.prog.Actions[i].Site, obligatory: a.Fairness != graph.Optional})
 		if a.When == nil {
@@ -57,24 +62,33 @@ func (e *expander[S]) Load(key []uint64) { e.load(key) }
 
 func (e *expander[S]) Pack(s model.State, key []uint64) {
 	e.stepping = true
-	e.machine.decode(e.state, s[0], 0)
-	copy(key, e.Key)
-	e.undo(key, 0)
+	e.pack(s[0], key)
 	e.stepping = false
 }
 
 func (e *expander[S]) Unpack(key []uint64) model.State {
 	e.load(key)
-	return model.State{e.machine.encode(e.state)}
+	return model.State{e.bytes()}
 }
 
-func (e *expander[S]) Select(_ int, edge model.Edge, key []uint64) {
+// bytes returns those of the mirror's value.
+func (m *mirror) bytes() string { return m.encoder.Bytes(m.t, m.root) }
+
+func (e *expander[S]) Select(i int, edge model.Edge, key []uint64) {
+	if e.renamer != nil {
+		key = e.renamer.unrenamed[i*len(key):][:len(key)]
+	}
+	e.selectStep(edge, key)
+}
+
+func (e *expander[S]) selectStep(edge model.Edge, key []uint64) {
 	if e.after == nil {
-		e.after, e.afterState = newMirror[S](e.t, e.base, e.space, len(key))
+		e.after, e.afterState = newMirror[S](e.keys, len(key), e.encoder.Copies)
 	}
 	e.verify(e.after)
 	e.verify(e.mirror)
 	e.after.load(key)
+	e.edge = edge
 	e.Step(edge, e.afterState)
 }
 
@@ -89,7 +103,8 @@ func (e *expander[S]) Verify(bool) {
 			panic(r)
 		}
 	}()
-	if e.verify(e.mirror); e.after != nil {
+	e.verify(e.mirror)
+	if e.after != nil {
 		e.verify(e.after)
 	}
 }
@@ -101,6 +116,17 @@ func (e *expander[S]) verify(m *mirror) {
 }
 
 func (e *expander[S]) Expand(_ uint64, out *model.Out) (obliged bool) {
+	if e.empties > 0 || e.renamer != nil {
+		return e.expandCarefully(out)
+	}
+	enabled := e.guards()
+	obliged = e.take(enabled, out)
+	e.finish(len(enabled))
+	return obliged
+}
+
+// guards returns the actions whose guards are true.
+func (e *expander[S]) guards() []int32 {
 	state, cursor, actions := e.state, e.machine.cursor, e.actions
 	enabled, count := e.enabled[:len(actions)], 0
 	for i := range actions {
@@ -110,57 +136,70 @@ func (e *expander[S]) Expand(_ uint64, out *model.Out) (obliged bool) {
 			count++
 		}
 	}
-	maps := e.encoder.Maps
+	if fatal.Pending() && fatal.Caught() != nil {
+		e.machine.Steps(model.State{e.bytes()}) // raises it again, from the guard that recovered it
+	}
 	e.verify(e.mirror)
-	audit := e.due(e.encoder.Maps > maps)
+	return enabled[:count]
+}
+
+// take adds the outcomes of some actions.
+func (e *expander[S]) take(enabled []int32, out *model.Out) (obliged bool) {
+	state, cursor, actions, always := e.state, e.machine.cursor, e.actions, out.All || e.machine.Represent != nil
 	e.stepping = true
-	for _, i := range enabled[:count] {
+	for _, i := range enabled {
 		a := &actions[i]
-		if obliged = obliged || a.obligatory; !a.audited {
-			a.audited, out.Fired[i], audit = true, true, true
-		}
-		if cursor.At = a.site; a.do == nil {
-			e.branch(i, out)
+		cursor.At = a.site
+		if a.do != nil {
+			a.do(state)
+			fatal.Resume()
+			if first, ok := e.untouched(); !ok || always {
+				e.emit(i, first, nil, out)
+			}
+		} else if !e.branch(i, out) {
 			continue
 		}
-		a.do(state)
-		if first, ok := e.untouched(); !ok || out.All {
-			e.emit(i, first, nil, out)
+		obliged = obliged || a.obligatory
+		if !a.fired {
+			a.fired, out.Fired[i], e.due = true, true, true
 		}
 	}
-	if e.stepping = false; audit && cursor.Care == guard.Searching {
-		e.machine.Steps(model.State{e.machine.encode(state)})
-	}
+	e.stepping = false
 	return obliged
 }
 
-func (e *expander[S]) branch(action int32, out *model.Out) {
-	chooser := e.machine.chooser
+// branch reports whether the action has any outcome.
+func (e *expander[S]) branch(action int32, out *model.Out) (taken bool) {
+	chooser, run := e.machine.chooser, e.machine.Actions[action].Branch
 	for chooser.Begin(); chooser.Next(); {
-		e.machine.Actions[action].Branch(e.state, chooser)
-		e.emit(action, 0, chooser.Failed(), out)
+		run(e.state, chooser)
+		first, untouched := e.untouched()
+		switch {
+		case chooser.Rejected() && !untouched:
+			e.discard()
+		case chooser.Rejected():
+		case !untouched || out.All || e.renamer != nil:
+			e.emit(action, first, chooser.Failed(), out)
+			fallthrough
+		default:
+			taken = true
+		}
 	}
+	return taken
 }
 
 // emit adds the state that a step has just left in the mirror.
 func (e *expander[S]) emit(action int32, first int, failed []int, out *model.Out) {
 	start := len(out.Records)
-	switch changed := e.undo(out.Add(e.Key, 0), first); {
+	key := out.Add(e.Key, 0)
+	changed := e.undo(key, first)
+	if e.renamer != nil {
+		changed = e.renamer.rename(e.Key, key, out.All)
+	}
+	switch {
 	case out.All:
 		out.Edges = append(out.Edges, model.Edge{Action: action, Failed: e.space.Failure(failed)})
 	case !changed:
 		out.Records = out.Records[:start]
 	}
-}
-
-// due says whether the machine should run this state's steps too, which reruns
-// them to see that they are functions. The first states all get that, and later
-// ones ever more rarely. Those with maps get it most, as map order is the usual leak.
-func (e *expander[S]) due(hasMaps bool) bool {
-	if hasMaps {
-		e.withMaps++
-		return e.withMaps < 4096 || e.withMaps%128 == 0
-	}
-	e.expanded++
-	return e.expanded < 128 || e.expanded < 8192 && e.expanded%32 == 0 || e.expanded%8192 == 0
 }

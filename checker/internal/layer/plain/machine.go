@@ -1,72 +1,15 @@
-// Package plain runs transition systems over a user's own state type.
 package plain
 
 import (
-	"math/bits"
-	"reflect"
 	"slices"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/fatal"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
-	"mcheck/checker/internal/tables"
 	"mcheck/traces"
 )
-
-// Definition is a system as the user gave it.
-type Definition[S any] struct {
-	Initial       []Initial[S]
-	Actions       []*Action[S]
-	Names         codec.Names
-	Times         layer.Times
-	Represent     func(*S)
-	RepresentSite guard.Site
-	Symmetry      model.Symmetry
-
-	Type *codec.Type // set by Fill
-}
-
-// Initial makes initial states.
-type Initial[S any] struct {
-	guard.Site
-	Build func(*layer.Chooser) S
-}
-
-// Action is one action. It has either Do or Branch.
-type Action[S any] struct {
-	model.Action
-	When   func(*S) bool
-	Do     func(*S)
-	Branch func(*S, *layer.Chooser)
-}
-
-// Fill completes a program whose Actions are those of the definition.
-func (def *Definition[S]) Fill(prog *model.Program) {
-	if len(def.Initial) == 0 {
-		guard.Failf("has no initial state; pass one to checker.New, or call Initial")
-	}
-	var err error
-	if def.Type, err = codec.Of(reflect.TypeFor[S]()); err != nil {
-		def.Initial[0].Failf("cannot be stored: %v", err)
-	}
-	if prog.Renaming = def.Times.String(); def.Represent != nil {
-		prog.Renaming, prog.NoLiveness = "the model's own renaming", layer.Opaque
-	}
-	prog.Assumes = def.Times.Assumes(def.Represent != nil)
-	prog.Symmetry = def.symmetry()
-	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return def.newMachine(prog, cursor) }
-	prog.NewExpander = func(space *tables.Space, cursor *guard.Cursor, words int) model.Expander {
-		if prog.Renaming != "" || bits.UintSize != 64 {
-			return layer.NewInterned(prog, space, cursor, words)
-		}
-		return newExpander(def.newMachine(prog, cursor), space, words)
-	}
-	def.Times.Audit(prog, auditedStates, renamer{def.Type}.Rename)
-}
-
-// auditedStates is how many of a search's first states are compared with copies that have other times.
-const auditedStates = 4096
 
 // machine implements model.Machine. A state has one part: the bytes of an S.
 type machine[S any] struct {
@@ -74,7 +17,10 @@ type machine[S any] struct {
 	prog    *model.Program
 	cursor  *guard.Cursor
 	chooser *layer.Chooser
+	copies  *codec.Copies
 	encoder codec.Encoder
+	states  int  // how many it has found the steps of
+	hasMaps bool // the value that it decoded last has a map whose order could matter
 	auditor guard.Auditor
 	guards  guard.Auditor // for those that are false
 	guarded *S            // the copy that guards see
@@ -87,6 +33,8 @@ type machine[S any] struct {
 
 func (def *Definition[S]) newMachine(prog *model.Program, cursor *guard.Cursor) *machine[S] {
 	m := &machine[S]{Definition: def, prog: prog, cursor: cursor, chooser: layer.NewChooser(prog, cursor), guarded: new(S), scratch: new(S)}
+	m.copies = layer.NewCopies(cursor)
+	m.encoder.Copies = m.copies
 	m.auditor.Cursor, m.guards.Cursor = cursor, cursor
 	return m
 }
@@ -94,61 +42,86 @@ func (def *Definition[S]) newMachine(prog *model.Program, cursor *guard.Cursor) 
 func (m *machine[S]) encode(s *S) string { return string(m.encoder.Encode(m.Type, codec.Pointer(s))) }
 
 func (m *machine[S]) decode(s *S, bytes string, shuffle int) *S {
-	(&codec.Reader{Rest: bytes, Shuffle: shuffle}).Decode(m.Type, codec.Pointer(s))
+	r := codec.Reader{Rest: bytes, Shuffle: shuffle, Copies: m.copies}
+	r.Decode(m.Type, codec.Pointer(s))
+	m.hasMaps = r.Maps > 0
 	return s
 }
 
-func (m *machine[S]) Initial() (steps []model.Step) {
-	for i := range m.Definition.Initial {
-		initial := &m.Definition.Initial[i]
-		run := func(int) (made []model.Step) {
-			for m.chooser.Begin(); m.chooser.Next(); {
-				m.cursor.At = &initial.Site
-				m.cursor.Check()
-				*m.scratch = initial.Build(m.chooser)
-				made = append(made, m.finish(-1, m.scratch))
-			}
-			return made
-		}
-		made := run(0)
-		m.compare(&initial.Site, nil, made, 2, run)
-		steps = append(steps, made...)
-	}
-	return steps
-}
+// Every state is tried with spare capacity up to a count, and then one in so many.
+const thoroughStates, thoroughEvery = 4096, 16
 
 func (m *machine[S]) Steps(s model.State) (steps []model.Step) {
-	m.decode(m.guarded, s[0], 0)
-	enabled := make([]int, 0, 64)
-	for i := range m.Actions {
-		if m.enabled(i) {
-			enabled = append(enabled, i)
-		}
+	m.states++
+	probing := codec.ProbeNil
+	if m.states < thoroughStates || m.states%thoroughEvery == 0 {
+		probing = codec.ProbeFully
 	}
-	maps := m.encoder.Maps
-	if !m.encoder.Equal(m.Type, codec.Pointer(m.guarded), s[0]) {
-		m.blameGuard(s)
+	enabled := codec.Run(m.copies, probing, func() []int { return m.allEnabled(s) }, m.sameEnabled)
+	hasMaps := m.hasMaps
+	if m.copies.Unsteady {
+		site := m.cursor.At
+		site.Differs(m.Show(s).Value.String(), nil, []string{"enabled"})
 	}
-	hasMaps := m.encoder.Maps > maps
 	if len(enabled) < len(m.Actions) {
 		m.auditGuards(s, enabled, hasMaps)
 	}
 	steps = slices.Grow(steps, len(enabled))
 	for _, i := range enabled {
-		start := len(steps)
-		m.cursor.Attempt(func() { steps = m.run(steps, i, s, 0) })
+		var made []model.Step
+		ran := false
+		m.cursor.Attempt(func() {
+			made = codec.Run(m.copies, probing, func() []model.Step { return m.run(i, s, 0) }, sameSteps)
+			ran = true
+		})
 		site := &m.prog.Actions[i].Site
-		if runs := m.auditor.Runs(site, hasMaps); runs > 1 && len(steps) > start {
-			m.compare(site, s, steps[start:], runs, func(shuffle int) []model.Step { return m.rerun(i, s, shuffle) })
+		if runs := layer.Runs(&m.auditor, m.copies, site, hasMaps); runs > 1 && ran {
+			m.compare(site, s, made, runs, func(shuffle int) []model.Step { return m.rerun(i, s, shuffle) })
 		}
+		steps = append(steps, made...)
 	}
 	return steps
+}
+
+func (m *machine[S]) allEnabled(s model.State) []int {
+	m.decode(m.guarded, s[0], 0)
+	enabled := make([]int, 0, min(64, len(m.Actions)))
+	for i := range m.Actions {
+		if m.enabled(i) {
+			enabled = append(enabled, i)
+		}
+	}
+	if !m.encoder.Equal(m.Type, codec.Pointer(m.guarded), s[0]) {
+		m.blameGuard(s)
+	}
+	return enabled
+}
+
+// sameEnabled leaves the cursor on an action that is in only one of the lists.
+func (m *machine[S]) sameEnabled(a, b []int) bool {
+	if slices.Equal(a, b) {
+		return true
+	}
+	for i := range m.Actions {
+		if slices.Contains(a, i) != slices.Contains(b, i) {
+			m.cursor.At = &m.prog.Actions[i].Site
+			break
+		}
+	}
+	return false
+}
+
+func sameSteps(a, b []model.Step) bool {
+	return slices.EqualFunc(a, b, func(a, b model.Step) bool { return a.To[0] == b.To[0] && slices.Equal(a.Failed, b.Failed) })
 }
 
 func (m *machine[S]) enabled(action int) (enabled bool) {
 	m.cursor.At = &m.prog.Actions[action].Site
 	when := m.Actions[action].When
-	m.cursor.Attempt(func() { enabled = when == nil || when(m.guarded) })
+	m.cursor.Attempt(func() {
+		enabled = when == nil || when(m.guarded)
+		fatal.Resume()
+	})
 	return enabled
 }
 
@@ -168,33 +141,38 @@ func (m *machine[S]) auditGuards(s model.State, enabled []int, hasMaps bool) {
 func (m *machine[S]) blameGuard(s model.State) {
 	m.decode(m.guarded, s[0], 0)
 	for i := range m.Actions {
-		if m.enabled(i); m.encode(m.guarded) != s[0] {
+		m.enabled(i)
+		if !m.encoder.Equal(m.Type, codec.Pointer(m.guarded), s[0]) {
 			break
 		}
 	}
 	m.cursor.At.Failf("has a guard that changes the state; only its step may do that")
 }
 
-// run appends the outcomes of an action that is enabled.
-func (m *machine[S]) run(steps []model.Step, action int, s model.State, shuffle int) []model.Step {
+// run returns the outcomes of an action that is enabled.
+func (m *machine[S]) run(action int, s model.State, shuffle int) (steps []model.Step) {
 	a := m.Actions[action]
 	for m.chooser.Begin(); m.chooser.Next(); {
 		m.decode(m.scratch, s[0], shuffle)
-		if m.cursor.At = &m.prog.Actions[action].Site; a.Do != nil {
+		m.cursor.At = &m.prog.Actions[action].Site
+		if a.Do != nil {
 			a.Do(m.scratch)
 		} else {
 			a.Branch(m.scratch, m.chooser)
 		}
-		steps = append(steps, m.finish(action, m.scratch))
+		if !m.chooser.Rejected() {
+			steps = append(steps, m.finish(action, m.chooser, m.scratch))
+		}
 	}
 	return steps
 }
 
 func (m *machine[S]) rerun(action int, s model.State, shuffle int) []model.Step {
-	if m.decode(m.guarded, s[0], shuffle); !m.enabled(action) {
+	m.decode(m.guarded, s[0], shuffle)
+	if !m.enabled(action) {
 		return nil
 	}
-	return m.run(nil, action, s, shuffle)
+	return m.run(action, s, shuffle)
 }
 
 // compare runs a step again until it has run so many times, and fails if its outcomes vary.
@@ -205,9 +183,8 @@ func (m *machine[S]) compare(site *guard.Site, s model.State, first []model.Step
 		}
 		return shown
 	}
-	same := func(a, b model.Step) bool { return a.To[0] == b.To[0] && slices.Equal(a.Failed, b.Failed) }
 	for shuffle := 1; shuffle < guard.Affordable(runs, len(first)); shuffle++ {
-		if second := rerun(shuffle); !slices.EqualFunc(first, second, same) {
+		if second := rerun(shuffle); !sameSteps(first, second) {
 			input := "nothing"
 			if s != nil {
 				input = m.Show(s).Value.String()
@@ -218,8 +195,8 @@ func (m *machine[S]) compare(site *guard.Site, s model.State, first []model.Step
 }
 
 // finish makes the step that ends in a state, or in its representative.
-func (m *machine[S]) finish(action int, result *S) model.Step {
-	step := m.chooser.Step()
+func (m *machine[S]) finish(action int, chooser *layer.Chooser, result *S) model.Step {
+	step := chooser.Step()
 	bytes := m.encode(result)
 	step.Action, step.Kind, step.To = action, traces.Action, model.State{bytes}
 	if m.Represent != nil {
@@ -228,16 +205,21 @@ func (m *machine[S]) finish(action int, result *S) model.Step {
 		bytes = m.encode(result)
 	}
 	if m.Times != layer.KeepTimes {
-		var times []int
-		layer.Listing(&times).Apply(m.Type, bytes)
-		if renaming, changes := m.Times.Renaming(times); changes {
-			bytes = renaming.Apply(m.Type, bytes)
-		}
+		bytes = m.renameTimes(bytes)
 	}
 	if bytes != step.To[0] {
 		step.To, step.Unrenamed = model.State{bytes}, step.To
 	}
 	return step
+}
+
+func (m *machine[S]) renameTimes(bytes string) string {
+	var times []int
+	layer.Listing(&times).Apply(m.Type, bytes)
+	if renaming, changes := m.Times.Renaming(times); changes {
+		return renaming.Apply(m.Type, bytes)
+	}
+	return bytes
 }
 
 func (m *machine[S]) View(s model.State, slot int) any {
@@ -247,8 +229,11 @@ func (m *machine[S]) View(s model.State, slot int) any {
 	view := &m.views[slot]
 	if view.value == nil {
 		view.value = new(S)
-	} else if m.verify(slot); view.bytes == s[0] {
-		return view.value
+	} else {
+		m.verify(slot)
+		if view.bytes == s[0] {
+			return view.value
+		}
 	}
 	view.bytes = s[0]
 	return m.decode(view.value, s[0], 0)

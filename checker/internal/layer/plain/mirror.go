@@ -2,7 +2,7 @@ package plain
 
 import (
 	"math/bits"
-	"strings"
+	"reflect"
 
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/tables"
@@ -20,43 +20,79 @@ type mirror struct {
 	encoder codec.Encoder
 
 	words    []word
-	texts    []leaf
+	texts    []textLeaf
+	sets     []*setLeaf
 	heaps    []*heapLeaf
-	heapsEnd int // the word after the last of any heap leaf
-	away     int // how many heaps are not at home, so that they are encoded after every step
+	times    []*int      // the words that are logical times
+	heapsEnd int         // the word after the last of any heap leaf
+	away     []*heapLeaf // those that are not at home
+	touched  bool        // untouched has found a change in one of those
+	// The loaded value has so many empty maps and slices, and so many maps whose order could matter.
+	empties, maps int
+
+	// For survey: how deep homes may nest, and the leaf and the home that it is in.
+	nesting int
+	housing *heapLeaf
+	home    *home
 }
 
-func newMirror[S any](t *codec.Type, base string, space *tables.Space, keyWords int) (*mirror, *S) {
+// newMirror returns a mirror that decodes with some copies, which may be nil.
+func newMirror[S any](keys *keys, keyWords int, copies *codec.Copies) (*mirror, *S) {
+	t, space := keys.t, keys.space
 	padded := new(struct {
 		_     [8]uint64
 		state S
 		_     [8]uint64
 	})
-	m := &mirror{root: codec.Pointer(&padded.state), t: t, space: space}
-	(&codec.Reader{Rest: base}).Decode(t, m.root)
+	m := &mirror{root: codec.Pointer(&padded.state), t: t, space: space, encoder: codec.Encoder{Copies: copies}, nesting: keys.nesting}
+	(&codec.Reader{Rest: keys.base}).Decode(t, m.root)
 	m.survey(t, m.root, 1)
 	m.words = append(tables.Padded[word](len(m.words))[:0], m.words...)
 	m.Packer = tables.NewPacker(&space.Layout, len(m.words), keyWords)
 	for i := range m.words {
 		m.words[i].base, m.words[i].saved = *m.words[i].at, *m.words[i].at
 	}
-	for _, h := range m.heaps {
-		m.restoreHeap(h)
-	}
-	m.countAway()
+	m.reset()
 	return m, &padded.state
 }
 
-func (m *mirror) countAway() {
-	m.away = 0
+// reset drops every instance and makes the value that of the key again, whatever has been done to it.
+func (m *mirror) reset() {
 	for _, h := range m.heaps {
-		if !m.atHome(h) {
-			m.away++
+		h.cached, h.roaming = nil, nil
+		m.loadHeap(h)
+	}
+	m.countAway()
+	m.discard()
+}
+
+// discard is undo for a value that need not be packed.
+func (m *mirror) discard() {
+	m.touched = false
+	for i := range m.words {
+		if w := &m.words[i]; w.kind <= intWord {
+			*w.at = w.saved
 		}
+	}
+	for i := range m.texts {
+		m.restoreText(&m.texts[i])
+	}
+	for _, s := range m.sets {
+		m.restoreSet(s)
+	}
+	for _, h := range m.heaps {
+		m.restoreHeap(h)
 	}
 }
 
-func (m *mirror) atHome(h *heapLeaf) bool { return h.home.Len > 0 && m.Fields[h.word] == 0 }
+func (m *mirror) countAway() {
+	m.away, m.empties, m.maps = m.away[:0], 0, 0
+	for _, h := range m.heaps {
+		if h.live != nil {
+			m.away, m.empties, m.maps = append(m.away, h), m.empties+h.live.empties, m.maps+h.live.maps
+		}
+	}
+}
 
 // load makes the value that of a key.
 func (m *mirror) load(key []uint64) {
@@ -75,57 +111,84 @@ func (m *mirror) load(key []uint64) {
 }
 
 func (m *mirror) loadLeaf(w *word, number uint32) {
-	if w.kind == textWord {
+	switch w.kind {
+	case textWord:
 		text := &m.texts[w.leaf]
 		text.saved = text.names.table.Value(number)
 		m.restoreText(text)
-		return
+	case setWord:
+		s := m.sets[w.leaf]
+		s.load(m.Fields[s.word:])
+		m.save(s.word, s.t)
+	default:
+		h := m.heaps[w.leaf]
+		h.saved = h.names.table.Value(number)
+		m.loadHeap(h)
+		m.countAway()
 	}
-	h := m.heaps[w.leaf]
-	h.saved = h.names.table.Value(number)
-	m.restoreHeap(h)
-	m.countAway()
 }
 
-func (m *mirror) restoreText(text *leaf) {
+// save takes a leaf's own words as they are now for those of the loaded state.
+func (m *mirror) save(first int, t *codec.Type) {
+	words := m.words[first:][:t.Size/8]
+	for i := range words {
+		words[i].saved = *words[i].at
+	}
+}
+
+func (m *mirror) restoreText(text *textLeaf) {
 	words := m.words[text.word:][:2]
 	*codec.At[string](codec.Pointer(words[0].at), 0) = text.saved
 	words[0].saved, words[1].saved = *words[0].at, *words[1].at
 }
 
-func (m *mirror) restoreHeap(h *heapLeaf) {
-	if m.atHome(h) {
-		*codec.At[codec.Slice](h.at, 0) = h.home
+func (m *mirror) restoreSet(s *setLeaf) { *s.at = s.saved }
+
+func (m *mirror) loadHeap(h *heapLeaf) {
+	if number := uint32(m.Fields[h.word]); h.home != nil && number == 0 {
+		h.live = nil
 	} else {
-		r := codec.Reader{Rest: h.saved}
-		r.Decode(h.t, h.at)
-		h.footprint = r.Footprint
+		h.live = h.instance(number, m.encoder.Copies)
 	}
-	for i := range int(h.t.Size / 8) {
-		w := &m.words[h.word+i]
-		w.saved = *w.at
+	h.touched = false
+	m.point(h)
+}
+
+// point gives a leaf the words of its home or its instance.
+func (m *mirror) point(h *heapLeaf) {
+	if h.live == nil {
+		*codec.At[codec.Slice](h.at, 0) = h.home.Slice
+	} else {
+		copy(codec.BytesAt(h.at, int(h.t.Size)), codec.BytesAt(h.live.cell, int(h.t.Size)))
 	}
+	m.save(h.word, h.t)
 }
 
 // untouched reports whether the value is surely as it was loaded. If not, first is
-// a word before which there is no difference.
+// a word before which there is no difference, and undo must be called.
 func (m *mirror) untouched() (first int, ok bool) {
-	if m.away > 0 {
-		return 0, false
+	for _, h := range m.away {
+		if !h.live.intact() {
+			h.touched, m.touched = true, true
+		}
 	}
 	for i := range m.words {
 		if *m.words[i].at != m.words[i].saved {
 			return i, false
 		}
 	}
-	return 0, true
+	return len(m.words), !m.touched
 }
 
 // undo changes key, a copy of the loaded one, into that of the value as it is
 // now. It restores the value, and reports whether there was any difference.
 func (m *mirror) undo(key []uint64, first int) (changed bool) {
-	if m.away > 0 || first < m.heapsEnd && m.moved() {
-		changed, first = m.undoHeaps(key), 0
+	if m.touched || first < m.heapsEnd && m.moved() {
+		var filled bool
+		changed, filled = m.undoHeaps(key)
+		if filled {
+			first = 0
+		}
 	}
 	words := m.words
 	for i := first; i < len(words); i++ {
@@ -134,108 +197,73 @@ func (m *mirror) undo(key []uint64, first int) (changed bool) {
 		if now == w.saved {
 			continue
 		}
-		field, diff := i, (now^w.saved)&w.mask
+		diff := (now ^ w.saved) & w.mask
 		switch w.kind {
 		case bitsWord:
 			*w.at = w.saved
 		case intWord:
 			diff, *w.at = m.Fields[i]^w.field(now), w.saved
 		default:
-			text := &m.texts[w.leaf]
-			field = text.word
-			diff = m.Fields[field] ^ uint64(text.names.number(*codec.At[string](codec.Pointer(words[field].at), 0)))
-			m.restoreText(text)
+			changed = m.undoLeaf(key, w) || changed
+			continue
 		}
-		m.Flip(key, field, diff)
+		m.Flip(key, i, diff)
 		changed = changed || diff != 0
 	}
 	return changed
 }
 
-// moved reports whether a step has replaced or resized a slice that was at home.
-func (m *mirror) moved() bool {
-	for _, h := range m.heaps {
-		if *codec.At[codec.Slice](h.at, 0) != h.home {
-			return true
-		}
+// undoLeaf is for a string, a set or a bag.
+func (m *mirror) undoLeaf(key []uint64, w *word) (changed bool) {
+	if w.kind == textWord {
+		text := &m.texts[w.leaf]
+		diff := m.Fields[text.word] ^ uint64(text.number(*codec.At[string](codec.Pointer(m.words[text.word].at), 0)))
+		m.restoreText(text)
+		m.Flip(key, text.word, diff)
+		return diff != 0
 	}
-	return false
+	s := m.sets[w.leaf]
+	first, second, third := s.changes()
+	m.restoreSet(s)
+	m.Flip(key, s.word, first)
+	if second|third != 0 {
+		m.Flip(key, s.word+1, second)
+		m.Flip(key, s.word+2, third)
+	}
+	return first|second|third != 0
 }
 
-// undoHeaps deals with the heap leaves, and leaves what is at home to be compared by words.
-func (m *mirror) undoHeaps(key []uint64) (changed bool) {
-	m.encodeHeaps()
-	for _, h := range m.heaps {
-		if !h.encoded {
-			continue
-		}
-		var number uint32
-		switch {
-		case h.fits(h.result):
-			h.fill(strings.Clone(h.result))
-		case h.result == h.saved:
-			number = uint32(m.Fields[h.word])
-		default:
-			if number = h.names.number(h.result); h.home.Len > 0 {
-				h.fill(h.names.table.Value(0)) // so that the fields at home are 0
-			}
-		}
-		m.Flip(key, h.word, m.Fields[h.word]^uint64(number))
-		changed = changed || m.Fields[h.word] != uint64(number)
-		m.restoreHeap(h)
-	}
-	return changed
+// pack makes key that of some bytes. What lies in words is decoded in place, and the heap leaves are only numbered.
+func (m *mirror) pack(bytes string, key []uint64) {
+	clear(key)
+	m.load(key)
+	heaps := m.heaps
+	m.packValue(m.t, m.root, &codec.Reader{Rest: bytes}, &heaps, key)
+	m.undo(key, 0)
 }
 
-// encodeHeaps encodes each heap leaf that may have changed. All are read before
-// any is restored, since a step may have made one a part of another.
-func (m *mirror) encodeHeaps() {
-	e, sound := &m.encoder, true
-	e.Begin()
-	for _, h := range m.heaps {
-		if h.encoded = !m.atHome(h) || *codec.At[codec.Slice](h.at, 0) != h.home; h.encoded && sound {
-			e.Footprint = 0
-			h.result, sound = e.Piece(h.t, h.at)
-			h.encoded = m.atHome(h) || h.result != h.saved || e.Footprint != h.footprint || m.rewritten(h)
+func (m *mirror) packValue(t *codec.Type, p codec.Pointer, r *codec.Reader, heaps *[]*heapLeaf, key []uint64) {
+	switch {
+	case t.Flat || t.HasMembers():
+		r.Decode(t, p)
+	case t.Kind == reflect.Struct:
+		for _, f := range t.Fields {
+			m.packValue(f.Type, codec.Add(p, f.Offset), r, heaps, key)
 		}
-	}
-	e.Skip(m.root, m.t.Size)
-	for _, h := range m.heaps {
-		if m.atHome(h) {
-			e.Skip(h.home.Data, uintptr(h.home.Len)*h.t.Elem.Size)
+	case t.Kind == reflect.Array:
+		for i := range uintptr(t.Len) {
+			m.packValue(t.Elem, codec.Add(p, i*t.Elem.Size), r, heaps, key)
 		}
-	}
-	if !sound || !e.End() {
-		new(codec.Encoder).Encode(m.t, m.root) // panics with the field's path
-	}
-}
-
-// rewritten reports whether a leaf's own words have changed.
-func (m *mirror) rewritten(h *heapLeaf) bool {
-	for _, w := range m.words[h.word:][:h.t.Size/8] {
-		if *w.at != w.saved {
-			return true
+	default:
+		h := (*heaps)[0]
+		*heaps = (*heaps)[1:]
+		if h.home.fits(r.Rest) {
+			r.Rest = h.home.fill(r.Rest)
+			return
 		}
-	}
-	return false
-}
-
-// numbering is one worker's cache of a table.
-type numbering struct {
-	table *tables.Table
-	known map[string]uint32
-}
-
-const knownValues = 1 << 14
-
-func (n *numbering) number(value string) uint32 {
-	number, ok := n.known[value]
-	if !ok {
-		if n.known == nil || len(n.known) >= knownValues {
-			n.known = map[string]uint32{}
+		if h.home != nil {
+			h.home.fill(h.names.table.Value(0))
 		}
-		number = n.table.Intern(value)
-		n.known[n.table.Value(number)] = number
+		m.Flip(key, h.word, uint64(h.names.number(r.Take(t))))
 	}
-	return number
 }

@@ -2,9 +2,11 @@ package plain
 
 import (
 	"encoding/binary"
+	"hash/maphash"
 	"reflect"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/tables"
 )
 
 // A mirror's memory is taken a word at a time, and each word is a field of the key.
@@ -16,7 +18,7 @@ type word struct {
 	base  uint64 // what it holds in the first initial state, where every field is 0
 	mask  uint64 // its bits that are state, as opposed to padding
 	kind  wordKind
-	leaf  int32 // an index in mirror.texts or mirror.heaps
+	leaf  int32 // an index in mirror.texts, sets or heaps
 }
 
 type wordKind uint8
@@ -25,6 +27,7 @@ const (
 	bitsWord wordKind = iota // booleans, and numbers other than below: the field is word ^ base
 	intWord                  // one signed number: the field is its distance from base, zigzagged
 	textWord                 // half of a string: the first has the string's number as its field
+	setWord                  // part of a setLeaf
 	heapWord                 // part of a heapLeaf: the first has the leaf's number as its field
 )
 
@@ -48,21 +51,6 @@ type leaf struct {
 	saved string // the string, or the value's bytes, in the loaded state
 }
 
-// heapLeaf is a slice, map, pointer or interface.
-//
-// A slice of plain elements that is not empty at first is most likely a fixed
-// array, sized by a setting. While it keeps that length it has the number 0 and
-// lives at home, in words of the mirror.
-type heapLeaf struct {
-	leaf
-	t         *codec.Type
-	at        codec.Pointer
-	footprint codec.Footprint
-	home      codec.Slice
-	result    string // its bytes after a step, if it was encoded
-	encoded   bool
-}
-
 // survey adds the words of so many values that lie side by side.
 func (m *mirror) survey(t *codec.Type, p codec.Pointer, count int) {
 	first, size := len(m.words), t.Size*uintptr(count)
@@ -79,6 +67,9 @@ func (m *mirror) classify(t *codec.Type, p codec.Pointer, first int, offset uint
 	at := first + int(offset/8)
 	switch {
 	case t.Size == 0:
+	case t.HasMembers():
+		m.mark(at, t, setWord, len(m.sets))
+		m.sets = append(m.sets, newSetLeaf(m.space, t, codec.At[codec.Members](p, offset), at))
 	case t.Kind == reflect.Struct:
 		for _, f := range t.Fields {
 			m.classify(f.Type, p, first, offset+f.Offset)
@@ -89,6 +80,9 @@ func (m *mirror) classify(t *codec.Type, p codec.Pointer, first int, offset uint
 		}
 	case t.Signed() && t.Size == 8:
 		m.words[at].kind = intWord
+		if t.Role == codec.Time {
+			m.times = append(m.times, codec.At[int](p, offset))
+		}
 	case t.Scalar() || t.Kind == reflect.Complex128:
 		for b := offset; b < offset+t.Size; b++ {
 			var mask [8]byte
@@ -97,10 +91,13 @@ func (m *mirror) classify(t *codec.Type, p codec.Pointer, first int, offset uint
 		}
 	case t.Kind == reflect.String:
 		m.mark(at, t, textWord, len(m.texts))
-		m.texts = append(m.texts, m.newLeaf(at, *codec.At[string](p, offset)))
+		m.texts = append(m.texts, textLeaf{leaf: m.newLeaf(at, *codec.At[string](p, offset))})
+	case m.housing != nil:
+		m.markHeap(m.housing, at, t)
+		outer := m.home
+		outer.inner = append(outer.inner, m.addHome(t, codec.Add(p, offset)))
+		m.home = outer
 	default:
-		m.mark(at, t, heapWord, len(m.heaps))
-		m.heapsEnd = at + int(t.Size/8)
 		m.addHeap(t, codec.Add(p, offset), at)
 	}
 }
@@ -118,44 +115,72 @@ func (m *mirror) newLeaf(word int, value string) leaf {
 }
 
 func (m *mirror) addHeap(t *codec.Type, p codec.Pointer, word int) {
-	h := &heapLeaf{leaf: m.newLeaf(word, string(m.encoder.Encode(t, p))), t: t, at: p}
+	h := &heapLeaf{leaf: m.newLeaf(word, m.encoder.Bytes(t, p)), t: t, at: p, editor: editorFor(t)}
 	m.heaps = append(m.heaps, h)
-	if t.Kind != reflect.Slice || codec.At[codec.Slice](p, 0).Len == 0 || t.Elem.Size == 0 || !flat(t.Elem) {
-		return
+	m.markHeap(h, word, t)
+	if t.Kind == reflect.Slice && hasHome(t, p, m.nesting) {
+		m.housing = h
+		h.home = m.addHome(t, p)
+		m.housing = nil
 	}
-	// The margins keep whole words inside the array, and other workers out of its cache lines.
-	length, margin := codec.At[codec.Slice](p, 0).Len, 8*int(max(1, 16/t.Elem.Size))
-	array := reflect.MakeSlice(t.Go, length+2*margin, length+2*margin)
-	h.home = codec.Slice{Data: codec.Add(array.UnsafePointer(), uintptr(margin)*t.Elem.Size), Len: length, Cap: length}
-	h.fill(h.saved)
-	m.survey(t.Elem, h.home.Data, length)
 }
 
-// flat reports whether a type is all scalars and strings.
-func flat(t *codec.Type) bool {
-	switch t.Kind {
-	case reflect.Slice, reflect.Map, reflect.Pointer, reflect.Interface:
-		return false
-	case reflect.Array:
-		return flat(t.Elem)
+func (m *mirror) markHeap(h *heapLeaf, word int, t *codec.Type) {
+	m.mark(word, t, heapWord, len(m.heaps)-1)
+	for i := range int(t.Size / 8) {
+		h.headers = append(h.headers, word+i)
 	}
-	for _, f := range t.Fields {
-		if !flat(f.Type) {
-			return false
-		}
-	}
-	return true
+	m.heapsEnd = max(m.heapsEnd, word+int(t.Size/8))
 }
 
-// fits reports whether a value of the leaf belongs at home.
-func (h *heapLeaf) fits(bytes string) bool {
-	return h.home.Len > 0 && (&codec.Reader{Rest: bytes}).Uint() == uint64(h.home.Len)
+// textLeaf is a string. Most are constants, so their numbers are remembered by address.
+type textLeaf struct {
+	leaf
+	recent [16]struct {
+		text   string
+		number uint32
+	}
 }
 
-// fill decodes a value that fits into the home array.
-func (h *heapLeaf) fill(bytes string) {
-	r := codec.Reader{Rest: bytes}
-	for i := range uintptr(r.Uint()) {
-		r.Decode(h.t.Elem, codec.Add(h.home.Data, i*h.t.Elem.Size))
+func (l *textLeaf) number(text string) uint32 {
+	at := codec.TextAddress(text)
+	recent := &l.recent[uint64(uintptr(at))*0x9e3779b97f4a7c15>>60]
+	if at == nil || codec.TextAddress(recent.text) != at || len(recent.text) != len(text) {
+		recent.text, recent.number = text, l.names.number(text)
 	}
+	return recent.number
+}
+
+// numbering is one worker's cache of a table.
+type numbering struct {
+	table *tables.Table
+	known []numbered // by hash
+}
+
+type numbered struct {
+	hash   uint64
+	value  string
+	number uint32
+}
+
+// A cache grows with its table, between these sizes.
+const fewestKnown, mostKnown = 1 << 5, 1 << 13
+
+var knownSeed = maphash.MakeSeed()
+
+func (n *numbering) number(value string) uint32 {
+	if n.known == nil {
+		n.known = make([]numbered, fewestKnown)
+	}
+	hash := maphash.String(knownSeed, value) | 1<<63
+	known := &n.known[hash&uint64(len(n.known)-1)]
+	if known.hash == hash && known.value == value {
+		return known.number
+	}
+	number := n.table.Intern(value)
+	*known = numbered{hash, n.table.Value(number), number}
+	if len(n.known) < mostKnown && int(number) > len(n.known)/8 {
+		n.known = make([]numbered, 4*len(n.known))
+	}
+	return number
 }

@@ -12,16 +12,16 @@ func (def *Definition[S]) symmetry() model.Symmetry {
 	if y.Groups != nil && !t.MayHoldIDs() {
 		y.Problem = "its state has no checker.ID, Set or PerID, and only those are renamed"
 	}
-	y.NewRenamer = func() model.Renamer { return renamer{t} }
+	y.NewRenamer = func() model.Renamer { return idRenamer{t} }
 	return y
 }
 
-type renamer struct{ state *codec.Type }
+type idRenamer struct{ state *codec.Type }
 
-func (r renamer) Rename(s model.State, renaming codec.Renaming) model.State {
+func (r idRenamer) Rename(s model.State, renaming codec.Renaming) model.State {
 	return model.State{renaming.Apply(r.state, s[0])}
 }
 
-func (r renamer) Sketch(s model.State, k *codec.Sketch) {
+func (r idRenamer) Sketch(s model.State, k *codec.Sketch) {
 	k.Value(r.state, &codec.Reader{Rest: s[0]}, 0)
 }

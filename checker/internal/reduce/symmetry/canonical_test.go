@@ -120,7 +120,7 @@ func only[S any](t *testing.T, state S, groups ...Set) (*model.Program, model.St
 		}
 		return sys
 	}, nil)
-	return prog, prog.NewMachine(new(guard.Cursor)).Initial()[0].To
+	return prog, slices.Collect(prog.NewMachine(new(guard.Cursor)).Initial())[0].To
 }
 
 func TestEveryRenamingHasTheSameRepresentative(t *testing.T) {
@@ -271,7 +271,7 @@ func TestClassesOfProcessesAgainstBruteForce(t *testing.T) {
 		machine, renamer := prog.NewMachine(new(guard.Cursor)), prog.Symmetry.NewRenamer()
 		renamings, seen, classes := everyRenaming(4, prog.Symmetry.Groups), map[string]bool{}, 0
 		key := func(s model.State) string { return fmt.Sprintf("%q", s) }
-		for pending := machine.Initial(); len(pending) > 0; pending = pending[1:] {
+		for pending := slices.Collect(machine.Initial()); len(pending) > 0; pending = pending[1:] {
 			if s := pending[0].To; !seen[key(s)] {
 				for _, names := range renamings {
 					seen[key(rename(renamer, s, names))] = true

@@ -1,6 +1,7 @@
 package symmetry
 
 import (
+	"iter"
 	"slices"
 
 	"mcheck/checker/internal/guard"
@@ -62,6 +63,7 @@ func (j *subject) program(r rigour) *model.Program {
 		if renamer, ok := j.NewRenamer().(model.PartRenamer); ok && r == light {
 			return j.newTabled(renamer, space, cursor, words)
 		}
+		layer.KeepFacts(j.prog.Scope, space)
 		return &expander{Interned: layer.NewInterned(j.prog, space, cursor, words), auditor: j.newAuditor(cursor), rigour: r}
 	}
 	return &prog
@@ -73,13 +75,13 @@ type starter struct {
 	auditor *auditor
 }
 
-func (m starter) Initial() []model.Step {
-	steps := m.Machine.Initial()
+func (m starter) Initial() iter.Seq[model.Step] {
+	steps := slices.Collect(m.Machine.Initial())
 	m.auditor.sameStart(steps, new(int))
 	for i := range steps {
 		steps[i].To, _ = m.auditor.canonical(steps[i].To)
 	}
-	return steps
+	return slices.Values(steps)
 }
 
 // expander implements model.Expander on classes, and audits each state that it is given.

@@ -90,7 +90,7 @@ func (w *walker) compare(withSteps bool) (representative model.State, n names, s
 
 // lift takes the real steps that correspond to a path through representatives.
 func (w *walker) lift(path *graph.Path) {
-	w.take(w.machine.Initial(), path.Initial)
+	w.take(slices.Collect(w.machine.Initial()), path.Initial)
 	for _, edge := range path.Edges {
 		representative, n, steps := w.compare(true)
 		marks := w.marks(representative, w.machine.Steps(representative), nil)
@@ -103,7 +103,7 @@ func (w *walker) lift(path *graph.Path) {
 
 // follow takes a real path, and compares each state on the way with its representative.
 func (w *walker) follow(path *graph.Path, compare bool) {
-	w.take(w.machine.Initial(), path.Initial)
+	w.take(slices.Collect(w.machine.Initial()), path.Initial)
 	for _, edge := range path.Edges {
 		if compare {
 			w.compare(true)
@@ -135,7 +135,7 @@ func (w *walker) explain(path *graph.Path, r rigour) {
 				w.path = &graph.Path{Initial: lonely, Loop: -1}
 			}
 		}()
-		w.sameStart(w.machine.Initial(), &lonely)
+		w.sameStart(slices.Collect(w.machine.Initial()), &lonely)
 		return
 	case r == whole:
 		w.follow(path, false)

@@ -1,0 +1,277 @@
+package codec
+
+import (
+	"cmp"
+	"hash/maphash"
+	"math/bits"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"mcheck/checker/internal/fatal"
+)
+
+// Universe numbers the values of one type that sets and bags have held in this
+// process. The numbers depend on timing, so they must never decide a result.
+// Reading it takes no lock.
+type Universe struct {
+	t *Type
+	// A value that fits in two words and has no string is its own key, under this mask.
+	short bool
+	mask  [2]uint64
+	// Any other flat value is hashed and compared by its runs of scalars and its strings.
+	runs  []run
+	texts []uintptr
+
+	values Pointer // an array of the flat values whose members are bits
+
+	adding  sync.Mutex
+	byBytes sync.Map // string to *Member
+	index   atomic.Pointer[index]
+	order   atomic.Pointer[order]
+}
+
+// Member is a value in a universe, or a further copy of one.
+type Member struct {
+	key    [2]uint64
+	Number uint32
+	Copy   int     // from 0
+	value  Pointer // nil unless the type is flat
+	next   atomic.Pointer[Member]
+
+	universe     *Universe
+	bytes, order string
+}
+
+// Bytes returns the bytes of the member's value.
+func (m *Member) Bytes() string { return m.bytes }
+
+// run is 1, 2, 4 or 8 bytes of scalars.
+type run struct{ offset, size uintptr }
+
+type index struct {
+	members []*Member                // by number
+	slots   []atomic.Pointer[Member] // open-addressed by key, and at most a quarter full
+}
+
+// order ranks the members that are bits.
+type order struct {
+	rank   [LowMembers]uint8
+	sorted []*Member
+}
+
+var universes sync.Map // reflect.Type to *Universe
+
+func universeFor[T any]() *Universe { return universeOf(reflect.TypeFor[T]()) }
+
+// Universe returns the universe of a type that HasMembers.
+func (t *Type) Universe() *Universe { return universeOf(t.Key.Go) }
+
+func universeOf(member reflect.Type) *Universe {
+	u, ok := universes.Load(member)
+	if !ok {
+		u, _ = universes.LoadOrStore(member, newUniverse(member))
+	}
+	return u.(*Universe)
+}
+
+func newUniverse(member reflect.Type) *Universe {
+	t, err := ofMembers.Of(member)
+	if err != nil {
+		fatal.Panic(err)
+	}
+	u := &Universe{t: t}
+	u.index.Store(&index{slots: make([]atomic.Pointer[Member], 64)})
+	u.order.Store(&order{})
+	for _, leaf := range t.leaves {
+		if leaf.Type.Kind == reflect.String {
+			u.texts = append(u.texts, leaf.Offset)
+		} else {
+			u.runs = append(u.runs, run{leaf.Offset, leaf.Type.Size})
+		}
+	}
+	if t.leaves != nil {
+		u.values = reflect.MakeSlice(reflect.SliceOf(member), LowMembers, LowMembers).UnsafePointer()
+	}
+	u.short = t.leaves != nil && u.texts == nil && t.Size <= sizeOf(&u.mask)
+	if u.short {
+		for _, r := range u.runs {
+			copy(BytesAt(Add(Pointer(&u.mask), r.offset), int(r.size)), "\xff\xff\xff\xff\xff\xff\xff\xff")
+		}
+	}
+	return u
+}
+
+// Numbered returns the member with a number.
+func (u *Universe) Numbered(number int) *Member { return u.index.Load().members[number] }
+
+// Member returns a copy of the value with these bytes, adding it if it is new.
+func (u *Universe) Member(bytes string, copies int) *Member {
+	known, ok := u.byBytes.Load(bytes)
+	if !ok {
+		known = u.addValue(strings.Clone(bytes))
+	}
+	m := known.(*Member)
+	for range copies {
+		m = m.nextCopy()
+	}
+	return m
+}
+
+func (u *Universe) addValue(bytes string) *Member {
+	m := &Member{universe: u, bytes: bytes, order: string(appendOrder(nil, u.t, &Reader{Rest: bytes}))}
+	if u.t.leaves != nil {
+		m.value = Address(u.t.New(bytes))
+		if u.short {
+			copy(BytesAt(Pointer(&m.key), int(u.t.Size)), BytesAt(m.value, int(u.t.Size)))
+		} else {
+			m.key[0] = u.hash(m.value)
+		}
+	}
+	u.adding.Lock()
+	defer u.adding.Unlock()
+	if known, ok := u.byBytes.Load(bytes); ok {
+		return known.(*Member)
+	}
+	u.add(m)
+	u.byBytes.Store(bytes, m)
+	return m
+}
+
+func (m *Member) nextCopy() *Member {
+	if next := m.next.Load(); next != nil {
+		return next
+	}
+	u := m.universe
+	u.adding.Lock()
+	defer u.adding.Unlock()
+	if m.next.Load() == nil {
+		next := &Member{Copy: m.Copy + 1, value: m.value, universe: u, bytes: m.bytes, order: m.order}
+		u.add(next)
+		m.next.Store(next)
+	}
+	return m.next.Load()
+}
+
+// add numbers a member. Nobody can find it until the index and the order have it.
+func (u *Universe) add(m *Member) {
+	x := *u.index.Load()
+	m.Number = uint32(len(x.members))
+	x.members = append(x.members, m)
+	if m.Number < LowMembers {
+		if u.values != nil {
+			(&Reader{Rest: m.bytes}).Decode(u.t, Add(u.values, uintptr(m.Number)*u.t.Size))
+		}
+		o := &order{sorted: slices.Clone(x.members)}
+		slices.SortFunc(o.sorted, func(a, b *Member) int { return cmp.Compare(a.order, b.order) })
+		for rank, m := range o.sorted {
+			o.rank[m.Number] = uint8(rank)
+		}
+		u.order.Store(o)
+	}
+	if 4*len(x.members) > len(x.slots) && u.t.leaves != nil {
+		x.slots = make([]atomic.Pointer[Member], 2*len(x.slots))
+		for _, old := range x.members[:m.Number] {
+			x.place(old)
+		}
+	}
+	u.index.Store(&x)
+	x.place(m)
+}
+
+func (x *index) place(m *Member) {
+	if m.Copy > 0 || m.value == nil {
+		return
+	}
+	i := spread(m.key[0], m.key[1])
+	for x.slot(i).Load() != nil {
+		i++
+	}
+	x.slot(i).Store(m)
+}
+
+func (x *index) slot(i uint64) *atomic.Pointer[Member] { return &x.slots[i&uint64(len(x.slots)-1)] }
+
+func spread(a, b uint64) uint64 {
+	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd6e8feb86659fd93)
+	return (high ^ low) * 0x9e3779b97f4a7c15 >> 32
+}
+
+// find returns the first copy of x, or nil if no set has ever held it.
+func find[T any](u *Universe, x *T) *Member {
+	var key [2]uint64
+	switch {
+	case sizeOf(x) <= sizeOf(&key) && u.short:
+		copy(BytesAt(Pointer(&key), int(sizeOf(x))), BytesAt(Pointer(x), int(sizeOf(x))))
+		return u.findShort(key[0]&u.mask[0], key[1]&u.mask[1])
+	case u.t.leaves != nil:
+		return u.findFlat(Pointer(x))
+	}
+	known, _ := u.byBytes.Load(bytesOf(u, *x))
+	m, _ := known.(*Member)
+	return m
+}
+
+// bytesOf takes a copy, so that the caller's value stays off the heap.
+//
+//go:noinline
+func bytesOf[T any](u *Universe, x T) string { return string(new(Encoder).Encode(u.t, Pointer(&x))) }
+
+func (u *Universe) findShort(a, b uint64) *Member {
+	x := u.index.Load()
+	for i := spread(a, b); ; i++ {
+		if m := x.slot(i).Load(); m == nil || m.key[0] == a && m.key[1] == b {
+			return m
+		}
+	}
+}
+
+func (u *Universe) findFlat(p Pointer) *Member {
+	x, hash := u.index.Load(), u.hash(p)
+	for i := spread(hash, 0); ; i++ {
+		if m := x.slot(i).Load(); m == nil || m.key[0] == hash && u.equal(p, m.value) {
+			return m
+		}
+	}
+}
+
+func (r run) load(p Pointer) uint64 {
+	switch r.size {
+	case 8:
+		return *At[uint64](p, r.offset)
+	case 1:
+		return uint64(*At[uint8](p, r.offset))
+	case 4:
+		return uint64(*At[uint32](p, r.offset))
+	}
+	return uint64(*At[uint16](p, r.offset))
+}
+
+var textSeed = maphash.MakeSeed()
+
+func (u *Universe) hash(p Pointer) (hash uint64) {
+	const odd = 0xd6e8feb86659fd93
+	for _, r := range u.runs {
+		hash = hash*odd + r.load(p)
+	}
+	for _, offset := range u.texts {
+		hash = hash*odd + maphash.String(textSeed, *At[string](p, offset))
+	}
+	return hash
+}
+
+func (u *Universe) equal(p, q Pointer) bool {
+	for _, r := range u.runs {
+		if r.load(p) != r.load(q) {
+			return false
+		}
+	}
+	for _, offset := range u.texts {
+		if *At[string](p, offset) != *At[string](q, offset) {
+			return false
+		}
+	}
+	return true
+}
