@@ -17,7 +17,8 @@ import (
 func (c *check) subject(job engine.Job) (s checkpoint.Subject, err error) {
 	code := strings.Split(c.options.Fingerprint, "\n")
 	if code[0] == "" {
-		if code[0], err = programFingerprint(); err != nil {
+		code[0], err = programFingerprint()
+		if err != nil {
 			return s, fmt.Errorf("cannot tell which code a checkpoint belongs to: %w", err)
 		}
 	}

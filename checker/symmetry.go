@@ -25,7 +25,8 @@ func (in *Instance) Interchangeable() (groups [][]string) {
 	for _, ids := range y.Groups {
 		names := make([]string, len(ids))
 		for i, id := range ids {
-			if names[i] = fmt.Sprint(id); id < len(y.Names) {
+			names[i] = fmt.Sprint(id)
+			if id < len(y.Names) {
 				names[i] = y.Names[id]
 			}
 		}

@@ -72,7 +72,8 @@ func Compile(f ltl.Formula) ([]*Automaton, error) {
 		if err := t.build(root); err != nil {
 			return nil, err
 		}
-		if a.findConditions(root); a.prune() {
+		a.findConditions(root)
+		if a.prune() {
 			automata = append(automata, a)
 		}
 	}
@@ -179,7 +180,8 @@ func (a *Automaton) Read(buffer Letter, truth []bool) Letter {
 		default:
 			value = l.all(n.operands)
 		}
-		if l = append(l, 0); value {
+		l = append(l, 0)
+		if value {
 			l[len(l)-1] = 1
 		}
 	}

@@ -202,7 +202,8 @@ func (t *table) underEventually(r ref) (x ref, ok bool) {
 
 // recurring returns x if r is G F x.
 func (t *table) recurring(r ref) (x ref, ok bool) {
-	if x, ok = t.underEventually(r.not()); !ok {
+	x, ok = t.underEventually(r.not())
+	if !ok {
 		return 0, false
 	}
 	return t.underEventually(x.not())

@@ -190,12 +190,14 @@ func (t *tableau) either(a, b []term) []term {
 func (t *tableau) both(a, b []term) (terms []term) {
 	for _, x := range a {
 		for _, y := range b {
-			if *t.work -= 20 + 5*(len(x.duties)+len(y.duties)); *t.work < 0 {
+			*t.work -= 20 + 5*(len(x.duties)+len(y.duties))
+			if *t.work < 0 {
 				return nil
 			}
 			duties := slices.Concat(x.duties, y.duties)
 			slices.Sort(duties)
-			if duties = slices.Compact(duties); consistent(duties) {
+			duties = slices.Compact(duties)
+			if consistent(duties) {
 				terms = t.include(terms, term{duties, x.hash | y.hash})
 			}
 		}

@@ -118,7 +118,8 @@ func (d *Dir[S]) open(ctx context.Context, names []string) error {
 		return err
 	}
 	for _, name := range names {
-		if d.files[name], err = openFile(d.pathOf(name), saved.Files[name]); err != nil {
+		d.files[name], err = openFile(d.pathOf(name), saved.Files[name])
+		if err != nil {
 			delete(d.files, name)
 			return err
 		}
@@ -175,7 +176,8 @@ func (d *Dir[S]) write(saved body[S]) error {
 		return err
 	}
 	_, err = fmt.Fprintf(temporary, `{"version":%d,"sum":%d,"body":%s}`+"\n", Version, crc32.Checksum(data, castagnoli()), data)
-	if err = errors.Join(err, temporary.Sync(), temporary.Close()); err != nil {
+	err = errors.Join(err, temporary.Sync(), temporary.Close())
+	if err != nil {
 		return errors.Join(err, os.Remove(temporary.Name()))
 	}
 	if err := os.Rename(temporary.Name(), filepath.Join(d.path, manifestName)); err != nil {

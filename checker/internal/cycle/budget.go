@@ -17,7 +17,8 @@ type budget struct {
 }
 
 func (b *budget) stopped() bool {
-	if b.steps++; b.steps%1024 == 0 {
+	b.steps++
+	if b.steps%1024 == 0 {
 		b.poll()
 	}
 	return b.err != nil
@@ -31,7 +32,8 @@ func (b *budget) poll() {
 
 // charge accounts for memory and reports whether the search may go on.
 func (b *budget) charge(bytes int64) bool {
-	if b.poll(); b.err != nil {
+	b.poll()
+	if b.err != nil {
 		return false
 	}
 	if b.memory.Add(-bytes) < 0 {

@@ -52,7 +52,8 @@ func findComponents(p *product) *components {
 	count := 0
 	for i := range c.before {
 		c.before[i] = uint32(count)
-		if count += bits.OnesCount64(p.live[i]); uint(count) >= firstFair {
+		count += bits.OnesCount64(p.live[i])
+		if uint(count) >= firstFair {
 			p.err = ErrMemory
 			return c
 		}
@@ -144,7 +145,8 @@ func (c *components) advance(f *frame) bool {
 func (c *components) close(position, status uint32) {
 	for i := position; i < c.open.length && !c.stopped(); i++ {
 		s := *c.open.at(i)
-		if *c.statusOf(s) = status; c.onePerNode {
+		*c.statusOf(s) = status
+		if c.onePerNode {
 			c.undecided.remove(uint64(s.node))
 		}
 	}

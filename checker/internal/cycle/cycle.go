@@ -152,7 +152,8 @@ func Reaches(g *graph.Graph, premise ltl.Formula, predicate func(string) int) bo
 	failed, key := map[string]bool{}, make([]byte, len(predicates))
 	for node := uint32(0); int(node) < g.Nodes(); node++ {
 		for i, p := range predicates {
-			if key[i] = 0; g.Holds(node, p) {
+			key[i] = 0
+			if g.Holds(node, p) {
 				key[i] = 1
 			}
 		}

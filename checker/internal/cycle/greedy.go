@@ -121,7 +121,8 @@ func (d *debts) take(from pair, v visit) {
 	weak := d.weak[:0]
 	for _, class := range d.weak {
 		c := &d.classes[class]
-		if c.owed = c.owed && c.enabled == d.clock; c.owed {
+		c.owed = c.owed && c.enabled == d.clock
+		if c.owed {
 			weak = append(weak, class)
 		}
 	}

@@ -42,7 +42,8 @@ func (c *components) lasso(exactBudget int) *graph.Path {
 	entry := route[len(route)-1].at
 	var cycle []visit
 	if !c.stays(entry) {
-		if cycle = c.shortestCycle(entry, exactBudget); cycle == nil {
+		cycle = c.shortestCycle(entry, exactBudget)
+		if cycle == nil {
 			cycle = w.greedyCycle(entry)
 		}
 	}

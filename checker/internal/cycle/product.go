@@ -65,7 +65,8 @@ func (p *product) readLetters() {
 		for _, predicate := range p.predicates {
 			key = key<<1 | int(row[predicate>>3]>>(predicate&7)&1)
 		}
-		if key &= len(cache) - 1; !cached || cache[key] == 0 {
+		key &= len(cache) - 1
+		if !cached || cache[key] == 0 {
 			for i, predicate := range p.predicates {
 				truth[i] = p.g.Holds(uint32(node), predicate)
 			}

@@ -36,7 +36,8 @@ func (b *classBits) of(edge uint32) uint64 {
 			b.work = -1
 		}
 		bit = 1 << len(b.bits)
-		if b.bits[class] = bit; fairness == graph.Strong {
+		b.bits[class] = bit
+		if fairness == graph.Strong {
 			b.strong |= bit
 		}
 	}

@@ -183,7 +183,8 @@ func compare(a, b traces.Value) resemblance {
 	r := differs
 	for _, field := range a.Items {
 		if i := slices.IndexFunc(b.Items, func(other traces.Value) bool { return other.Field == field.Field }); i >= 0 {
-			if r = min(agrees, compare(field, b.Items[i])); r == differs {
+			r = min(agrees, compare(field, b.Items[i]))
+			if r == differs {
 				break
 			}
 		}

@@ -41,7 +41,8 @@ func (e *editor) moveUp(position, later int) bool {
 		if e.Program.Renaming != "" {
 			enough = sameChoices
 		}
-		if m = e.again(at, m, enough); m == nil {
+		m = e.again(at, m, enough)
+		if m == nil {
 			return false
 		}
 		moves, at = append(moves, m), m.to

@@ -230,7 +230,8 @@ func (e *editor) drop(from int, enough likeness, unwanted func(step int) bool) b
 		cycle := d.moves[d.loop+1:]
 		d.loop = d.last()
 		for _, m := range cycle {
-			if m = e.again(d.moves[d.last()].to, m, enough); m != nil {
+			m = e.again(d.moves[d.last()].to, m, enough)
+			if m != nil {
 				d.moves = append(d.moves, m)
 			}
 		}

@@ -31,14 +31,16 @@ func Each(ctx context.Context, first []uint32, follow func(edge uint32) (uint32,
 			f := &path[len(path)-1]
 			if f.edge < first[open[f.position]+1] {
 				target, ok := follow(f.edge)
-				if f.edge++; ok && place[target] == 0 {
+				f.edge++
+				if ok && place[target] == 0 {
 					enter(target)
 				} else if ok {
 					f.low = min(f.low, place[target])
 				}
 				continue
 			}
-			if path = path[:len(path)-1]; f.low <= f.position {
+			path = path[:len(path)-1]
+			if f.low <= f.position {
 				path[len(path)-1].low = min(path[len(path)-1].low, f.low)
 				continue
 			}

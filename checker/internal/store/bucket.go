@@ -37,7 +37,8 @@ func newFormat(highBytes int, numbered bool) format {
 		highBytes = 2 // put writes 8 bytes at once, which must stay inside the bucket
 	}
 	f := format{highBytes: uintptr(highBytes), highMask: 1<<(8*highBytes) - 1, numbered: numbered}
-	if f.slotSize = f.highBytes + 6; numbered {
+	f.slotSize = f.highBytes + 6
+	if numbered {
 		f.slotSize += 4
 	}
 	f.size = max(slots+slots*f.slotSize, 64)

@@ -46,6 +46,9 @@ func Hash(key []uint64) uint64 {
 	return mix(key[0] ^ rest)
 }
 
+// Hash1 is Hash for a key of one word.
+func Hash1(low uint64) uint64 { return mix(low) }
+
 // Hash2 is Hash for a key of at most two words.
 func Hash2(low, high uint64) uint64 { return mix(low ^ mix(high)) }
 
@@ -149,7 +152,8 @@ probing:
 					p.High = uint64(sh.count)<<ShardBits | number
 					f.putID(b, at, uint32(p.High))
 				}
-				if sh.count++; sh.count >= sh.limit {
+				sh.count++
+				if sh.count >= sh.limit {
 					s.grow(sh, int(number))
 				}
 				continue probing

@@ -78,18 +78,21 @@ func copyRecord(to, from []uint64, stride int) {
 	}
 }
 
-// hash makes a probe for each record.
+// hash makes a probe for each record. The usual short keys have loops of their own.
 func hash(probes []store.Probe, records []uint64, stride int, request store.Result) {
-	for i := range probes {
-		record, p := records[i*stride:][:stride], &probes[i]
-		p.Index, p.Result = uint32(i), request
-		switch stride {
-		case 2:
-			p.Hash, p.High = store.Hash2(record[0], 0), 0
-		case 3:
-			p.Hash, p.High = store.Hash2(record[0], record[1]), record[1]
-		default:
-			p.Hash, p.High = store.Hash(record[:stride-1]), 0
+	switch stride {
+	case 2:
+		for i := range probes {
+			probes[i] = store.Probe{Hash: store.Hash1(records[2*i]), Index: uint32(i), Result: request}
+		}
+	case 3:
+		for i := range probes {
+			high := records[3*i+1]
+			probes[i] = store.Probe{Hash: store.Hash2(records[3*i], high), High: high, Index: uint32(i), Result: request}
+		}
+	default:
+		for i := range probes {
+			probes[i] = store.Probe{Hash: store.Hash(records[i*stride:][:stride-1]), Index: uint32(i), Result: request}
 		}
 	}
 }
