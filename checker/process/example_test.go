@@ -121,3 +121,24 @@ func ExampleObserve() {
 	// fifo holds
 	// unordered violated
 }
+
+// The observer tags each message with how many deliveries have happened since it was sent.
+func ExampleRetagging() {
+	age := process.Retagging[string](func(tag, by int) int { return tag + by })
+	waiting := checker.Model{Name: "waiting", Build: func(s *checker.Settings) checker.Checkable {
+		sys := process.New[string](s)
+		nodes := process.NewRole(sys, "p", 3, struct{}{})
+		nodes.Start(func(p *process.Self[struct{}, string]) { p.Send(0, "hello") })
+		nodes.Receive(func(*process.Self[struct{}, string], process.ID, string) {})
+		longest := process.Observe(sys, "longest", 0, func(longest *int, e *process.Event[string, int]) {
+			if e.Kind == traces.Delivery {
+				*longest = max(*longest, *e.Message.Tag)
+				age(e, e.Process, 1)
+			}
+		})
+		sys.Require(properties.Reachable("waits-for-two", func(w *process.World) bool { return *longest.State(w) == 2 }))
+		return sys
+	}}
+	fmt.Println(mustCheck(waiting, nil).Property("waits-for-two").Verdict)
+	// Output: holds
+}

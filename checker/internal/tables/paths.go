@@ -36,7 +36,7 @@ type edge struct {
 const (
 	leaf    Source = math.MinInt32
 	rootBit        = 1 << 31
-	// firstNode is where the first path begins. Root 0 needs no edge, for a tree that has it has no other.
+	// firstNode is where the first path begins. A tree with root 0 has no other, so it need not look that up.
 	firstNode = 1
 )
 
