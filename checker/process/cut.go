@@ -124,10 +124,14 @@ func (c *Cut[M]) watch(h *cutHistory, e *Event[M, int]) {
 // advance brings each process's progress up to the world after a step. before may be nil.
 func (c *Cut[M]) advance(progress []cutProgress, before, after *World, kind traces.StepKind) {
 	for id := range ID(len(progress)) {
-		switch p, recorded := &progress[id], c.recorded(after, id); {
+		p := &progress[id]
+		if p.Holding && before == nil {
+			continue
+		}
+		switch recorded := c.recorded(after, id); {
 		case recorded && !p.Holding:
 			p.Rounds, p.Holding = p.Rounds+1, true
-		case !recorded && p.Holding && before != nil && kind != traces.Crash && c.recorded(before, id):
+		case !recorded && p.Holding && kind != traces.Crash && c.recorded(before, id):
 			p.Holding = false
 		}
 	}

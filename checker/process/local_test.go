@@ -18,7 +18,8 @@ func TestALocalConditionAgreesWithCountAndState(t *testing.T) {
 		isOdd := func(n *int) bool { return *n%2 == 1 }
 		odd := dials.Local(isOdd)
 		sys.Require(properties.Invariant("agree", func(w *process.World) bool {
-			return odd.Count(w) == dials.Count(w, isOdd) && !odd.At(w, 0) && odd.At(w, 2) == (w.IsUp(2) && isOdd(dials.State(w, 2)))
+			return odd.Count(w) == dials.Count(w, isOdd) && odd.IDs(w).Len() == odd.Count(w) && odd.IDs(w).Has(2) == odd.At(w, 2) &&
+				odd.At(w, 2) == (w.IsUp(2) && isOdd(dials.State(w, 2)))
 		}))
 		return sys
 	}}

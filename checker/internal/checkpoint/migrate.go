@@ -3,6 +3,8 @@ package checkpoint
 import (
 	"os"
 	"strings"
+
+	"mcheck/properties/ltl"
 )
 
 // Format 1 had one fact for all settings, and two more files. Its notes had each
@@ -12,6 +14,9 @@ import (
 // upgradeFacts returns saved facts as the present format has them.
 func upgradeFacts(version int, saved []Fact) (facts []Fact) {
 	for _, f := range saved {
+		if version == 1 && f.Name == "the formula" {
+			f.Value = ltl.Parenthesize(f.Value) // it grouped chains that now need parentheses
+		}
 		if version > 1 || f.Name != "the settings" {
 			facts = append(facts, f)
 			continue

@@ -54,3 +54,10 @@ func TestALaterSettingMustHaveItsDefault(t *testing.T) {
 		}
 	}
 }
+
+func TestAFormulaOfFormat1KeepsItsGrouping(t *testing.T) {
+	facts := upgradeFacts(1, []Fact{{Name: "the formula", Value: "p -> q -> r"}})
+	if got, want := facts[0].Value, "p -> (q -> r)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
