@@ -25,7 +25,7 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 	}
 	ctx, cancel := o.withTimeLimit(ctx)
 	defer cancel()
-	c := &check{Instance: in, ctx: ctx, options: o, prog: whole.Program, maxMemory: whole.MaxMemory, proofs: map[int]proof{}}
+	c := &check{Instance: in, ctx: ctx, options: o, prog: whole.Program, maxMemory: whole.MaxMemory, proofs: map[int]proof{}, early: map[int]Verdict{}}
 	tasks, err := c.plan(whole)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,8 @@ type check struct {
 	measurements map[int]*Measurement
 
 	mu     sync.Mutex
-	proofs map[int]proof // those made while the search went on
+	proofs map[int]proof   // those made while the search went on
+	early  map[int]Verdict // the verdicts that were known by then
 }
 
 // unjudged returns a result in which nothing is known yet.
@@ -85,20 +86,16 @@ func (c *check) run(t task, earlier *Result) (engine.Outcome, error) {
 	if t.job.FailFast && earlier.Verdict() == Violated {
 		return engine.Outcome{Stop: engine.Failed}, nil
 	}
-	t.job.Found = func(property int, a engine.Answer) {
-		ctx, cancel := guard.Outlast(c.ctx, engine.Grace/2)
-		defer cancel()
-		p := c.prove(ctx, property, a)
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.proofs[property] = p
+	t.job.Found = c.found
+	if c.options.Progress != nil {
+		t.job.Progress = c.report
 	}
 	return t.engine.Run(c.ctx, t.job)
 }
 
 // method returns the search that an engine names, or else the one that was asked for.
 func (c *check) method(named engine.Method) Search {
-	return cmp.Or(Search(named), c.options.Search, BreadthFirst)
+	return cmp.Or(Search(named), c.options.method())
 }
 
 // conclude adds a search's outcome to the result.
@@ -133,6 +130,7 @@ func (c *check) conclude(t task, out engine.Outcome, r *Result) error {
 		e.cause, _ = c.why(engine.Gap{}, out)
 		e.growing = evidence.Growing(ctx, c.prog, c.maxMemory, out)
 	}
+	e.stats = c.stats(ctx, out)
 	t.extend(r, e)
 	r.Resumed, r.Restarted = r.Resumed+out.Resumed, r.Restarted || out.Restarted
 	return nil

@@ -25,23 +25,29 @@ type Search string
 
 // The searches.
 const (
-	// BreadthFirst, the default, uses every core and finds shortest counterexamples.
+	// Auto, the default, is BreadthFirst for the first 2 million states, and then also tries
+	// the searches that store fewer. It stays BreadthFirst with MaxStates, MaxDepth, Checkpoint, Symmetry or Measures.
+	Auto Search = "auto"
+	// BreadthFirst uses every core and finds shortest counterexamples.
 	BreadthFirst Search = "bfs"
 	// DepthFirst uses one core, and may meet a deep violation sooner.
 	DepthFirst Search = "dfs"
 	// Random takes seeded walks until Timeout or MaxStates, or for 10 seconds if
 	// neither is set. It never shows that an invariant holds.
 	Random Search = "random"
+	// Reduced is BreadthFirst without the orders of steps that no property can tell apart.
+	// It judges invariants, assertions, reachability and deadlock, in systems of processes.
+	Reduced Search = "reduced"
 	// Symbolic keeps all states of a system of processes in one decision diagram, and
 	// counts them exactly. It judges no liveness.
 	Symbolic Search = "symbolic"
 )
 
 // Searches lists the searches.
-func Searches() []Search { return []Search{BreadthFirst, DepthFirst, Random, Symbolic} }
+func Searches() []Search { return []Search{Auto, BreadthFirst, DepthFirst, Random, Reduced, Symbolic} }
 
 // Options says what to check and how. The zero value judges every property, by
-// breadth-first search on all cores, in as much memory as the machine can spare.
+// the Auto search on all cores, in as much memory as the machine can spare.
 type Options struct {
 	// Properties names the properties to judge. Empty means all.
 	Properties []string
@@ -58,6 +64,8 @@ type Options struct {
 	// the processes that the model declares interchangeable. Liveness and
 	// measures are still judged on all the states, by a second search.
 	Symmetry bool
+	// Stats asks for Result.Stats, however the search ends.
+	Stats bool
 
 	// The limits. Zero is none, except for MaxMemory (in bytes), which then
 	// follows what the machine or its container allows.
@@ -82,6 +90,10 @@ type Progress struct {
 	States, Waiting, Depth int
 	Memory                 int64 // in bytes
 	Cycles                 bool  // it is looking for cycles in the states that it has
+	// Method is set if the figures are those of a search that Auto has added.
+	Method Search
+	// Decided has the verdicts so far, as in "agreement holds, value-chosen holds".
+	Decided string
 }
 
 const maxWorkers = 1024
@@ -98,11 +110,8 @@ func (in *Instance) job(o Options) (job engine.Job, err error) {
 		return job, err
 	}
 	job = engine.Job{
-		Workers: cmp.Or(o.Workers, min(runtime.GOMAXPROCS(0), maxWorkers)), FailFast: o.FailFast,
+		Workers: cmp.Or(o.Workers, min(runtime.GOMAXPROCS(0), maxWorkers)), FailFast: o.FailFast, Stats: o.Stats,
 		MaxStates: o.MaxStates, MaxDepth: o.MaxDepth, MaxMemory: o.memoryLimit(),
-	}
-	if o.Progress != nil {
-		job.Progress = func(p engine.Progress) { o.Progress(Progress(p)) }
 	}
 	var names []string
 	job.Program, names, err = in.withFormula(o)
@@ -118,6 +127,15 @@ func (in *Instance) job(o Options) (job engine.Job, err error) {
 		err = &ModelError{Message: "the model has no property; add one with Require, or give a formula with --ltl"}
 	}
 	return job, err
+}
+
+// method returns the search to use. Some options are about all the states, and leave Auto no choice.
+func (o Options) method() Search {
+	method := cmp.Or(o.Search, Auto)
+	if method == Auto && (o.MaxStates > 0 || o.MaxDepth > 0 || o.Checkpoint != "" || o.Symmetry || len(o.Measures) > 0) {
+		return BreadthFirst
+	}
+	return method
 }
 
 func (o Options) memoryLimit() int64 {
@@ -157,8 +175,10 @@ func (o Options) validate() error {
 		return errors.New("random search stores no states, so symmetry would save nothing")
 	case o.Search == Symbolic && (o.Symmetry || o.MaxStates > 0 || o.MaxDepth > 0):
 		return errors.New("symbolic search visits no single states, so it takes no --symmetry, --max-states or --max-depth")
-	case o.Checkpoint != "" && o.Search != "" && o.Search != BreadthFirst:
+	case o.Checkpoint != "" && !slices.Contains([]Search{"", Auto, BreadthFirst, Reduced}, o.Search):
 		return errors.New("only breadth-first search can keep a checkpoint")
+	case o.Search == Reduced && o.MaxDepth > 0:
+		return errors.New("reduced search takes several steps at once, so it cannot keep to a depth")
 	}
 	return nil
 }

@@ -1,18 +1,22 @@
 package checker
 
 import (
+	"cmp"
 	"math/big"
 	"path/filepath"
 	"slices"
 
 	"mcheck/checker/internal/checkpoint"
 	"mcheck/checker/internal/engine"
+	"mcheck/checker/internal/engine/auto"
 	"mcheck/checker/internal/engine/random"
+	"mcheck/checker/internal/engine/reduced"
 	"mcheck/checker/internal/engine/search"
 	"mcheck/checker/internal/engine/symbolic"
 	"mcheck/checker/internal/engine/symmetric"
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/question"
+	"mcheck/internal/strain"
 )
 
 // task is one search of a check.
@@ -27,6 +31,18 @@ type task struct {
 
 // unreducedDir is where, inside a checkpoint of classes, the search of all states keeps its own.
 const unreducedDir = "unreduced"
+
+// aloneStates is how far breadth-first search goes before Auto tries anything else.
+const aloneStates = 2_000_000
+
+func automatic(alone int) auto.Engine {
+	return auto.Engine{
+		Full: auto.Method{Name: engine.BreadthFirst, Engine: search.BreadthFirst{}}, Alone: engine.Work(alone)*search.StateWork + 1,
+		Helpers: []auto.Method{
+			{Name: engine.Reduced, Engine: reduced.Engine{}},
+		},
+	}
+}
 
 // plan divides what is asked among searches.
 func (c *check) plan(whole engine.Job) (tasks []task, err error) {
@@ -43,10 +59,17 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 			return symbolic.Engine{}
 		case o.Search == DepthFirst:
 			return search.DepthFirst{}
-		case o.Checkpoint == "" || dir == nil:
-			return search.BreadthFirst{}
+		case o.method() == Auto:
+			return automatic(cmp.Or(strain.Joining(c.ctx), aloneStates))
 		}
-		return search.BreadthFirst{Checkpoint: filepath.Join(dir...), Subject: subject}
+		var bfs search.BreadthFirst
+		if o.Checkpoint != "" && dir != nil {
+			bfs.Checkpoint, bfs.Subject = filepath.Join(dir...), subject
+		}
+		if o.Search == Reduced {
+			return reduced.Engine{Search: bfs, Classes: o.Symmetry}
+		}
+		return bfs
 	}
 	isLiveness := func(i int) bool { return question.IsLiveness(whole.Program.Properties[i].Kind) }
 	safety, rest := whole, whole
@@ -63,7 +86,7 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 	}
 
 	// Liveness and measures are often about one process, so a second search judges them on all the states.
-	tasks = []task{{engine: symmetric.Engine{Classes: kept(o.Checkpoint), Plain: search.BreadthFirst{}}, job: safety, extend: countClasses}}
+	tasks = []task{{engine: symmetric.Engine{Classes: kept(o.Checkpoint), Plain: search.BreadthFirst{}, Partial: o.Search == Reduced}, job: safety, extend: countClasses}}
 	if len(rest.Properties)+len(rest.Measures) == 0 {
 		return tasks, err
 	}
@@ -86,10 +109,11 @@ type extent struct {
 	cause               Cause
 	states, depth       int
 	neverFired, growing []string
+	stats               *Stats
 }
 
 func countStates(r *Result, e extent) {
-	r.Method, r.Huge = e.method, e.huge
+	r.Method, r.Huge, r.Stats = e.method, e.huge, e.stats
 	r.Complete, r.Cause, r.States, r.Depth, r.NeverFired, r.Growing = e.complete, e.cause, e.states, e.depth, e.neverFired, e.growing
 }
 
@@ -106,6 +130,6 @@ func countUnreducedAlone(r *Result, e extent) {
 func countUnreduced(r *Result, e extent) {
 	r.Unreduced = e.states
 	if !e.complete && e.cause != AllDecided && (r.Complete || r.Cause == AllDecided || e.cause == Interrupted) {
-		r.Complete, r.Cause, r.Growing = false, e.cause, e.growing
+		r.Complete, r.Cause, r.Growing, r.Stats = false, e.cause, e.growing, cmp.Or(e.stats, r.Stats)
 	}
 }

@@ -66,6 +66,8 @@ type Result struct {
 	NeverFired []string
 	// Growing names, when a limit stopped the search, the fields and channels that kept growing.
 	Growing []string
+	// Stats is set if Options.Stats asks for it, and from a small sample if a limit stopped the search.
+	Stats *Stats
 }
 
 // Judgement is the verdict on one property.

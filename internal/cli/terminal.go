@@ -112,6 +112,12 @@ func (m *meter) show(p checker.Progress) {
 		line = "looking for cycles in " + words.Count(p.States, "state")
 	}
 	line = fmt.Sprintf("%s, %s, %s", line, units.RoughSize(p.Memory), units.RoughTime(elapsed))
+	if p.Method != "" {
+		line = string(p.Method) + ", " + line
+	}
+	if p.Decided != "" {
+		line += "; " + words.Safe(p.Decided)
+	}
 	switch {
 	case m.ended:
 	case m.columns > 0:

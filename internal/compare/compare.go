@@ -160,7 +160,7 @@ func states(r *checker.Result, search checker.Search) report.Cell {
 		return report.Cell{Text: "error", Style: report.Bad, Right: true}
 	case search == checker.Random: // walks count repeats, so this is no lower bound
 		return report.Cell{Text: words.Count(r.States, "visit"), Right: true}
-	case r.Complete:
+	case r.Complete && r.Method != checker.Reduced: // which stores only some
 		return report.Cell{Text: words.Grouped(r.Count().String()), Right: true}
 	}
 	return report.Cell{Text: ">= " + words.Grouped(r.Count().String()), Right: true}

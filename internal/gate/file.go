@@ -179,6 +179,7 @@ func readers() map[string]reader {
 		"ltl":           func(e *entry, n node) error { return scalar(n, &e.Options.LTL, asFormula) },
 		"search":        func(e *entry, n node) error { return scalar(n, &e.Options.Search, runner.ReadSearch) },
 		"symmetry":      func(e *entry, n node) error { return scalar(n, &e.Options.Symmetry, asBool) },
+		"stats":         func(e *entry, n node) error { return scalar(n, &e.Options.Stats, asBool) },
 		"max-states":    func(e *entry, n node) error { return scalar(n, &e.Options.MaxStates, units.Count) },
 		"max-depth":     func(e *entry, n node) error { return scalar(n, &e.Options.MaxDepth, units.Count) },
 		"max-memory":    func(e *entry, n node) error { return scalar(n, &e.Options.MaxMemory, units.Size) },

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,6 +56,9 @@ func (o *Outcome) Status() (worst Status) {
 func (c Check) Run(ctx context.Context, r runner.Runner, target string, progress func(checker.Progress)) *Outcome {
 	began := time.Now()
 	request := runner.Request{Target: target, Settings: c.Settings, Options: c.Options, Stage: runner.Validate}
+	if c.MinStates > 0 && cmp.Or(c.Options.Search, checker.Auto) == checker.Auto {
+		request.Options.Search = checker.BreadthFirst // which counts every state
+	}
 	o := &Outcome{Check: c, Report: &runner.Report{Request: request}}
 	if ctx.Err() == nil {
 		if o.Report = r.Run(ctx, request); o.Report.Err == nil {

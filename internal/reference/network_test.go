@@ -267,6 +267,9 @@ func (p *protocol) Key(w world) string {
 }
 
 func (p *protocol) Truth(w world) truth {
+	if p.orderly != nil {
+		return p.orderly.truthOfWorld(w)
+	}
 	if p.glancing {
 		return p.truthOf(p.glance(p.seed, ownView{p, w}, none))
 	}

@@ -25,6 +25,7 @@ type protocol struct {
 	ticks, ticksAge        bool
 	stops                  bool // a run ends where the predicate beyond is true
 	tickFairness           checker.Fairness
+	orderly                *orderly // or nil
 	worldliness
 }
 
@@ -110,6 +111,9 @@ func (p *protocol) roll(me self, l local, e event) dice {
 
 // enabled is the guard of an action, or of a delivery to a choosy role.
 func (p *protocol) enabled(me self, l local, e event) bool {
+	if p.orderly != nil {
+		return p.orderly.enabled(me, l, e)
+	}
 	if e.what == receive {
 		return !rarely(4, p.roll(me, l, e)+1)
 	}
@@ -117,6 +121,10 @@ func (p *protocol) enabled(me self, l local, e event) bool {
 }
 
 func (p *protocol) handle(me self, l *local, e event) {
+	if p.orderly != nil {
+		p.orderly.handle(me, l, e)
+		return
+	}
 	d := p.roll(me, *l, e)
 	if d.oneIn(p.chooseOdds) {
 		d = given(d, me.Choose(d.between(2, 3)))

@@ -76,6 +76,7 @@ type built struct {
 	set      []func(*process.World, local)
 	watchers []*process.Observer[uint8]
 	isBusy   process.Local
+	marked   []process.Local
 	log      recorder
 }
 
@@ -129,6 +130,9 @@ func (b *built) tickAll(w *process.World, step *checker.Step) {
 }
 
 func (b *built) truthIn(w *process.World) truth {
+	if b.orderly != nil {
+		return b.orderlyTruth(w)
+	}
 	if b.glancing {
 		return b.truthOf(b.glance(b.seed, engineView{b, w}, none))
 	}
@@ -171,7 +175,12 @@ func addRole[L any](b *built, r *role, store func(local) L, load func(L) local) 
 		*p.State = store(l)
 	}
 	made := process.NewRole(b.sys, r.name, r.count, store(r.initial))
+	marked := made.Local(func(l *L) bool { return isMarked(load(*l)) })
+	if b.orderly != nil && b.orderly.symmetric && r == &b.roles[1] {
+		made.Symmetric()
+	}
 	for id := range made.IDs().All() {
+		b.marked = append(b.marked, marked)
 		b.get = append(b.get, func(w *process.World) local { return load(*made.State(w, id)) })
 		b.set = append(b.set, func(w *process.World, l local) { *made.State(w, id) = store(l) })
 		if int(id) == b.startsDown {

@@ -28,6 +28,9 @@ func (p Printer) Check(r *runner.Report) {
 	if r.Model.Hint != "" {
 		p.Text(Plain, r.Model.Hint) // not wrapped, since it may hold a command
 	}
+	if r.Request.Options.Stats && r.Result.Stats != nil {
+		p.Stats(r.Result.Stats)
+	}
 	// Counterexamples come last, where a terminal still shows them.
 	for _, verdict := range []checker.Verdict{checker.Holds, checker.Violated} {
 		p.Evidence(r, func(j *checker.Judgement) bool { return j.Verdict == verdict })
@@ -94,9 +97,17 @@ func Detail(j *checker.Judgement) string {
 	case j.Trace == nil:
 		return j.Reason
 	case j.Verdict == checker.Holds:
-		return "reached " + length(j.Trace)
+		return "reached " + length(j.Trace) + unshortened(j)
 	}
-	return length(j.Trace)
+	return length(j.Trace) + unshortened(j)
+}
+
+// unshortened warns of a trace from a search that auto may pick, and that need not find a shortest one.
+func unshortened(j *checker.Judgement) string {
+	if j.Shortest || slices.Contains([]checker.Search{"", checker.BreadthFirst, checker.DepthFirst, checker.Random}, j.Method) {
+		return ""
+	}
+	return ", perhaps not the fewest"
 }
 
 func withAssumptions(detail string, j *checker.Judgement) string {
@@ -140,6 +151,11 @@ func Notes(r *runner.Report) (notes []string) {
 	}
 	if states := r.Result.Unreduced; states > 0 {
 		notes = append(notes, "Liveness and measures are judged without symmetry, here on "+words.Count(states, "state")+".")
+	}
+	if s := r.Result.Stats; s != nil && r.Request.Options.Stats {
+		notes = append(notes, declined(s)...)
+	} else if s != nil {
+		notes = append(notes, gist(s)...)
 	}
 	if growing := r.Result.Growing; len(growing) > 0 {
 		notes = append(notes, "Still growing when the search stopped: "+strings.Join(growing, ", ")+".")
@@ -249,6 +265,9 @@ func effort(r *runner.Report) string {
 	}
 	if r.Result.Reduced {
 		states += " up to symmetry"
+	}
+	if r.Result.Method == checker.Reduced {
+		states += " stored by reduced search"
 	}
 	return fmt.Sprintf("%s in %s; %s.", states, units.RoughTime(r.Result.Elapsed), extent)
 }

@@ -36,6 +36,7 @@ type CheckJSON struct {
 	Measures   []measurementJSON `json:"measures"`
 	NeverFired []string          `json:"never-fired,omitempty"`
 	Growing    []string          `json:"growing,omitempty"`
+	Stats      *checker.Stats    `json:"stats,omitempty"`
 	Hint       string            `json:"hint,omitempty"`
 }
 
@@ -76,6 +77,9 @@ func JSON(r *runner.Report) *CheckJSON {
 	}
 	for _, s := range r.Model.Settings {
 		out.Settings[s.Name] = s.Value
+	}
+	if r.Request.Options.Stats {
+		out.Stats = result.Stats
 	}
 	if r.Request.Options.Search == checker.Random {
 		out.Seed = &r.Request.Options.Seed

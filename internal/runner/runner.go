@@ -137,7 +137,7 @@ func (q Request) Command() string {
 	for _, name := range o.Measures {
 		add(true, "--measure", name)
 	}
-	add(o.Search != "" && o.Search != checker.BreadthFirst, "--search", string(o.Search))
+	add(o.Search != "" && o.Search != checker.Auto, "--search", string(o.Search))
 	add(o.Search == checker.Random, "--seed", strconv.FormatUint(o.Seed, 10))
 	add(o.Symmetry, "--symmetry")
 	add(o.MaxStates > 0, "--max-states", strconv.Itoa(o.MaxStates))

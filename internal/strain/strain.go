@@ -17,3 +17,28 @@ func Capacity(ctx context.Context) int {
 	states, _ := ctx.Value(key{}).(int)
 	return states
 }
+
+type (
+	joiningKey struct{}
+	walksKey   struct{}
+)
+
+// JoiningAfter returns a context in which other methods join breadth-first search after so many states.
+func JoiningAfter(ctx context.Context, states int) context.Context {
+	return context.WithValue(ctx, joiningKey{}, states)
+}
+
+// Joining returns the number given to JoiningAfter, or 0.
+func Joining(ctx context.Context) int {
+	states, _ := ctx.Value(joiningKey{}).(int)
+	return states
+}
+
+// WithoutWalks returns a context in which a reduced search learns nothing from
+// random walks, as if all that it needs to know lay in rare states.
+func WithoutWalks(ctx context.Context) context.Context {
+	return context.WithValue(ctx, walksKey{}, true)
+}
+
+// Walks reports whether a context is not from WithoutWalks.
+func Walks(ctx context.Context) bool { return ctx.Value(walksKey{}) == nil }

@@ -56,6 +56,7 @@ type Job struct {
 
 	Workers             int
 	FailFast            bool
+	Stats               bool // take a large census, however the search ends
 	MaxStates, MaxDepth int
 	MaxMemory           int64
 
@@ -65,6 +66,7 @@ type Job struct {
 
 	Progress func(Progress) // or nil
 	// Found, if set, is told of an answer with a Path at once, if the search goes on after it.
+	// An engine may also tell it of one with None, and later of a better path.
 	Found func(property int, a Answer)
 }
 
@@ -72,7 +74,8 @@ type Job struct {
 type Progress struct {
 	States, Waiting, Depth int
 	Memory                 int64
-	Cycles                 bool // it is looking for cycles
+	Cycles                 bool   // it is looking for cycles
+	Method                 Method // if it is not the search that was asked for, or that auto begins with
 }
 
 // Stop is why a search ended.
@@ -116,14 +119,28 @@ type Outcome struct {
 	Resumed   int
 	Restarted bool
 
-	Fired   []bool          // by action, if the search was complete
-	Bounds  []int           // those reached, as indices in Program.Conditions
-	Samples [][]model.State // of ever deeper levels, if a limit stopped the search
-	Stuck   *guard.Site     // a function that was still running at the end
+	Fired    []bool          // by action, if the search was complete
+	Bounds   []int           // those reached, as indices in Program.Conditions
+	Samples  [][]model.State // of ever deeper levels, if a limit stopped the search
+	Census   Census          // if a limit stopped the search, or the job asks for one
+	Declined []Refusal       // the methods that auto went on without
+	Stuck    *guard.Site     // a function that was still running at the end
 
 	Fault      *guard.Fault
 	FaultPath  *graph.Path // to the state where the fault happened, if there is one
 	FaultShort bool        // as Answer.Short
+}
+
+// Census is every so manyth of the states that a search has stored.
+type Census struct {
+	States     []Arrival
+	Stride, Of int
+}
+
+// Arrival is a state, with the action that found it first, or -1, and its depth.
+type Arrival struct {
+	State         model.State
+	Action, Depth int
 }
 
 // SetStates sets the number of states, however large.

@@ -13,6 +13,9 @@ type Work int64
 // Turn lets an engine run in slices of work, and so share the machine with others.
 // The engine's side is Left and Spend, for one goroutine at a time. A nil Turn never ends.
 type Turn struct {
+	// Leads is for the engine to set, if it expects to need far less work than breadth-first search.
+	Leads bool
+
 	ctx    context.Context
 	left   Work
 	given  chan Work

@@ -26,11 +26,16 @@ func (r *Rewriter) Expand(_ uint64, out *model.Out) bool {
 		r.results = append(r.results[:0], made...)
 	}
 	for ; len(made) > 0; made = made[words+1:] {
-		r.Successor.Load(made[:words])
-		r.Rewrite(made[:words])
+		r.Represent(made[:words])
 		made[words] = 0
 	}
 	return obliged
+}
+
+// Represent implements model.Representer.
+func (r *Rewriter) Represent(key []uint64) {
+	r.Successor.Load(key)
+	r.Rewrite(key)
 }
 
 // Select implements model.Expander. A step is judged by its own result.

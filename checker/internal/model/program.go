@@ -46,6 +46,8 @@ type Program struct {
 
 	// Scope has the plans of the system's types.
 	Scope *codec.Scope
+	// Locality is nil unless the system is made of processes.
+	Locality Locality
 
 	NewMachine func(*guard.Cursor) Machine
 	// NewExpander returns an expander for keys of so many words.

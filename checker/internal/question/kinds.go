@@ -35,3 +35,9 @@ func IsLiveness(kind properties.Kind) bool { return ScopeOf(kind) == Lasso }
 // IsWitnessed reports whether a run that decides a kind of property shows it to
 // hold. For the other kinds it is a counterexample.
 func IsWitnessed(kind properties.Kind) bool { return kind == properties.KindReachability }
+
+// NeedsAllOrders reports whether a kind of property can tell in which order two steps
+// are taken that commute, and that change no condition on states.
+func NeedsAllOrders(kind properties.Kind) bool {
+	return ScopeOf(kind) >= Step && kind != properties.KindAssertion
+}

@@ -81,7 +81,7 @@ func (s *search) breadthFirst() {
 		}
 		closed := s.closed(s.Depth)
 		s.keeper.beforeRound(closed)
-		parents, n := s.states.Waiting(s.Expanded, min(s.LevelEnd, s.stored())-s.Expanded)
+		parents, n := s.states.Waiting(s.Expanded, min(s.pace(), min(s.LevelEnd, s.stored())-s.Expanded))
 		if s.samples.due {
 			s.samples.take(s.Depth, parents, s.Expanded, s.Expanded+n)
 		}

@@ -2,12 +2,14 @@
 package search
 
 import (
+	"cmp"
 	"context"
 
 	"mcheck/checker/internal/checkpoint"
 	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/question"
+	"mcheck/checker/internal/tables"
 	"mcheck/checker/internal/visited"
 	"mcheck/internal/strain"
 )
@@ -17,14 +19,21 @@ type BreadthFirst struct {
 	// Checkpoint, if set, is a directory to keep the search in, and Subject what it is a search of.
 	Checkpoint string
 	Subject    checkpoint.Subject
+
+	// The rest is for a reduction. Space is an empty one to use. A state counts for
+	// Weight times the usual work, and Beside returns all the work that is done apart from that.
+	Space  *tables.Space
+	Weight engine.Work
+	Beside func() engine.Work
 }
 
 // Run implements engine.Engine.
 func (b BreadthFirst) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
-	s, err := newSearch(ctx, job)
+	s, err := newSearch(ctx, job, cmp.Or(b.Space, tables.NewSpace()))
 	if err != nil {
 		return engine.Outcome{}, err
 	}
+	s.pacer = newPacer(b)
 	s.short, s.workers.skips = true, !s.workers.everyStep && len(job.Program.Bounds) == 0
 	if b.Checkpoint == "" {
 		s.states = visited.NewMemory(s.storeConfig())
@@ -42,7 +51,7 @@ type DepthFirst struct{}
 // Run implements engine.Engine.
 func (DepthFirst) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
 	job.Workers = 1
-	s, err := newSearch(ctx, job)
+	s, err := newSearch(ctx, job, tables.NewSpace())
 	if err != nil {
 		return engine.Outcome{}, err
 	}
@@ -62,6 +71,8 @@ type search struct {
 	graph   *recorder
 	keeper  keeper
 	samples samples
+	census  engine.Census
+	pacer   pacer
 	finder  finder
 	steps   *strain.Steps
 	short   bool // paths are shortest
@@ -81,7 +92,7 @@ type position struct {
 	Missed   bool `json:"missed"` // some reachable state will not be visited
 }
 
-func newSearch(ctx context.Context, job engine.Job) (*search, error) {
+func newSearch(ctx context.Context, job engine.Job, space *tables.Space) (*search, error) {
 	open, err := question.Pose(job.Program, job.Properties)
 	if err != nil {
 		return nil, err
@@ -89,7 +100,7 @@ func newSearch(ctx context.Context, job engine.Job) (*search, error) {
 	s := &search{Job: job, open: open, keeper: noKeeper{}, steps: strain.Counter(ctx)}
 	s.record = engine.NewRecord(&s.Job)
 	s.watch = s.record.Watch(ctx)
-	s.workers = newWorkers(&s.Job, s.watch, open.NeedsEveryStep() || len(job.Measures) > 0)
+	s.workers = newWorkers(&s.Job, space, s.watch, open.NeedsEveryStep() || len(job.Measures) > 0)
 	s.graph = newRecorder(s.workers, open, job.Measures)
 	s.finder.cursor.Care = guard.Retracing
 	s.watch.Follow(&s.finder.cursor)
@@ -162,6 +173,9 @@ func (s *search) conclude() {
 	if s.stop >= engine.MaxStates {
 		s.recordSamples()
 	}
+	if s.stop >= engine.MaxStates || s.Stats && s.stop != engine.Faulty {
+		s.recordCensus()
+	}
 }
 
 // advance records how far the search has come.
@@ -184,6 +198,9 @@ func (s *search) proceed() bool {
 	}
 	if work >= s.nextCheck {
 		s.nextCheck = work + checkEvery
+		if s.Stats { // as it goes, since there may be no time at the end
+			s.extendCensus(s.Expanded)
+		}
 		if s.graph.overflows() {
 			s.watch.Halt(guard.Memory)
 		} else if s.states.Len() > soloStates {

@@ -65,9 +65,9 @@ const (
 	soloStates = 1024
 )
 
-func newWorkers(job *engine.Job, watch *guard.Watch, everyStep bool) *workers {
+func newWorkers(job *engine.Job, space *tables.Space, watch *guard.Watch, everyStep bool) *workers {
 	ws := &workers{
-		program: job.Program, space: tables.NewSpace(), watch: watch, crew: parallel.NewCrew(job.Workers),
+		program: job.Program, space: space, watch: watch, crew: parallel.NewCrew(job.Workers),
 		words: 1, everyStep: everyStep, chunkSize: 1, chunkWords: chunkWordsFor(job),
 	}
 	for range job.Workers {

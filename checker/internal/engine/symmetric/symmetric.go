@@ -18,6 +18,8 @@ import (
 type Engine struct {
 	// Classes searches the classes, and Plain does the small searches that confirm it.
 	Classes, Plain engine.Engine
+	// Partial says that Classes leaves some classes out, so that it does not prove the symmetry.
+	Partial bool
 }
 
 // plainStates is how many states are searched again with no reduction.
@@ -27,7 +29,7 @@ const plainStates = 100_000
 func (e Engine) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
 	classes := symmetry.Classes(job.Program, job.Properties)
 	out, err := search(ctx, e.Classes, classes, job)
-	if err != nil || out.Stop != engine.Complete || classes.Proves() {
+	if err != nil || out.Stop != engine.Complete || !e.Partial && classes.Proves() {
 		return out, err
 	}
 	confirmed := false

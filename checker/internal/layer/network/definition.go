@@ -205,6 +205,7 @@ func (d *Definition) Fill(prog *model.Program) {
 	prog.NewExpander, prog.Scope = d.newExpander, d.Message.Scope()
 	d.Times.Audit(prog, auditedStates, d.renameTimes)
 	prog.NewFactored = d.newFactored
+	prog.Locality = locality{d}
 }
 
 func (d *Definition) listActions() {

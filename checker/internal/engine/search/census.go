@@ -1,0 +1,65 @@
+package search
+
+import (
+	"slices"
+
+	"mcheck/checker/internal/engine"
+	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/visited"
+)
+
+// A census has at most so many states, so many parts in all, and takes about so many steps to retrace.
+// Unless statistics were asked for, it is smaller by a factor.
+const (
+	censusStates, censusParts, censusSteps = 1 << 14, 1 << 21, 1 << 20
+	censusSaving                           = 1 << 5
+)
+
+// extendCensus brings the census up to so many states. Its stride only doubles, so
+// the result is the same however often that is done on the way.
+func (s *search) extendCensus(states int) {
+	c := &s.census
+	most := min(censusStates, censusParts/max(s.Program.Parts, 1), censusSteps/(s.Depth+1))
+	if !s.Stats {
+		most /= censusSaving
+	}
+	for c.Stride = max(c.Stride, 1); states > max(most, 1)*c.Stride; c.Stride *= 2 {
+		for i := range (len(c.States) + 1) / 2 {
+			c.States[i] = c.States[2*i]
+		}
+		c.States = c.States[:(len(c.States)+1)/2]
+	}
+	// A fault only ends it, since it is just for advice.
+	_ = s.retracing(func() {
+		for len(c.States)*c.Stride < states {
+			c.States = append(c.States, s.arrival(s.states.Path(len(c.States)*c.Stride)))
+		}
+	})
+}
+
+// arrival says how the search came to the end of a path.
+func (s *search) arrival(links []visited.Link) engine.Arrival {
+	expander, words := s.finder.expander, s.finder.words
+	path, key, action := s.retrace(links), make([]uint64, words), -1
+	copy(key, links[0].Key)
+	out := model.Out{All: true, Fired: make([]bool, len(s.Program.Actions))}
+	for _, edge := range path.Edges {
+		out.Records, out.Edges = out.Records[:0], out.Edges[:0]
+		expander.Load(key)
+		expander.Expand(0, &out)
+		copy(key, out.Records[edge*(words+1):])
+		action = int(out.Edges[edge].Action)
+	}
+	return engine.Arrival{State: expander.Unpack(key), Action: action, Depth: len(path.Edges)}
+}
+
+func (s *search) recordCensus() {
+	if !s.started {
+		return
+	}
+	states := s.record.Outcome().States
+	s.extendCensus(states)
+	c := engine.Census{Stride: s.census.Stride, Of: states}
+	c.States = slices.Clone(s.census.States[:min(len(s.census.States), (states+c.Stride-1)/c.Stride)])
+	s.record.Update(func(out *engine.Outcome) { out.Census = c })
+}
