@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
+	"sync"
 )
 
 // bench is one run of the benchmark.
@@ -20,6 +21,8 @@ type bench struct {
 	only    *regexp.Regexp
 	scratch string
 	bars    []bar
+	// released builds the first release once, and returns the folder of its programs.
+	released func() string
 }
 
 func main() {
@@ -40,6 +43,7 @@ func run(only, chart string) (err error) {
 		}
 	}
 	b := &bench{}
+	b.released = sync.OnceValue(b.buildRelease)
 	if b.only, err = regexp.Compile(only); err != nil {
 		return err
 	}
@@ -55,6 +59,7 @@ func run(only, chart string) (err error) {
 	fmt.Printf("%d cores, %s/%s, %s\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 	b.peers()
 	b.againstRelease()
+	b.reach()
 	b.ratios()
 	b.hardCases()
 	b.limit()

@@ -96,11 +96,20 @@ func medians(measures ...func() sample) []sample {
 	return middles
 }
 
-// mcheck returns the measuring of a check of a catalogue model.
-func (b *bench) mcheck(args string) func() sample { return b.check("bin/mcheck", args) }
+// mcheck returns the measuring of a check of a catalogue model, by breadth-first search unless it names another.
+func (b *bench) mcheck(args string) func() sample { return b.check("bin/mcheck", breadthFirst(args)) }
 
-// own returns the measuring of a check of one of the models in bench/models.
-func (b *bench) own(args string) func() sample { return b.check("bin/bench-models", args) }
+// own returns the measuring of such a check of one of the models in bench/models.
+func (b *bench) own(args string) func() sample {
+	return b.check("bin/bench-models", breadthFirst(args))
+}
+
+func breadthFirst(args string) string {
+	if strings.Contains(args, "--search") {
+		return args
+	}
+	return args + " --search bfs"
+}
 
 func (b *bench) check(program, args string) func() sample {
 	checkpoint := filepath.Join(b.scratch, "checkpoint")

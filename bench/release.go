@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"mcheck/internal/base/words"
 )
@@ -56,14 +55,13 @@ func (b *bench) buildRelease() string {
 // againstRelease compares breadth-first searches, which must count the same states in about the same memory.
 func (b *bench) againstRelease() {
 	t := &table{b, []string{"Check", "States", "Release", "Now", "Speed", "Target", ""}}
-	old := sync.OnceValue(b.buildRelease)
 	measuring := func(folder, command string) func() sample {
 		program, args, _ := strings.Cut(command, " ")
 		return b.check(filepath.Join(folder, program), args+" --search bfs")
 	}
 	for _, r := range releaseRows {
 		t.row(r.name, func() []string {
-			both := medians(measuring(old(), cmp.Or(r.against, r.command)), measuring("bin", r.command))
+			both := medians(measuring(b.released(), cmp.Or(r.against, r.command)), measuring("bin", r.command))
 			then, now := both[0], both[1].expect(both[0].states)
 			ratio := then.seconds / now.seconds
 			return append([]string{words.Number(now.states), then.time() + ", " + then.memory(), now.time() + ", " + now.memory()},

@@ -70,7 +70,7 @@ func TestExpected(t *testing.T) {
 }
 
 func (e *expectation) run(t *testing.T, in *checker.Instance) {
-	options := checker.Options{Properties: e.properties, Workers: 2}
+	options := checker.Options{Properties: e.properties, Search: checker.BreadthFirst, Workers: 2}
 	if len(e.properties) == 0 {
 		options.Properties = []string{"no-deadlock"} // holds in these models, so the search is complete
 	}
