@@ -60,7 +60,7 @@ func (b *bench) reach() {
 		})
 	}
 	t = &table{b, []string{"Where no other method helps", "auto", "bfs", "Ratio", "Target", ""}}
-	t.row("auto: lamport n=3 rounds=2, to bfs", func() []string {
+	t.row("auto: lamport n=3 rounds=2 requesters=2, to bfs", func() []string {
 		const lamport = "lamport --set n=3 --set rounds=2 --set requesters=2" + exclusion
 		both := medians(b.check("bin/mcheck", lamport), b.mcheck(lamport))
 		auto, bfs := both[0], both[1]

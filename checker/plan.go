@@ -2,6 +2,7 @@ package checker
 
 import (
 	"cmp"
+	"context"
 	"math/big"
 	"path/filepath"
 	"slices"
@@ -35,9 +36,13 @@ const unreducedDir = "unreduced"
 // aloneStates is how far breadth-first search goes before Auto tries anything else.
 const aloneStates = 2_000_000
 
-func automatic(alone int) auto.Engine {
+func automatic(ctx context.Context) auto.Engine {
+	full, alone := search.BreadthFirst{Weight: 1}, engine.Work(aloneStates)
+	if states := strain.Joining(ctx); states > 0 {
+		full.Weight, alone = 1000, engine.Work(states) // or so small a search would always be done first
+	}
 	return auto.Engine{
-		Full: auto.Method{Name: engine.BreadthFirst, Engine: search.BreadthFirst{}}, Alone: engine.Work(alone)*search.StateWork + 1,
+		Full: auto.Method{Name: engine.BreadthFirst, Engine: full}, Alone: alone*full.Weight*search.StateWork + 1,
 		Helpers: []auto.Method{
 			{Name: engine.Reduced, Engine: reduced.Engine{}},
 		},
@@ -60,7 +65,7 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 		case o.Search == DepthFirst:
 			return search.DepthFirst{}
 		case o.method() == Auto:
-			return automatic(cmp.Or(strain.Joining(c.ctx), aloneStates))
+			return automatic(c.ctx)
 		}
 		var bfs search.BreadthFirst
 		if o.Checkpoint != "" && dir != nil {

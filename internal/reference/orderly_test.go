@@ -34,12 +34,12 @@ func isMarked(l local) bool { return l.Phase&1 != 0 }
 
 // makeOrderly is a change for randomProcesses. It takes out what a reduction refuses.
 func makeOrderly(p *protocol, d *dice) {
-	o := &orderly{protocol: p, wildOdds: oneOf(d, 2, 4, 12), late: d.oneIn(3), symmetric: p.roles[1].count > 1 && d.oneIn(2)}
+	o := &orderly{protocol: p, wildOdds: oneOf(d, 2, 4, 12), late: d.oneIn(3), symmetric: p.roles[1].count > 1}
 	p.orderly, p.ticks, p.stops, p.timed, p.observed = o, false, false, false, false
 	p.logged = d.oneIn(4)
 	p.monitored = p.logged && d.oneIn(2)
 	p.chooseOdds, p.assertOdds, p.detects = oneOf(d, 6, 1000), oneOf(d, 6, 40), d.oneIn(4) && !o.symmetric
-	p.truthOf = randomTruth(d, 8)
+	p.truthOf = randomTruth(d, 5)
 	if o.symmetric && p.startsDown >= p.roles[0].count {
 		p.startsDown = 0
 	}

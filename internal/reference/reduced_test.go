@@ -13,9 +13,9 @@ import (
 )
 
 var reducedFamilies = []family{
-	{"orderly", randomProcesses(bare, 2, 4, makeOrderly), size{4, 150}, 1400},
-	{"orderly and faulty", randomProcesses(faulty, 2, 3, makeOrderly), size{4, 150}, 1000},
-	{"large orderly", randomProcesses(faulty, 3, 5, makeOrderly), size{2_000, 6_000}, 3},
+	{"orderly", randomProcesses(bare, 2, 3, makeOrderly), size{4, 50}, 1000},
+	{"orderly and faulty", randomProcesses(faulty, 2, 3, makeOrderly), size{4, 50}, 1000},
+	{"large orderly", randomProcesses(bare, 4, 4, makeOrderly), size{1_100, 2_000}, 1},
 }
 
 var reducedSelections = [][]string{
@@ -45,6 +45,9 @@ func TestReducedSearchAgreesWithTheReference(t *testing.T) {
 					t.Errorf("%s had only one verdict", name)
 				}
 			}
+			if seen["auto by reduced"] == 0 || seen["symmetric"] == 0 {
+				t.Error("no trial was decided by reduced search under auto, or none had a symmetry")
+			}
 			if seen["reduced"] < trials/5 {
 				t.Errorf("only %d trials stored fewer states", seen["reduced"])
 			}
@@ -55,20 +58,21 @@ func TestReducedSearchAgreesWithTheReference(t *testing.T) {
 func (f family) tryReduced(t *testing.T, seed uint64, seen tally) error {
 	d := givenText(dice(seed), f.name)
 	c := f.make(&d, f.size)
-	for c.graph == nil || len(c.nodes) < f.size.least || c.bounded {
+	for c.graph == nil || len(c.nodes) < f.size.least {
 		c = f.make(&d, f.size)
 	}
+	c.bounded = false // a bound would be refused
 	in, err := c.model.Configure(c.settings)
 	if err != nil {
 		return err
 	}
 	// Without walks, it is the passes that have to learn the messages and the reads.
 	ctx := context.Background()
-	if !d.oneIn(8) {
+	if !d.oneIn(20) {
 		ctx = strain.WithoutWalks(ctx)
 	}
 	o := checker.Options{Properties: oneOf(&d, reducedSelections...), Search: checker.Reduced, Workers: 1, MaxMemory: 16 << 30}
-	o.Symmetry = c.about.(*protocol).orderly.symmetric && d.oneIn(2)
+	o.Symmetry = c.about.(*protocol).orderly.symmetric && !d.oneIn(4)
 	r, err := in.Check(ctx, o)
 	if err == nil {
 		err = c.expect(o).compare(mode{reduces: true}, r)

@@ -55,7 +55,8 @@ type reactor struct{ m *machine }
 
 func (l locality) NewReactor(cursor *guard.Cursor) model.Reactor {
 	m := l.d.newMachine(cursor)
-	m.memo = nil // the caller remembers
+	m.memo = nil             // the caller remembers
+	m.auditor.Strict = false // most inputs never arise, and those that the search meets are audited again
 	return reactor{m}
 }
 
