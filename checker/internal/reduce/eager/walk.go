@@ -24,7 +24,7 @@ type walker struct {
 func (p *Pass) newWalker(cursor *guard.Cursor) *walker {
 	return &walker{
 		expander: p.newExpander(cursor, p.Space.Layout.Bits()/64+1), pass: p, cursor: cursor,
-		initial: p.prog.NewMachine(cursor).Initial(), out: model.Out{All: true, Fired: make([]bool, len(p.prog.Actions))},
+		initial: slices.Collect(p.prog.NewMachine(cursor).Initial()), out: model.Out{All: true, Fired: make([]bool, len(p.prog.Actions))},
 	}
 }
 
