@@ -69,6 +69,7 @@ func (c Check) Run(ctx context.Context, r runner.Runner, target string, progress
 		request.Stage, request.Options.Progress = runner.Search, progress
 		o.Report = r.Run(ctx, request)
 	}
+	o.Report.Request.Options.Search = c.Options.Search // the command that repeats a verdict needs no count
 	switch err := o.Report.Err; {
 	case o.Report.Result != nil:
 		o.judge()
