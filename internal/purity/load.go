@@ -23,11 +23,11 @@ import (
 
 // listed is a package as "go list" prints it.
 type listed struct {
-	ImportPath, Name, Dir, Export string
-	Standard                      bool
-	GoFiles, CompiledGoFiles      []string
-	ImportMap                     map[string]string
-	Module                        *struct {
+	ImportPath, Dir, Export  string
+	Standard                 bool
+	GoFiles, CompiledGoFiles []string
+	ImportMap                map[string]string
+	Module                   *struct {
 		Main      bool
 		GoVersion string
 		Replace   *struct{ Version string }
@@ -70,10 +70,11 @@ type program struct {
 // loader checks the types of a program.
 type loader struct {
 	*program
-	overlay  map[string][]byte
-	listed   map[string]*listed
-	checked  map[string]*types.Package
-	exported types.Importer // nil if the other packages are read from their source too
+	overlay    map[string][]byte
+	listed     map[string]*listed
+	checked    map[string]*types.Package
+	unreadable error          // errExports, if that has happened
+	exported   types.Importer // nil if the other packages are read from their source too
 }
 
 func load(listing []byte, overlay map[string][]byte) (*program, error) {
@@ -86,19 +87,16 @@ func load(listing []byte, overlay map[string][]byte) (*program, error) {
 		all = append(all, l)
 	}
 	p, err := check(all, overlay, true)
-	if err != nil {
+	if errors.Is(err, errExports) {
 		// A later Go than the one that built this program may write its export data another way.
 		p, err = check(all, overlay, false)
 	}
 	return p, err
 }
 
+var errExports = errors.New("the export data cannot be read")
+
 func check(all []*listed, overlay map[string][]byte, useExports bool) (p *program, err error) {
-	defer func() {
-		if useExports && recover() != nil {
-			err = errors.New("the export data cannot be read")
-		}
-	}()
 	p = &program{fset: token.NewFileSet(), texts: map[string][]byte{}, info: &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
 		Implicits: map[ast.Node]types.Object{}, Instances: map[*ast.Ident]types.Instance{}, Scopes: map[ast.Node]*types.Scope{},
@@ -117,7 +115,7 @@ func check(all []*listed, overlay map[string][]byte, useExports bool) (p *progra
 		replaced := l.listed[pkg.ImportPath+" ["+pkg.ImportPath+".test]"] != nil
 		if pkg.own() && !replaced && !strings.HasSuffix(pkg.ImportPath, ".test") {
 			if _, err := l.load(pkg); err != nil {
-				return nil, err
+				return nil, cmp.Or(l.unreadable, err)
 			}
 		}
 	}
@@ -151,7 +149,7 @@ func (l *loader) load(pkg *listed) (*types.Package, error) {
 	case l.checked[pkg.ImportPath] != nil:
 		return l.checked[pkg.ImportPath], nil
 	case l.exported != nil && !pkg.own():
-		return l.exported.Import(pkg.path())
+		return l.readExports(pkg)
 	}
 	files, err := l.parse(pkg)
 	if err != nil {
@@ -180,6 +178,15 @@ func (l *loader) load(pkg *listed) (*types.Package, error) {
 	l.checked[pkg.ImportPath], l.files = checked, append(l.files, files...)
 	l.packages = append(l.packages, l.ssa.CreatePackage(checked, files, &info, true))
 	return checked, nil
+}
+
+func (l *loader) readExports(pkg *listed) (read *types.Package, err error) {
+	defer func() {
+		if recover() != nil || err != nil {
+			l.unreadable, err = errExports, errExports
+		}
+	}()
+	return l.exported.Import(pkg.path())
 }
 
 func (l *loader) parse(pkg *listed) (files []*ast.File, err error) {

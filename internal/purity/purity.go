@@ -23,7 +23,7 @@ import (
 
 // ListFlags make "go list" print what Analyse reads.
 func ListFlags() []string {
-	return []string{"-deps", "-export", "-compiled", "-json=ImportPath,Name,Dir,Standard,Module,Export,GoFiles,CompiledGoFiles,ImportMap"}
+	return []string{"-deps", "-export", "-compiled", "-json=ImportPath,Dir,Standard,Module,Export,GoFiles,CompiledGoFiles,ImportMap"}
 }
 
 // ignoreComment on a line keeps it from being refused.

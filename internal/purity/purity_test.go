@@ -18,12 +18,12 @@ import (
 	"mcheck/models"
 )
 
-func list(t *testing.T, pkg string) []byte {
+func list(t testing.TB, pkg string) []byte {
 	listing, _ := tooltest.Run(t, ".", "go", slices.Concat([]string{"list", "-buildvcs=false"}, ListFlags(), []string{pkg})...)
 	return []byte(listing)
 }
 
-func analysed(t *testing.T, listing []byte) *findings.Report {
+func analysed(t testing.TB, listing []byte) *findings.Report {
 	report, err := Analyse(listing, nil)
 	if err != nil {
 		t.Fatal(err)
@@ -108,5 +108,12 @@ func TestTheCatalogueIsPure(t *testing.T) {
 		if b.Rewritten {
 			t.Errorf("%s:%d: the model has a loop over a map whose order may matter", b.File, b.Line)
 		}
+	}
+}
+
+func BenchmarkWholeCatalogue(b *testing.B) {
+	listing := list(b, "./testdata/catalogue")
+	for b.Loop() {
+		analysed(b, listing)
 	}
 }

@@ -20,12 +20,15 @@ func (j *job) analyse(ctx context.Context, p *Program) error {
 	if data, err := os.ReadFile(refused); err == nil && json.Unmarshal(data, &refusals) == nil && len(refusals) > 0 {
 		return findings.Refuse(refusals)
 	}
-	listing, err := j.tool.Run(ctx, slices.Concat([]string{"list"}, purity.ListFlags(), j.args)...)
-	if err != nil {
-		return j.explain(err)
+	var report *findings.Report
+	listing, err := j.listForAnalysis(ctx)
+	if err == nil {
+		report, err = purity.Analyse(listing, j.overlay)
 	}
-	report, err := purity.Analyse(listing, j.overlay)
 	if err != nil {
+		if _, err := j.tool.Run(ctx, slices.Concat([]string{"build", "-o", os.DevNull}, j.flags, j.named)...); err != nil {
+			return j.explain(err)
+		}
 		return fmt.Errorf("cannot analyse %s; if it needs a later Go than built this mcheck, install mcheck again with that Go\n%w", j.target, err)
 	}
 	for _, b := range report.Builds {
@@ -38,4 +41,26 @@ func (j *job) analyse(ctx context.Context, p *Program) error {
 	}
 	maps.Copy(j.overlay, report.Rewritten)
 	return j.writeOverlay()
+}
+
+// listForAnalysis compiles and lists what the model imports. The model itself is
+// listed by hand, unless cgo must first translate it, so that it is compiled only once.
+func (j *job) listForAnalysis(ctx context.Context) ([]byte, error) {
+	command := slices.Concat([]string{"list"}, purity.ListFlags(), j.flags)
+	if slices.Contains(j.imports, "C") {
+		return j.tool.Run(ctx, append(command, j.named...)...)
+	}
+	listing, err := j.tool.Run(ctx, slices.Concat(command, []string{"--"}, j.imports)...)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, f := range j.files {
+		names = append(names, f.Path)
+	}
+	own, err := json.Marshal(struct {
+		ImportPath, Dir          string
+		GoFiles, CompiledGoFiles []string
+	}{"command-line-arguments", j.dir, names, names})
+	return append(listing, own...), err
 }

@@ -48,14 +48,14 @@ type Builder struct {
 type job struct {
 	Builder
 	source
-	tool       Tool
-	config     config
-	cache      string
-	scratch    string
-	library    []File
-	libraryDir string
-	overlay    map[string][]byte // what the go command reads in place of these files
-	args       []string          // the flags and the package for "go build" and "go list"
+	tool         Tool
+	config       config
+	cache        string
+	scratch      string
+	library      []File
+	libraryDir   string
+	overlay      map[string][]byte // what the go command reads in place of these files
+	flags, named []string          // for "go build" and "go list": the flags, and the package or its files
 }
 
 // Build returns the program of a Go file or a package's directory.
@@ -144,7 +144,7 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 		return nil, err
 	}
 	built := filepath.Join(j.scratch, filepath.Base(p.Path))
-	if _, err := j.tool.Run(ctx, append([]string{"build", "-o", built}, j.args...)...); err != nil {
+	if _, err := j.tool.Run(ctx, slices.Concat([]string{"build", "-o", built}, j.flags, j.named)...); err != nil {
 		return nil, j.explain(err)
 	}
 	if after, err := list(); err != nil || after.Path != p.Path {
@@ -183,15 +183,14 @@ func (j *job) plan(ctx context.Context) (listed bool, err error) {
 	}
 	// The go command compiles the text that was read and hashed, whatever the
 	// encoding of its files and whatever happens to them meanwhile.
-	var named []string
 	for _, f := range j.files {
 		path := filepath.Join(j.dir, f.Path)
-		j.overlay[path], named = f.Data, append(named, path)
+		j.overlay[path], j.named = f.Data, append(j.named, path)
 	}
 	if j.mixed {
-		named = []string{"."}
+		j.named = []string{"."}
 	}
-	j.args = slices.Concat(j.config.flags(j.Tags), []string{"-overlay", filepath.Join(j.scratch, "overlay.json")}, named)
+	j.flags = append(j.config.flags(j.Tags), "-overlay", filepath.Join(j.scratch, "overlay.json"))
 	return foreign >= 0 || j.mixed || slices.Contains(j.imports, "embed") || slices.Contains(j.imports, "C"), j.writeOverlay()
 }
 

@@ -28,7 +28,7 @@ const buildFacts = "\x00facts"
 func (j *job) inputs(ctx context.Context) (inputs []File, err error) {
 	const fields = "ImportPath,Dir,DefaultGODEBUG,Standard,Module,Imports," +
 		"GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles"
-	out, err := j.tool.Run(ctx, slices.Concat([]string{"list", "-deps", "-json=" + fields}, j.args)...)
+	out, err := j.tool.Run(ctx, slices.Concat([]string{"list", "-deps", "-json=" + fields}, j.flags, j.named)...)
 	if err != nil {
 		return nil, err
 	}
