@@ -24,6 +24,9 @@ const (
 
 // finish ends the expansion of a state in which so many actions were enabled.
 func (e *expander[S]) finish(enabled int) {
+	if len(e.looped) > 0 {
+		e.varyOrders()
+	}
 	e.expanded++
 	n := e.expanded
 	sampled := n < 128 || n < 8192 && n%32 == 0 || n%8192 == 0

@@ -49,6 +49,9 @@ func (def *Definition[S]) Fill(prog *model.Program) {
 	if err != nil {
 		def.Initial[0].Failf("cannot be stored: %v", err)
 	}
+	for i, a := range def.Actions {
+		a.When = guard.Steady("the guard of "+prog.Actions[i].What, a.When)
+	}
 	prog.Renaming = def.Times.String()
 	if def.Represent != nil {
 		prog.Renaming, prog.NoLiveness = "the model's own renaming", layer.Opaque

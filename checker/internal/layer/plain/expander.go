@@ -8,6 +8,7 @@ import (
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/tables"
+	"mcheck/internal/orders"
 )
 
 // expander implements model.Expander by running steps in place, on a mirror.
@@ -23,6 +24,7 @@ type expander[S any] struct {
 
 	actions []action[S]
 	enabled []int32
+	looped  []int32  // those whose steps from this state met a loop over a map
 	scratch []uint64 // a key
 	// stepping is set while the mirror may differ from its key, and stays set if that is broken off.
 	stepping bool
@@ -128,6 +130,7 @@ func (e *expander[S]) Expand(_ uint64, out *model.Out) (obliged bool) {
 // guards returns the actions whose guards are true.
 func (e *expander[S]) guards() []int32 {
 	state, cursor, actions := e.state, e.machine.cursor, e.actions
+	e.looped = e.looped[:0]
 	enabled, count := e.enabled[:len(actions)], 0
 	for i := range actions {
 		cursor.At = actions[i].site
@@ -150,13 +153,20 @@ func (e *expander[S]) take(enabled []int32, out *model.Out) (obliged bool) {
 	for _, i := range enabled {
 		a := &actions[i]
 		cursor.At = a.site
+		loops, taken := orders.Met(), true
 		if a.do != nil {
 			a.do(state)
 			fatal.Resume()
 			if first, ok := e.untouched(); !ok || always {
 				e.emit(i, first, nil, out)
 			}
-		} else if !e.branch(i, out) {
+		} else {
+			taken = e.branch(i, out)
+		}
+		if orders.Met() != loops {
+			e.looped = append(e.looped, i)
+		}
+		if !taken {
 			continue
 		}
 		obliged = obliged || a.obligatory

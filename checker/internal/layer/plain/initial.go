@@ -53,11 +53,13 @@ func (m *machine[S]) outcomes(initial *Initial[S]) iter.Seq[model.Step] {
 			}
 			return []model.Step{m.finish(-1, chooser, m.scratch)}
 		}
+		outcome := m.stepsFrom(nil)
+		inEveryOrder := func() []model.Step { return guard.InEveryOrder(&initial.Site, run, outcome) }
 		auditor := guard.Auditor{Cursor: m.cursor}
 		chooser.BeginUnlimited()
 		for ; next < len(initial.States) || initial.Build != nil && chooser.Next(); next++ {
 			m.cursor.Check()
-			made := codec.Run(m.copies, codec.NoProbe, run, sameSteps)
+			made := codec.Run(m.copies, codec.NoProbe, inEveryOrder, sameSteps)
 			if initial.Build != nil {
 				m.compare(&initial.Site, nil, made, auditor.Runs(&initial.Site, false), func(int) []model.Step { return run() })
 			}

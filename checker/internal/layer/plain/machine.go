@@ -71,7 +71,7 @@ func (m *machine[S]) Steps(s model.State) (steps []model.Step) {
 		var made []model.Step
 		ran := false
 		m.cursor.Attempt(func() {
-			made = codec.Run(m.copies, probing, func() []model.Step { return m.run(i, s, 0) }, sameSteps)
+			made = codec.Run(m.copies, probing, func() []model.Step { return m.runInEveryOrder(i, s) }, sameSteps)
 			ran = true
 		})
 		site := &m.prog.Actions[i].Site
@@ -177,19 +177,10 @@ func (m *machine[S]) rerun(action int, s model.State, shuffle int) []model.Step 
 
 // compare runs a step again until it has run so many times, and fails if its outcomes vary.
 func (m *machine[S]) compare(site *guard.Site, s model.State, first []model.Step, runs int, rerun func(shuffle int) []model.Step) {
-	show := func(steps []model.Step) (shown []string) {
-		for i := range steps {
-			shown = append(shown, m.Show(steps[i].To).Value.String())
-		}
-		return shown
-	}
 	for shuffle := 1; shuffle < guard.Affordable(runs, len(first)); shuffle++ {
 		if second := rerun(shuffle); !sameSteps(first, second) {
-			input := "nothing"
-			if s != nil {
-				input = m.Show(s).Value.String()
-			}
-			site.Differs(input, show(first), show(second))
+			o := m.stepsFrom(s)
+			site.Differs(o.Input(), o.Show(first), o.Show(second))
 		}
 	}
 }

@@ -15,6 +15,7 @@ func impure(t *testing.T) place {
 func TestImpureModelsAreRefusedEveryTime(t *testing.T) {
 	for file, phrases := range map[string][]string{
 		"captured_map.go":       {"captured_map.go:20: ", "changes all", "maps.Clone"},
+		"own_map_order.go":      {"own_map_order.go:28: ", `action "tally" of r0`, "slices.Sorted"},
 		"property_map_order.go": {"property_map_order.go:16: ", `property "decides-1"`, "slices.Sorted"},
 	} {
 		t.Run(file, func(t *testing.T) {
@@ -32,6 +33,15 @@ func TestEveryKindOfFunctionIsRunInOtherOrders(t *testing.T) {
 	for in := range strings.FieldsSeq("handler guard when global observer local property step stop") {
 		p.run(2, "mcheck check process_order.go --set in="+in).says("process_order.go:23: ", "the order in which this loop")
 	}
+}
+
+func TestEveryKindOfPlainFunctionIsRunInOtherOrders(t *testing.T) {
+	p := impure(t)
+	p.run(0, "mcheck check plain_order.go").says("20,001 states")
+	for in := range strings.FieldsSeq("initial guard step choice represent bound") {
+		p.run(2, "mcheck check plain_order.go --set in="+in).says("plain_order.go:17: ", "the order in which this loop")
+	}
+	p.run(2, "mcheck check plain_order.go --set in=step --search random").says("plain_order.go:17: ")
 }
 
 func TestBuildMayLoopOverAMapUnlessTheOrderMatters(t *testing.T) {

@@ -109,10 +109,11 @@ func TestNewModuleIsClonedAndTested(t *testing.T) {
 	}
 	p = p.in("clone")
 	p.write("wrong_test.go", strings.NewReplacer("TestModel", "TestWrong", `"mutual-exclusion"`, "").Replace(p.read("model_test.go")))
-	p.addImpureTests("captured_map", "build_order")
+	p.addImpureTests("captured_map", "build_order", "own_map_order")
 	// Not optimising the library halves the time.
 	p.with("GOFLAGS='-gcflags=mcheck/...=-N -l' -ldflags=-s").try("go", "test", "-v", "-vet=off").says(
 		"--- PASS: Test_build_order", "--- FAIL: Test_captured_map", "captured_map.go:20: ",
+		"--- FAIL: Test_own_map_order", "own_map_order.go:28: ",
 		"--- PASS: TestModel", "--- FAIL: TestWrong", "mutual-exclusion is violated", "Repeat with: mcheck check ", "clone")
 }
 

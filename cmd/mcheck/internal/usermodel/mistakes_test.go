@@ -40,7 +40,7 @@ func mistakes(p place) {
 		"func":          {"Inner.Field is a func"},
 		"chan":          {"Inner.Field is a channel"},
 		"cycle":         {"state.Link.Next", "pointer cycle"},
-		"map":           append(impure[:4:4], `Last="a"`, `Last="b"`),
+		"map":           append(impure[1:4:4], p.marked("keys"), `Last="a"`, `Last="b"`),
 		"time":          impure,
 		"rand":          append(impure[:4:4], `Last="0"`, `Last="1"`),
 		"captured":      impure,

@@ -87,7 +87,7 @@ func build(s *checker.Settings) checker.Checkable {
 			v.Link = &link{}
 			v.Link.Next = v.Link
 		case "map":
-			for key := range v.Seen {
+			for key := range v.Seen { // @keys
 				v.Last = key
 			}
 		case "time":
