@@ -18,6 +18,8 @@ type Symmetry struct {
 	HandlersOnly bool
 
 	NewRenamer func() Renamer
+	// NewMachine, if set, makes a quicker machine for the search of classes. It takes shortcuts, and keeps no notes.
+	NewMachine func(*guard.Cursor) Machine
 }
 
 // Renamer knows where the IDs in a whole state are. It is for one goroutine.

@@ -58,6 +58,7 @@ func (def *Definition[S]) Fill(prog *model.Program) {
 	}
 	prog.Assumes = def.Times.Assumes(def.Represent != nil)
 	prog.Symmetry, prog.Scope = def.symmetry(), def.Type.Scope()
+	prog.Symmetry.NewMachine = func(cursor *guard.Cursor) model.Machine { return def.newMirrored(prog, cursor) }
 	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return def.newMachine(prog, cursor) }
 	prog.NewExpander = func(space *tables.Space, cursor *guard.Cursor, words int) model.Expander {
 		m := def.newMachine(prog, cursor)

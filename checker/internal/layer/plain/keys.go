@@ -19,6 +19,8 @@ type keys struct {
 	whole   bool   // a key is only the number of a whole state
 }
 
+const deepestHome = 4
+
 // formTable is the table of a space that says that its keys have today's form.
 const formTable = -101
 
@@ -29,7 +31,7 @@ func (m *machine[S]) keysOf(space *tables.Space) *keys {
 	}
 	k := shared.(*keys)
 	k.once.Do(func() {
-		k.nesting, k.whole = 4, bits.UintSize != 64
+		k.nesting, k.whole = deepestHome, bits.UintSize != 64
 		if !fromVersion1(space) {
 			space.Table(formTable).Intern("2")
 			return

@@ -64,7 +64,11 @@ func (j *subject) program(r rigour) *model.Program {
 			return j.newTabled(renamer, space, cursor, words)
 		}
 		layer.KeepFacts(j.prog.Scope, space)
-		return &expander{Interned: layer.NewInterned(j.prog, space, cursor, words), auditor: j.newAuditor(cursor), rigour: r}
+		e := &expander{Interned: layer.NewInterned(j.prog, space, cursor, words), auditor: j.newAuditor(cursor), rigour: r}
+		if quicker := j.prog.Symmetry.NewMachine; quicker != nil {
+			e.Machine, e.auditor.machine = quicker(cursor), quicker(cursor)
+		}
+		return e
 	}
 	return &prog
 }

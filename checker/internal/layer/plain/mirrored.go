@@ -1,0 +1,99 @@
+package plain
+
+import (
+	"math/bits"
+
+	"mcheck/checker/internal/fatal"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/tables"
+	"mcheck/traces"
+)
+
+// mirrored is a machine that runs steps in place, for a search that needs their
+// results as bytes. It leaves the states that need more care to the machine itself.
+type mirrored[S any] struct {
+	*machine[S]
+	expander *expander[S] // in a space of its own
+	key      []uint64
+}
+
+// mirroredStates is after how many states the space starts afresh, so that its tables stay small.
+const mirroredStates = 1 << 15
+
+func (def *Definition[S]) newMirrored(prog *model.Program, cursor *guard.Cursor) model.Machine {
+	m := def.newMachine(prog, cursor)
+	if prog.Renaming != "" || bits.UintSize != 64 {
+		return m
+	}
+	return &mirrored[S]{machine: m}
+}
+
+func (m *mirrored[S]) load(s model.State) *expander[S] {
+	if e := m.expander; e == nil || e.stepping || e.expanded%mirroredStates == mirroredStates-1 {
+		keys := &keys{t: m.Type, space: tables.NewSpace(), base: s[0], nesting: deepestHome}
+		surveyed, _ := newMirror[S](keys, 1, nil)
+		m.key = make([]uint64, len(surveyed.words)+1) // wide enough for every bit
+		m.expander = newExpander(m.machine, keys, len(m.key), nil)
+		if e != nil {
+			m.expander.actions, m.expander.audit = e.actions, e.audit
+			m.expander.expanded++
+		}
+	}
+	m.expander.Pack(s, m.key)
+	m.expander.load(m.key)
+	return m.expander
+}
+
+func (m *mirrored[S]) Steps(s model.State) []model.Step {
+	e := m.load(s)
+	if e.empties > 0 {
+		e.expanded++
+		return m.machine.Steps(s)
+	}
+	e.stepping = true
+	enabled := e.guards()
+	steps := make([]model.Step, 0, len(enabled))
+	for _, i := range enabled {
+		a := &e.actions[i]
+		m.cursor.At = a.site
+		if a.do != nil {
+			a.do(e.state)
+			fatal.Resume()
+			steps = append(steps, model.Step{Action: int(i), Kind: traces.Action, To: m.result(s)})
+		} else {
+			steps = m.outcomesOf(steps, int(i), s)
+		}
+		a.fired, e.due = true, e.due || !a.fired
+	}
+	e.stepping = false
+	e.finish(len(enabled))
+	return steps
+}
+
+func (m *mirrored[S]) outcomesOf(steps []model.Step, action int, s model.State) []model.Step {
+	e := m.expander
+	for m.chooser.Begin(); m.chooser.Next(); {
+		m.Actions[action].Branch(e.state, m.chooser)
+		if m.chooser.Rejected() {
+			e.untouched()
+			e.discard()
+			continue
+		}
+		step := m.chooser.Step()
+		step.Action, step.Kind, step.To = action, traces.Action, m.result(s)
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// result returns the state that a step has made of s, and puts s back.
+func (m *mirrored[S]) result(s model.State) model.State {
+	e := m.expander
+	if _, untouched := e.untouched(); untouched {
+		return s
+	}
+	to := model.State{string(e.encoder.Encode(e.t, e.root))}
+	e.discard()
+	return to
+}
