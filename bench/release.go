@@ -26,6 +26,8 @@ type releaseRow struct {
 	speed   float64
 	// against, if set, is the release's command, for a model that it does not have.
 	against string
+	// megabytes, if set, is the most memory that it should take.
+	megabytes int
 }
 
 var releaseRows = []releaseRow{
@@ -39,6 +41,13 @@ var releaseRows = []releaseRow{
 	{name: "chandy-lamport n=3, consistent-cut", command: "mcheck chandy-lamport --set n=3 --property consistent-cut --max-states 1M", speed: 15},
 	{name: "ricart-agrawala n=4 chats=1, request-order", command: "mcheck ricart-agrawala --set n=4 --set chats=1 --property request-order --max-states 500k", speed: 15},
 	{name: "ricart-agrawala n=4 rounds=0", command: "mcheck ricart-agrawala --set n=4 --set rounds=0 --property mutual-exclusion --max-states 1M", speed: 10},
+	{name: "two_phase_map.go n=7", command: "twophase --set n=7", speed: 8},
+	{name: "the same with a set", command: "bench-models set --set n=7", against: "twophase --set n=7", speed: 20},
+	{name: "paxos_commit.go n=1 ballots=3", command: "paxoscommit --set n=1 --set ballots=3", speed: 8},
+	{name: "paxos-commit, against paxos_commit.go", command: "mcheck paxos-commit", against: "paxoscommit", speed: 30},
+	{name: "bakery.go, inductive=yes", command: "bakery --set inductive=yes", speed: 5, megabytes: 100},
+	{name: "two-phase-locking transactions=6, serializable", command: "mcheck two-phase-locking --set transactions=6 --property serializable --max-states 500k", speed: 3},
+	{name: "two-phase-commit n=20 --symmetry", command: "mcheck two-phase-commit --set n=20 --symmetry", speed: 3},
 }
 
 // buildRelease builds the release's mcheck, and the workloads against its library. It returns their folder.
@@ -63,9 +72,12 @@ func (b *bench) againstRelease() {
 		t.row(r.name, func() []string {
 			both := medians(measuring(b.released(), cmp.Or(r.against, r.command)), measuring("bin", r.command))
 			then, now := both[0], both[1].expect(both[0].states)
-			ratio := then.seconds / now.seconds
+			ratio, target, small := then.seconds/now.seconds, fmt.Sprintf("%g×", r.speed), 4*now.bytes <= 5*then.bytes
+			if r.megabytes > 0 {
+				target, small = fmt.Sprintf("%s, %d MB", target, r.megabytes), float64(now.bytes) <= 1e6*float64(r.megabytes)
+			}
 			return append([]string{words.Number(now.states), then.time() + ", " + then.memory(), now.time() + ", " + now.memory()},
-				against(times(ratio), fmt.Sprintf("%g×", r.speed), ratio >= r.speed && 4*now.bytes <= 5*then.bytes)...)
+				against(times(ratio), target, ratio >= r.speed && small)...)
 		})
 	}
 }

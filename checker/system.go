@@ -7,8 +7,8 @@
 //
 // A state is plain Go data: structs, arrays, slices, maps, strings, pointers to
 // trees and interfaces, exported or not. The checker copies, compares and prints
-// it. Nil and empty are the same state, maps are always writable, and their
-// order is not state. A func, a channel, a pointer cycle, and a map or pointer
+// it. Nil and empty are the same state, a state's maps are always writable, and
+// their order is not state. Sentinel errors keep their identity. A func, a channel, a pointer cycle, and a map or pointer
 // that two fields share are refused.
 //
 // Guards, steps and properties must be functions of the state alone. They are

@@ -14,6 +14,7 @@ import (
 func main() {
 	mcheck.Main(
 		checker.Model{Name: "maps", Summary: "Ricart-Agrawala with maps and slices", Build: withMaps},
+		checker.Model{Name: "set", Summary: "two-phase commit with a set of messages", Build: withSet},
 		checker.Model{Name: "wide", Summary: "a state of 384 bits", Build: wide},
 		checker.Model{Name: "distinct", Summary: "no local state occurs twice", Build: distinct},
 		checker.Model{Name: "deep", Summary: "one state a level", Build: deep},

@@ -43,6 +43,7 @@ func (w world) copy() world {
 
 // turn is a step in the making.
 type turn struct {
+	rejected bool
 	move[world]
 	*script
 	protocol *protocol
@@ -65,6 +66,8 @@ func (t *turn) take(i int) {
 	t.to.transit = slices.Delete(t.to.transit, i, i+1)
 }
 
+func (t *turn) Reject() { t.rejected = true }
+
 // turns returns the outcomes of one kind of step.
 func (p *protocol) turns(from world, id int, l label, do func(*turn)) (moves []move[world]) {
 	if id >= 0 {
@@ -73,6 +76,9 @@ func (p *protocol) turns(from world, id int, l label, do func(*turn)) (moves []m
 	everyWay(func(s *script) {
 		t := &turn{move: move[world]{l, from.copy()}, script: s, protocol: p, id: id}
 		do(t)
+		if t.rejected {
+			return
+		}
 		t.choices, t.sent = fold(s.answers), t.sent+len(t.outgoing)
 		t.to.transit = append(t.to.transit, t.outgoing...)
 		t.observe(from)

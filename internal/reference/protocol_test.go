@@ -76,6 +76,7 @@ type self interface {
 	IsUp(id int) bool
 	Send(to int, m message)
 	Assert(ok bool)
+	Reject()
 	Log(entry uint8)
 }
 
@@ -127,7 +128,11 @@ func (p *protocol) handle(me self, l *local, e event) {
 	}
 	d := p.roll(me, *l, e)
 	if d.oneIn(p.chooseOdds) {
-		d = given(d, me.Choose(d.between(2, 3)))
+		choice := me.Choose(d.between(2, 3))
+		d = given(d, choice)
+		if choice > 0 && rarely(3, d+1) {
+			defer me.Reject() // once it has sent and asserted
+		}
 	}
 	me.Assert(!d.oneIn(p.assertOdds))
 	if l.Tokens += uint8(count(e.what == receive)); !d.oneIn(3) {

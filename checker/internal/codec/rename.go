@@ -34,7 +34,11 @@ func (n Renaming) Append(buf []byte, t *Type, r *Reader) []byte {
 		return binary.AppendUvarint(binary.AppendUvarint(buf, r.Uint()), r.Uint())
 	case reflect.Struct:
 		for i := range t.Fields {
-			buf = n.Append(buf, t.Fields[i].Type, r)
+			if field := t.Fields[i].Type; field.Role == Plain && field.Scalar() && r.Rest[0] < 0x80 {
+				buf, r.Rest = append(buf, r.Rest[0]), r.Rest[1:]
+			} else {
+				buf = n.Append(buf, field, r)
+			}
 		}
 		return buf
 	case reflect.Array:

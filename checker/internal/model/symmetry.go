@@ -18,7 +18,8 @@ type Symmetry struct {
 	HandlersOnly bool
 
 	NewRenamer func() Renamer
-	// NewMachine, if set, makes a quicker machine for the search of classes. It takes shortcuts, and keeps no notes.
+	// NewMachine, if set, makes a quicker machine for the search of classes. It takes
+	// shortcuts and keeps no notes, and the list that Steps returns is good only until the next.
 	NewMachine func(*guard.Cursor) Machine
 }
 

@@ -18,8 +18,9 @@ type audit struct {
 // Map order is the usual leak, so states with maps are audited as often as a
 // budget allows. Work is counted in bytes that are decoded and encoded.
 const (
-	mapBudget = 120_000 // lasts a small model for thousands of states
-	perStep   = 8       // the work of a step beside its bytes
+	mapBudget = 60_000 // lasts a small model for over a thousand states
+	earnEvery = 8      // so many states earn one unit
+	perStep   = 8      // the work of a step beside its bytes
 )
 
 // finish ends the expansion of a state in which so many actions were enabled.
@@ -31,7 +32,9 @@ func (e *expander[S]) finish(enabled int) {
 	n := e.expanded
 	sampled := n < 128 || n < 8192 && n%32 == 0 || n%8192 == 0
 	if e.maps > 0 {
-		e.spent = max(0, e.spent-1)
+		if n%earnEvery == 0 {
+			e.spent = max(0, e.spent-1)
+		}
 		sampled = e.spent < mapBudget
 	}
 	needed := e.needed || e.encoder.Errors > 0 || e.t.Scope().Shares()

@@ -68,7 +68,9 @@ func (def *Definition[S]) Fill(prog *model.Program) {
 		}
 		return newExpander(m, keys, words, nil)
 	}
-	def.Times.Audit(prog, auditedStates, idRenamer{def.Type}.Rename)
+	def.Times.Audit(prog, auditedStates, func(s model.State, renaming codec.Renaming) model.State {
+		return model.State{renaming.Apply(def.Type, s[0])}
+	})
 }
 
 // auditedStates is how many of a search's first states are compared with copies that have other times.

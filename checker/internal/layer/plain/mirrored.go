@@ -16,6 +16,7 @@ type mirrored[S any] struct {
 	*machine[S]
 	expander *expander[S] // in a space of its own
 	key      []uint64
+	steps    []model.Step
 }
 
 // mirroredStates is after how many states the space starts afresh, so that its tables stay small.
@@ -53,7 +54,7 @@ func (m *mirrored[S]) Steps(s model.State) []model.Step {
 	}
 	e.stepping = true
 	enabled := e.guards()
-	steps := make([]model.Step, 0, len(enabled))
+	steps := m.steps[:0]
 	for _, i := range enabled {
 		a := &e.actions[i]
 		m.cursor.At = a.site
@@ -66,7 +67,7 @@ func (m *mirrored[S]) Steps(s model.State) []model.Step {
 		}
 		a.fired, e.due = true, e.due || !a.fired
 	}
-	e.stepping = false
+	e.stepping, m.steps = false, steps
 	e.finish(len(enabled))
 	return steps
 }

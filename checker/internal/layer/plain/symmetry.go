@@ -12,16 +12,23 @@ func (def *Definition[S]) symmetry() model.Symmetry {
 	if y.Groups != nil && !t.MayHoldIDs() {
 		y.Problem = "its state has no checker.ID, Set or PerID, and only those are renamed"
 	}
-	y.NewRenamer = func() model.Renamer { return idRenamer{t} }
+	y.NewRenamer = func() model.Renamer { return &idRenamer{state: t} }
 	return y
 }
 
-type idRenamer struct{ state *codec.Type }
-
-func (r idRenamer) Rename(s model.State, renaming codec.Renaming) model.State {
-	return model.State{renaming.Apply(r.state, s[0])}
+type idRenamer struct {
+	state *codec.Type
+	buf   []byte
 }
 
-func (r idRenamer) Sketch(s model.State, k *codec.Sketch) {
+func (r *idRenamer) Rename(s model.State, renaming codec.Renaming) model.State {
+	r.buf = renaming.Append(r.buf[:0], r.state, &codec.Reader{Rest: s[0]})
+	if string(r.buf) == s[0] {
+		return s
+	}
+	return model.State{string(r.buf)}
+}
+
+func (r *idRenamer) Sketch(s model.State, k *codec.Sketch) {
 	k.Value(r.state, &codec.Reader{Rest: s[0]}, 0)
 }
