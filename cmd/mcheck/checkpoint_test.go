@@ -53,6 +53,8 @@ func TestCheckpointsOfFormat1Resume(t *testing.T) {
 	const lossy = "ricart-agrawala --set n=3 --set losses=1 --property mutual-exclusion --property no-deadlock"
 	for _, c := range []struct{ name, args, want string }{
 		{"plain", "two-phase-commit --set n=4 --property consistent", "1568 holds"},
+		{"plain-history", "two-phase-locking --set transactions=3 --property serializable", "1642 holds"},
+		{"plain-times", "timestamp-ordering --property serializable", "79 holds"},
 		{"processes", "ricart-agrawala --set n=3 --property mutual-exclusion", "2357 holds"},
 		{"disk", "ricart-agrawala --set n=3 --set crashes=1 --property mutual-exclusion", "10123 holds"},
 		{"disk-trace", "attempt3 --set n=3 --set crashes=1 --property mutual-exclusion", "violated 12"},

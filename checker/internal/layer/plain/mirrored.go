@@ -50,9 +50,10 @@ func (m *mirrored[S]) Steps(s model.State) []model.Step {
 	e := m.load(s)
 	if e.empties > 0 {
 		e.expanded++
+		m.auditor.Strict, m.guards.Strict = false, false // it samples by itself, as it is run in every such state
 		return m.machine.Steps(s)
 	}
-	e.stepping = true
+	e.stepping, m.auditor.Strict, m.guards.Strict = true, true, true
 	enabled := e.guards()
 	steps := m.steps[:0]
 	for _, i := range enabled {
