@@ -199,7 +199,7 @@ func (p *program[S]) add(d *dice, guarded, chooses bool, do func(*S, chooser)) {
 	name, seed := fmt.Sprint("a", len(p.actions)), d.fork()
 	a := action[S]{label: label{kind: traces.Action, action: name, class: name, fairness: randomFairness(d)}, do: do}
 	if odds := d.between(2, 4); guarded {
-		a.when = func(state *S) bool { return !rarely(odds, roll(seed, state)) }
+		a.when = func(state *S) bool { return !rarely(odds, roll(seed, p.blind(state))) }
 	}
 	if odds := oneOf(d, 20, 2000); chooses {
 		a.fails = func(state *S) bool { return rarely(odds, roll(seed+1, state)) }
@@ -213,10 +213,7 @@ func (p *program[S]) add(d *dice, guarded, chooses bool, do func(*S, chooser)) {
 func (p *program[S]) trial(d *dice, s size) *trial {
 	seed, truthOf := d.fork(), randomTruth(d, s.least+20)
 	p.truthOf = func(state *S) truth {
-		if p.represent != nil { // a step invariant sees a result before it is renamed
-			state = p.renamed(new(clone(*state)))
-		}
-		return truthOf(roll(seed, state))
+		return truthOf(roll(seed, p.blind(state)))
 	}
 	c := &trial{exam: randomExam(d, 2), graph: explore(p, s.most), about: reflect.TypeFor[S]()}
 	for _, a := range p.actions {
@@ -288,6 +285,14 @@ func (p *program[S]) renamed(s *S) *S {
 		p.represent(s)
 	}
 	return s
+}
+
+// blind returns a state's representative, for a guard or a predicate that must not tell the two apart.
+func (p *program[S]) blind(s *S) *S {
+	if p.represent == nil {
+		return s
+	}
+	return p.renamed(new(clone(*s)))
 }
 
 func (p *program[S]) Key(s *S) string   { return text(reflect.ValueOf(s)) }

@@ -7,6 +7,7 @@ import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/tables"
+	"mcheck/internal/orders"
 	"mcheck/traces"
 )
 
@@ -59,12 +60,16 @@ func (m *mirrored[S]) Steps(s model.State) []model.Step {
 	for _, i := range enabled {
 		a := &e.actions[i]
 		m.cursor.At = a.site
+		loops := orders.Met()
 		if a.do != nil {
 			a.do(e.state)
 			fatal.Resume()
 			steps = append(steps, model.Step{Action: int(i), Kind: traces.Action, To: m.result(s)})
 		} else {
 			steps = m.outcomesOf(steps, int(i), s)
+		}
+		if orders.Met() != loops {
+			e.looped = append(e.looped, i)
 		}
 		a.fired, e.due = true, e.due || !a.fired
 	}
