@@ -163,3 +163,47 @@ func TestSymmetryThatCannotBeUsed(t *testing.T) {
 	_, err := attempt(exclusion.Central.Build, checker.Options{Symmetry: true, Search: checker.Random})
 	wantText(t, err, "random search")
 }
+
+// In the first state that has the odd client's input, a shift or a monitor hides what it does differently.
+func TestAnAsymmetryThatIsHiddenAtFirstIsRefused(t *testing.T) {
+	type node struct {
+		Done bool
+		At   checker.Time
+	}
+	type self = process.Self[node, checker.Time]
+	fresh := func(p *self) bool { return !p.State.Done }
+	for name, hide := range map[string]func(sys *process.System[checker.Time], others *process.Role[node, checker.Time]) func(p *self, odd bool){
+		"shift": func(sys *process.System[checker.Time], _ *process.Role[node, checker.Time]) func(*self, bool) {
+			sys.ShiftTimes()
+			return func(p *self, odd bool) { p.State.At += map[bool]checker.Time{false: 1, true: 2}[odd] }
+		},
+		"monitor": func(sys *process.System[checker.Time], others *process.Role[node, checker.Time]) func(*self, bool) {
+			m := process.NewMonitor(sys, "m", 0, func(level *int, event int) { *level = max(*level, event*min(*level, 1), event/3) })
+			others.Action("report", process.Optional, fresh, func(p *self) { m.Report(p, p.Between(1, 3)) })
+			return func(p *self, odd bool) { m.Report(p, map[bool]int{false: 1, true: 2}[odd]) }
+		},
+	} {
+		for odd := range process.ID(2) {
+			t.Run(fmt.Sprint(name, odd), func(t *testing.T) {
+				refused(t, func(s *checker.Settings) checker.Checkable {
+					sys := process.New[checker.Time](s)
+					clients, boss := process.NewRole(sys, "c", 2, node{}), process.NewRole(sys, "boss", 1, node{At: 1})
+					clients.Symmetric()
+					act := hide(sys, process.NewRole(sys, "other", 1, node{}))
+					boss.Action("grant", process.Optional, fresh, func(p *self) {
+						kept := p.Between(0, 1)
+						p.Send(p.OneOf(clients.IDs()), p.State.At)
+						*p.State = node{true, p.State.At * checker.Time(kept)}
+					})
+					clients.Receive(func(p *self, _ process.ID, at checker.Time) { p.State.At = at })
+					clients.Action("go", process.Optional, func(p *self) bool { return p.State.At != 0 && fresh(p) }, func(p *self) {
+						p.State.Done = true
+						act(p, p.ID == odd)
+					})
+					sys.Require(properties.Invariant("true", func(*process.World) bool { return true }))
+					return sys
+				}, "is not symmetric")
+			})
+		}
+	}
+}

@@ -14,7 +14,8 @@ type Symmetry struct {
 	Problem string
 
 	// HandlersOnly says that every step is one process's handler, and depends on
-	// nothing but that process, its message, a budget and who is down.
+	// nothing but that process, its message, a budget and who is down. Outcomes
+	// that differ also lead to states that differ.
 	HandlersOnly bool
 
 	NewRenamer func() Renamer

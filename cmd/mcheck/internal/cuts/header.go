@@ -133,6 +133,8 @@ func (f layout) records(s span, skipped *lineTally) iter.Seq[record] {
 	switch {
 	case f.pattern != nil:
 		return f.pattern.records(s, skipped)
+	case f.source == "" && onlyClocks(s):
+		return clockRecords(s)
 	case f.source == textFirst, f.source == "" && f.textComesFirst(s):
 		return textFirstRecords(s, skipped)
 	}

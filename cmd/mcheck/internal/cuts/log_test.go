@@ -130,6 +130,13 @@ func TestTextThatLooksLikeAClockIsText(t *testing.T) {
 	}
 }
 
+func TestALogOfClocksAloneHasAnEventALine(t *testing.T) {
+	text := "a {\"a\":1}\na {\"a\":2}\nb {\"b\":1}\nb {\"a\":1,\"b\":2}\n"
+	if r := mustRead(t, text, Options{}).Report(nil); r.Events != 4 || len(r.Hosts) != 2 || r.SkippedLines != 0 {
+		t.Errorf("got %+v", r)
+	}
+}
+
 func TestBadLogsNameTheLine(t *testing.T) {
 	events := func(clocks ...string) string { return strings.Join(clocks, "\ntext\n") + "\ntext\n" }
 	for _, c := range []struct{ text, want string }{

@@ -43,6 +43,34 @@ func countsHost(clock, host string) bool {
 	return err == nil && slices.ContainsFunc(counts, func(c namedCount) bool { return c.host == host })
 }
 
+// onlyClocks reports whether every line is a clock line, and none quotes another.
+func onlyClocks(s span) bool {
+	seen := map[string]bool{}
+	for s = s.skipBlank(); s.text != ""; s = s.skipBlank() {
+		var line string
+		line, s = s.cutLine()
+		if seen[line] || !isClockLine(line) {
+			return false
+		}
+		seen[line] = true
+	}
+	return true
+}
+
+// clockRecords reads a log of onlyClocks, whose events have no text.
+func clockRecords(s span) iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for s = s.skipBlank(); s.text != ""; s = s.skipBlank() {
+			r, line := record{line: s.line}, ""
+			line, s = s.cutLine()
+			r.host, r.clock, _ = splitClockLine(line)
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
 // clockFirstRecords reads the usual layout, a clock line and then a line of
 // text. It is much faster than a regular expression, and forgives spacing.
 func clockFirstRecords(s span, skipped *lineTally) iter.Seq[record] {

@@ -34,11 +34,12 @@ const (
 	keyStyle
 	keyFillColor
 	keyPeripheries
+	keyDirection
 	keys
 )
 
 var (
-	keyNames  = [keys]string{"initial", "final", "holds", "fair", "predicates", "label", "xlabel", "key", "shape", "style", "fillcolor", "peripheries"}
+	keyNames  = [keys]string{"initial", "final", "holds", "fair", "predicates", "label", "xlabel", "key", "shape", "style", "fillcolor", "peripheries", "dir"}
 	keyOwners = [keyLabel + 1]owner{ofNode, ofNode, ofNode, ofEdge, ofGraph, ofEdge}
 )
 

@@ -233,3 +233,12 @@ func BenchmarkLargeGraph(b *testing.B) {
 		}
 	}
 }
+
+func TestAnEdgeThatIsNotDrawnAsItLeadsIsRefused(t *testing.T) {
+	for attribute, want := range map[string]string{"dir=back": "dir=back", "dir=both": "dir=both", "style=invis": "invisible"} {
+		_, err := Load(write(t, "digraph {\n a [initial=true]\n b -> a ["+attribute+"]\n}"))
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), ":3") {
+			t.Errorf("%s: got %v", attribute, err)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"mcheck/internal/base/words"
 )
@@ -219,6 +220,9 @@ func (r *reader) chain(s *scope, first vertex) {
 		}
 		for _, from := range parts[i] {
 			for _, to := range parts[i+1] {
+				if dir := all[keyDirection]; dir != nil && !strings.EqualFold(dir.text, "forward") {
+					r.fail(dir.line, "an edge with dir=%s is not drawn the way that it leads; write a -> b for each step from a to b", words.Safe(dir.text))
+				}
 				r.draw(edge{from, to, line, all[keyLabel], all[keyFair], all[keyStyle]}, own)
 			}
 		}

@@ -58,6 +58,11 @@ func interpret(d *drawing) (*structure, error) {
 			return nil, err
 		}
 	}
+	for _, e := range d.edges {
+		if e.style.has("invis") && !s.states[e.from].decoration {
+			return nil, errorAt(e.line, "an invisible edge may be a step or only for the layout; delete the edge, or its style")
+		}
+	}
 	if err := s.addEdges(d.edges); err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -272,17 +273,22 @@ func (p *parser) checkComputation() error {
 			return p.fault(v.from, oneItem)
 		}
 	}
-	assignment := -1
+	writes, operates := false, map[int]bool{}
 	for _, s := range p.steps {
-		if s.is(serial.Write) {
-			return nil
-		}
-		if probe := (scanner{p.text, s.from}); assignment < 0 && s.action == compute && s.Txn != unnumbered && probe.assigns() {
-			assignment = s.from
-		}
+		writes = writes || s.is(serial.Write)
+		operates[s.Txn] = operates[s.Txn] || s.is(serial.Write) || s.is(serial.Read) || s.is(serial.ReadVersion)
 	}
-	if assignment >= 0 {
-		return p.fault(assignment, "an assignment is local to its transaction, and the schedule has no write; if it stores an item, write it as write(x)")
+	for _, s := range p.steps {
+		if probe := (scanner{p.text, s.from}); s.action != compute || s.Txn == unnumbered || !probe.assigns() {
+			continue
+		}
+		const advice = "an assignment is local to its transaction, and %s; if it stores an item, write it as write(x)"
+		if !writes {
+			return p.fault(s.from, fmt.Sprintf(advice, "the schedule has no write"))
+		}
+		if !operates[s.Txn] {
+			return p.fault(s.from, fmt.Sprintf(advice, "this one neither reads nor writes"))
+		}
 	}
 	return nil
 }

@@ -134,6 +134,7 @@ var faults = map[string]string{
 	"T1\tT2\n\t\t‸R(A)":                      "which transaction's column",
 	"T1          T2\n     ‸R(A)":             "which transaction's column",
 	"1. r1(x)\n3. w1(x)\n‸2. w2(x)":          "step 2 comes after step 3",
+	"T1: R(x)\nT2: ‸x = 5\nT1: W(x)":         "neither reads nor writes",
 	"T1: read(x)\nT2: ‸x = 5":                "has no write",
 	"T1: t := 1 + (‸read(x))":                "a step of its own",
 	"‸ul1(A) r1(A)":                          "update lock",
