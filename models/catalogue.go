@@ -10,6 +10,7 @@ import (
 	"mcheck/models/elections"
 	"mcheck/models/exclusion"
 	"mcheck/models/locks"
+	"mcheck/models/replication"
 	"mcheck/models/snapshots"
 	"mcheck/models/transactions"
 )
@@ -63,6 +64,9 @@ func All() []checker.Model {
 		commit.TwoPhase,
 		commit.Paxos,
 		agreement.Paxos,
+
+		// Replication.
+		replication.ABD,
 
 		// Locks.
 		locks.Peterson,

@@ -33,6 +33,8 @@ type Trace struct {
 	Steps     []Step
 	// Messages lists every message of the run, in the order of sending.
 	Messages []Message
+	// Operations lists what the clients of a history call, in the order of their calls.
+	Operations []Operation
 
 	// Decided is set if the run goes on after it has broken a safety property,
 	// and is the position that breaks it.
@@ -126,6 +128,15 @@ type Message struct {
 	// Ended is the position just after its delivery, drop or loss (that step's
 	// Kind tells which), or 0 if it is still in transit at the end.
 	Ended int
+}
+
+// Operation is a client's call, with its return.
+type Operation struct {
+	Client, Call, Result string
+	// Called and Returned are the positions just after those steps. Returned is -1 if it does not return.
+	Called, Returned int
+	// Unexplained marks the operation whose result Reason is about.
+	Unexplained bool
 }
 
 // Obligation says how a cycle meets one fairness requirement.

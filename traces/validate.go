@@ -119,6 +119,11 @@ func (t *Trace) validMarks() error {
 			return err
 		}
 	}
+	for _, o := range t.Operations {
+		if o.Called < 0 || o.Returned != -1 && o.Returned < o.Called || max(o.Called, o.Returned) > len(t.Steps) {
+			return fmt.Errorf("an operation cannot last from step %d to step %d", o.Called, o.Returned)
+		}
+	}
 	if len(t.Cut) > 0 && len(t.Cut) != len(t.Processes) {
 		return fmt.Errorf("a cut through %d processes, in a run of %d", len(t.Cut), len(t.Processes))
 	}

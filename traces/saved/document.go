@@ -42,6 +42,7 @@ type document[V any] struct {
 	Renaming      string       `json:"renaming,omitempty"`
 	Fairness      []obligation `json:"fairness,omitempty"`
 	Messages      []message[V] `json:"messages,omitempty"`
+	Operations    []operation  `json:"operations,omitempty"`
 	Cut           []int        `json:"cut,omitempty"`
 	Marked        []int        `json:"marked,omitempty"`
 	Visible       []int        `json:"visible,omitempty"`
@@ -79,6 +80,15 @@ type message[V any] struct {
 	Type  *int   `json:"type,omitempty"`
 	Sent  int    `json:"sent"`
 	Ended int    `json:"ended,omitempty"`
+}
+
+type operation struct {
+	Client      string `json:"client"`
+	Call        string `json:"call"`
+	Result      string `json:"result,omitempty"`
+	Called      int    `json:"called"`
+	Returned    int    `json:"returned"`
+	Unexplained bool   `json:"unexplained,omitempty"`
 }
 
 type obligation struct {

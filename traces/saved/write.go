@@ -51,6 +51,7 @@ func build(t *traces.Trace, typeOf func(traces.Value) *int) *document[traces.Val
 		Steps: make([]step[traces.Value], len(t.Steps)), Decided: t.Decided, Loop: t.Loop, Renaming: t.Renaming, Cut: t.Cut, Marked: t.Marked,
 		Fairness: convert(t.Fairness, func(o traces.Obligation) obligation { return obligation(o) }),
 	}
+	d.Operations = convert(t.Operations, func(o traces.Operation) operation { return operation(o) })
 	d.InitialType = typeOf(d.Initial)
 	for i := range t.Steps {
 		s := &t.Steps[i]

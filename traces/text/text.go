@@ -41,6 +41,7 @@ func Write(w io.Writer, t *traces.Trace, o Options) error {
 	}
 	p.state("start", 0)
 	p.steps()
+	p.timeLine()
 	p.summary()
 	return p.out.Flush()
 }

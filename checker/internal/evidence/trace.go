@@ -9,7 +9,7 @@ import (
 
 // Trace shows a run, as a walk.
 func (p *Player) Trace(run *Run) *traces.Trace {
-	t := &traces.Trace{Outcome: traces.Walk, Processes: p.Program.Processes, Renaming: p.Program.Renaming}
+	t := &traces.Trace{Outcome: traces.Walk, Processes: p.Program.Processes, Renaming: p.Program.Renaming, Operations: operations(run)}
 	t.Steps = make([]traces.Step, run.Last())
 	transit := map[[2]int][]int{} // for each channel, the indices of its messages in t.Messages
 	for position := range run.Steps {

@@ -24,6 +24,7 @@ type Chooser struct {
 	rejected  bool
 	failed    []int // the assertions that failed in this run
 	note      string
+	reports   []model.Report
 
 	taken, limits []int
 	at, runs      int
@@ -75,7 +76,7 @@ func (c *Chooser) Next() bool {
 func (c *Chooser) Again() {
 	c.at, c.rejected = 0, false
 	if c.failed != nil || c.note != "" {
-		c.failed, c.note = nil, ""
+		c.failed, c.note, c.reports = nil, "", nil
 	}
 }
 
@@ -119,7 +120,7 @@ func (c *Chooser) unsteady() {
 
 // Step returns a step with this run's choices, failed assertions and note.
 func (c *Chooser) Step() model.Step {
-	step := model.Step{Failed: c.failed, Note: c.note}
+	step := model.Step{Failed: c.failed, Note: c.note, Reports: c.reports}
 	if len(c.taken) > 0 {
 		step.Choices = slices.Clone(c.taken)
 	}
@@ -138,6 +139,15 @@ func (c *Chooser) Notef(format string, args ...any) {
 		c.note += "; "
 	}
 	c.note += fmt.Sprintf(format, args...)
+}
+
+// Report adds a call or a return to this run and its note, if it is being traced.
+func (c *Chooser) Report(describe func() model.Report) {
+	if c.tracing {
+		r := describe()
+		c.reports = append(c.reports, r)
+		c.Notef("%s", r.Note())
+	}
 }
 
 // Assert records the named assertion as failed unless ok.

@@ -128,6 +128,7 @@ type Step struct {
 	Choices []int
 	Failed  []int // the assertions that failed, as indices in Program.Properties
 	Note    string
+	Reports []Report // only when tracing
 	// Origins says, when tracing, where each message of each changed channel came from.
 	Origins []Origins
 }

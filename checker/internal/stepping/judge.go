@@ -88,7 +88,10 @@ func Trace(p *evidence.Player, trail *evidence.Trail) *traces.Trace {
 	if first != trail {
 		t.Decided = new(first.Length)
 		t.Steps = append(t.Steps, whole.Steps[first.Length:]...)
-		t.Messages = whole.Messages
+		for i, o := range t.Operations {
+			whole.Operations[i].Unexplained = o.Unexplained
+		}
+		t.Messages, t.Operations = whole.Messages, whole.Operations
 	}
 	return t
 }

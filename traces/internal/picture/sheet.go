@@ -225,6 +225,7 @@ func (h *sheet) conclude() *Picture {
 	h.markCauses()
 	h.verdict()
 	h.drawLegend()
+	h.drawTimeLine()
 	if !h.Bare {
 		h.y += 4
 		h.paragraph(bodyText, strings.Join(h.Caption(), " "))

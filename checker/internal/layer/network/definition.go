@@ -33,6 +33,8 @@ type Definition struct {
 	Symmetry             model.Symmetry
 	// Stops are conditions under which no step at all is enabled; only their When is set.
 	Stops []*Global
+	// Restarts report to monitors, first thing in the step in which a process recovers.
+	Restarts []func(*Context)
 	// Wrap turns a world into the type that the user's predicates take.
 	Wrap func(*World) any
 

@@ -77,7 +77,7 @@ func (d *draft) apply(process int, o outcome) {
 		d.To[entry.part] = d.machine.record(entry.part, d.To[entry.part], entry.bytes)
 	}
 	d.Sent, d.Choices, d.Failed = joined(d.Sent, o.sent), joined(d.Choices, o.choices), joined(d.Failed, o.failed)
-	d.Note += o.note
+	d.Note, d.Reports = d.Note+o.note, joined(d.Reports, o.reports)
 }
 
 // joined changes neither list, and copies only if it must.

@@ -81,6 +81,7 @@ type outcome struct {
 	choices []int
 	failed  []int
 	note    string
+	reports []model.Report
 }
 
 func (o outcome) equal(other outcome) bool {
@@ -158,6 +159,9 @@ func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
 				return nil
 			}
 		}
+		for i := 0; i < len(m.Restarts) && in.handler == &m.Processes[in.process].Recover; i++ {
+			m.Restarts[i](c)
+		}
 		if in.handler.Do != nil {
 			in.handler.Do(c)
 		}
@@ -165,7 +169,7 @@ func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
 			continue
 		}
 		step := m.chooser.Step()
-		outcomes = append(outcomes, outcome{m.encode(t, c.State, in.local), c.sent, c.logged, step.Choices, step.Failed, step.Note})
+		outcomes = append(outcomes, outcome{m.encode(t, c.State, in.local), c.sent, c.logged, step.Choices, step.Failed, step.Note, step.Reports})
 	}
 	return outcomes
 }
