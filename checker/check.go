@@ -26,11 +26,15 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 	ctx, cancel := o.withTimeLimit(ctx)
 	defer cancel()
 	c := &check{Instance: in, ctx: ctx, options: o, prog: whole.Program, maxMemory: whole.MaxMemory, proofs: map[int]proof{}, early: map[int]Verdict{}}
-	tasks, err := c.plan(whole)
+	r := c.unjudged(whole)
+	whole, err = c.judgeStarts(whole, r)
+	var tasks []task
+	if err == nil && len(whole.Properties)+len(whole.Measures) > 0 {
+		tasks, err = c.plan(whole)
+	}
 	if err != nil {
 		return nil, err
 	}
-	r := c.unjudged(whole)
 	for _, t := range tasks {
 		if t.needed != nil && !t.needed(r) {
 			continue

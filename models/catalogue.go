@@ -67,6 +67,7 @@ func All() []checker.Model {
 
 		// Replication.
 		replication.ABD,
+		replication.Raft,
 
 		// Locks.
 		locks.Peterson,

@@ -63,6 +63,8 @@ type definition[S any] struct {
 	Step    func(Step[S]) bool
 	Lacking bool // it was given a nil for one of those
 
+	Initially func(*S) bool
+
 	// Formula is over Atoms and the model's named predicates.
 	Formula *ltl.Formula
 	// Livelock replaces Formula: Atoms[0] is waiting, and the rest mark progress.
@@ -171,6 +173,14 @@ func LTL[S any](name string, f ltl.Formula, atoms ...Predicate[S]) Property[S] {
 // Meaning returns the property with a sentence that says what it asks.
 func (p Property[S]) Meaning(sentence string) Property[S] {
 	p.Doc = sentence
+	return p
+}
+
+// Initially returns a step invariant that also asks a condition of every initial state.
+func (p Property[S]) Initially(holds func(*S) bool) Property[S] {
+	d := hidden.Reveal(p)
+	d.Initially = holds
+	p.defined = hidden.Hide(d)
 	return p
 }
 

@@ -43,6 +43,8 @@ var families = []family{
 	{"monitored processes", randomProcesses(faulty, 1, 3, monitored), small, 60},
 	{"monitored and observed processes", randomProcesses(all, 1, 3, monitored), small, 20},
 	{"worldly processes", randomProcesses(worldly, 1, 3), small, 300},
+	{"refining graphs", refining(randomGraph), small, 150},
+	{"refining processes", refining(randomProcesses(faulty, 1, 3)), small, 60},
 	{"many processes", randomProcesses(faulty, 8, 10), small, 20},
 	{"large graphs", randomGraph, large, 2},
 	{"large plain", randomPlain, large, 1},

@@ -3,6 +3,7 @@ package reference
 import (
 	"fmt"
 
+	"mcheck/checker"
 	"mcheck/properties"
 	"mcheck/properties/ltl"
 )
@@ -27,6 +28,7 @@ type question struct {
 	// where a run may end, or where it is wanted.
 	condition func(truth) bool
 	allows    func(step) bool
+	refines   *abstraction // the specification that allows comes from, or nil
 	formula   ltl.Formula
 	livelock  []int // waiting, then progress
 	shorthand bool  // ask with the function made for the formula's shape
@@ -159,6 +161,10 @@ func ask[S any](sys examinee[S], x exam, truthOf func(*S) truth) {
 		case properties.KindStable:
 			sys.Require(properties.Stable(q.name, condition))
 		case properties.KindStepInvariant:
+			if q.refines != nil {
+				sys.Require(checker.Refines(q.name, q.refines.build(), func(s *S) abstract { return abstractOf(truthOf(s)) }))
+				continue
+			}
 			sys.Require(properties.StepInvariant(q.name, func(s properties.Step[S]) bool { return q.allows(see(s)) }))
 		case properties.KindAssertion:
 			sys.Require(properties.Assertion[S](q.name))

@@ -31,7 +31,10 @@ func (q *question) decidedBy(from *node, e edge) bool {
 	case properties.KindStable:
 		return from != nil && q.condition(from.truth) && !q.condition(e.to.truth)
 	case properties.KindStepInvariant:
-		return from != nil && !q.allows(stepOf(from, e))
+		if from == nil {
+			return q.refines != nil && !q.refines.initial[abstractOf(e.to.truth)]
+		}
+		return !q.allows(stepOf(from, e))
 	}
 	return false
 }

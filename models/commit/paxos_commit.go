@@ -16,7 +16,7 @@ var Paxos = checker.Model{
 	Doc: "Paxos Commit as Gray and Lamport give it: the network is the set of all messages ever sent, and a step chooses any that suits it. " +
 		"A manager proposes its own vote in ballot 0, and a leader that tires of waiting starts a later ballot, in which it proposes to abort " +
 		"unless an acceptor has voted already.\n" +
-		"Try n=1 for a quick check, refine=yes for the refinement of transaction commit, and --symmetry for the acceptors.",
+		"Try n=1 for a quick check, and --symmetry for the acceptors.",
 	Build: paxosCommit,
 }
 
@@ -56,7 +56,6 @@ func paxosCommit(settings *checker.Settings) checker.Checkable {
 	n := settings.Int("n", 2, 1, 4, "the number of resource managers")
 	acceptors := settings.Int("acceptors", 3, 1, 5, "the number of acceptors")
 	ballots := int8(settings.Int("ballots", 2, 1, 4, "the number of ballots"))
-	refine := settings.Bool("refine", false, "also check the refinement of transaction commit")
 
 	initial := state{Managers: make([]decision, n)}
 	for range n {
@@ -140,11 +139,8 @@ func paxosCommit(settings *checker.Settings) checker.Checkable {
 	sys.Symmetric(checker.Below(acceptors))
 
 	sys.Require(properties.Invariant("consistent", func(s *state) bool { return consistent(s.Managers) }).Meaning(consistency))
-	if refine {
-		sys.Require(properties.StepInvariant("refines", func(step properties.Step[state]) bool {
-			return commitStep(step.Before.Managers, step.After.Managers)
-		}).Meaning("Every step is one of transaction commit, or changes no manager."))
-	}
+	sys.Require(checker.Refines("refines-commit", transactionCommit(n), func(s *state) []decision { return s.Managers }).
+		Meaning("Every step is one of transaction commit, or changes no manager."))
 	return sys
 }
 
@@ -172,20 +168,18 @@ func (s *instances) chosen(acceptors int) (chosen [4]uint) {
 	return chosen
 }
 
-// commitStep is the specification of transaction commit: at most one manager moves, and only as the others allow.
-func commitStep(before, after []decision) bool {
-	changes := 0
-	for rm, now := range after {
-		switch was := before[rm]; {
-		case was == now:
-			continue
-		case was == working && now == prepared:
-		case was == prepared && now == committed && !slices.Contains(before, working) && !slices.Contains(before, aborted):
-		case now == aborted && !slices.Contains(before, committed):
-		default:
-			return false
+// transactionCommit is Gray and Lamport's specification, in which each manager sees all the others.
+func transactionCommit(n int) *checker.System[[]decision] {
+	spec := checker.New(make([]decision, n))
+	for rm := range n {
+		move := func(name string, to decision, when func(all []decision) bool) {
+			spec.Action(name, checker.Optional, func(s *[]decision) bool { return when(*s) }, func(s *[]decision) { (*s)[rm] = to }).By(fmt.Sprint("rm", rm))
 		}
-		changes++
+		move("prepare", prepared, func(all []decision) bool { return all[rm] == working })
+		move("commit", committed, func(all []decision) bool {
+			return all[rm] == prepared && !slices.Contains(all, working) && !slices.Contains(all, aborted)
+		})
+		move("abort", aborted, func(all []decision) bool { return all[rm] != aborted && !slices.Contains(all, committed) })
 	}
-	return changes <= 1
+	return spec
 }

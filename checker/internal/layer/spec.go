@@ -125,6 +125,12 @@ func eraseProperty[S any](prog *model.Program, site guard.Site, p properties.Pro
 	if d.Step != nil {
 		erased.Allows = guard.Steady(site.What, func(m model.Move) bool { return d.Step(typed[S](m)) })
 	}
+	if d.Initially != nil {
+		if p.Kind != properties.KindStepInvariant {
+			site.Failf("has a condition on initial states, which only a step invariant can have")
+		}
+		erased.Initially = new(prog.AddCondition(erase(site, p.Name, d.Initially)))
+	}
 	erased.Atoms = map[string]int{}
 	for _, atom := range d.Atoms {
 		erased.Atoms[atom.Name] = prog.AddCondition(erase(site, atom.Name, atom.Holds))

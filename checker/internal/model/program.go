@@ -91,6 +91,7 @@ type Property struct {
 	Kind      properties.Kind
 
 	Condition int             // for an invariant, deadlock ("finished"), reachability or stable predicate
+	Initially *int            // the Condition that a step invariant asks of initial states, which is judged before any search
 	Allows    func(Move) bool // for a step invariant or a stable predicate
 
 	Formula  ltl.Formula

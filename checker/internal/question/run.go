@@ -37,7 +37,10 @@ func Decides(prog *model.Program, property int, run Run) bool {
 	case properties.KindAssertion:
 		return slices.Contains(run.Failed(), property)
 	case properties.KindStepInvariant, properties.KindStable:
-		return last > 0 && !run.Allows(property)
+		if last == 0 {
+			return p.Initially != nil && !run.Holds(*p.Initially, 0)
+		}
+		return !run.Allows(property)
 	}
 	if loop < 0 || !run.IsFairLasso() {
 		return false
@@ -86,6 +89,9 @@ func Reason(p *model.Property, last, loop int) string {
 	case properties.KindAssertion:
 		return fmt.Sprintf("The assertion %s fails in the last step.", p.Name)
 	case properties.KindStepInvariant:
+		if last == 0 {
+			return fmt.Sprintf("%s, the initial condition of %s is false.", when, p.Name)
+		}
 		return fmt.Sprintf("Step %d breaks the step invariant %s.", last, p.Name)
 	case properties.KindStable:
 		return fmt.Sprintf("The condition of %s is true before step %d and false after it.", p.Name, last)
