@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"mcheck/checker/internal/engine"
+	"mcheck/checker/internal/formula"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/internal/base/machine"
@@ -51,7 +52,7 @@ func Searches() []Search { return []Search{Auto, BreadthFirst, DepthFirst, Rando
 type Options struct {
 	// Properties names the properties to judge. Empty means all.
 	Properties []string
-	// LTL is a formula over the model's named predicates. It is judged as the
+	// LTL is a formula over the model's predicates, actions and fields. It is judged as the
 	// property "ltl", instead of those that Properties does not name.
 	LTL      string
 	Measures []string // to compute as well
@@ -192,11 +193,16 @@ func (in *Instance) withFormula(o Options) (*model.Program, []string, error) {
 		}
 		return in.prog, names, nil
 	}
-	formula, err := ltl.Parse(o.LTL, append([]string{}, in.Predicates()...))
+	parsed, err := ltl.Parse(o.LTL, append([]string{}, in.Predicates()...))
 	if err != nil {
 		return nil, nil, err
 	}
-	prog := *in.prog
+	prog := new(*in.prog)
+	if formula.Compares(parsed.Atoms(), prog.NamedAtoms()) {
+		if prog, err = in.rebuild(); err != nil {
+			return nil, nil, err
+		}
+	}
 	prog.Properties = slices.Clone(prog.Properties)
 	for i := range prog.Properties {
 		if prog.Properties[i].Name == formulaName {
@@ -205,11 +211,25 @@ func (in *Instance) withFormula(o Options) (*model.Program, []string, error) {
 	}
 	prog.Properties = append(prog.Properties, model.Property{
 		Site: guard.Site{What: "the formula"}, Name: formulaName, Doc: o.LTL, Kind: properties.KindLiveness,
-		Formula: formula, Atoms: prog.NamedAtoms(), Annotate: func(_ []any, t *traces.Trace) {
+		Formula: parsed, Atoms: map[string]int{}, Annotate: func(_ []any, t *traces.Trace) {
 			t.Formula, t.Reason = o.LTL, "The formula is false of this run. "+t.Reason
 		},
 	})
-	return &prog, append(slices.Clone(o.Properties), formulaName), nil
+	err = formula.Resolve(prog, &prog.Properties[len(prog.Properties)-1], prog.NamedAtoms())
+	return prog, append(slices.Clone(o.Properties), formulaName), err
+}
+
+// rebuild returns a program that may be given more conditions. A copy would not do, since its expanders know only the original's.
+func (in *Instance) rebuild() (*model.Program, error) {
+	values := map[string]string{}
+	for _, s := range in.Settings {
+		values[s.Name] = s.Value
+	}
+	again, err := in.Model.Configure(values)
+	if err != nil {
+		return nil, err
+	}
+	return again.prog, nil
 }
 
 const formulaName = "ltl"

@@ -63,7 +63,7 @@ func TestAnUnrelatedActionChangesNoVerdict(t *testing.T) {
 func TestConstantFormulas(t *testing.T) {
 	want(t, story(judge(t, drawn(), "F true")), "holds")
 	want(t, story(judge(t, drawn(), "false ~> s1")), "holds")
-	want(t, story(judge(t, drawn(), "F false")), "violated by (0)")
+	want(t, story(judge(t, drawn(), "F false")), "violated by 0")
 }
 
 // limited yields a system with each kind of limit that keeps a search from state 2.
@@ -106,7 +106,7 @@ func TestAStepPastALimitStillMakesACycleUnfair(t *testing.T) {
 
 func TestNoSearchSkipsLiveness(t *testing.T) {
 	for _, search := range []checker.Search{checker.BreadthFirst, checker.DepthFirst, checker.Random} {
-		r := check(t, just(drawn("a 0>1", "b 1>0")), checker.Options{LTL: "F false", Search: search})
+		r := check(t, just(drawn("a 0>1", "b 1>0")), checker.Options{LTL: "F s2", Search: search})
 		want(t, story(r.Property("ltl")), "violated by (0 1)")
 	}
 }

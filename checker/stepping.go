@@ -199,7 +199,7 @@ func propertyOf(prog *model.Program, saved *traces.Trace) (int, error) {
 		return 0, fmt.Errorf("the trace is about a property that the model does not have: %w", err)
 	}
 	kind := prog.Properties[picked[0]].Kind
-	if (saved.Loop != nil) != question.IsLiveness(kind) || (saved.Outcome == traces.Witness) != question.IsWitnessed(kind) {
+	if saved.Loop != nil && !question.IsLiveness(kind) || (saved.Outcome == traces.Witness) != question.IsWitnessed(kind) {
 		return 0, fmt.Errorf("%s is now a property of the kind %q, which this trace cannot decide", words.Safe(saved.Property), kind)
 	}
 	return picked[0], nil

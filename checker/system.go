@@ -162,7 +162,8 @@ func (sys *System[S]) compile() *model.Program {
 		}
 		prog.AddAction(action, classes)
 	}
-	sys.spec.Fill(prog)
 	sys.def.Fill(prog)
+	prog.Fields = []model.Field{{Type: sys.def.Type, In: func(view any) any { return view }}}
+	sys.spec.Fill(prog)
 	return prog
 }

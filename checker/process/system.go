@@ -229,6 +229,7 @@ func (sys *System[M]) compile() *model.Program {
 	}
 	prog := &model.Program{}
 	def.Fill(prog)
+	prog.Fields = def.ShownFields(func(view any) *network.World { return view.(*World).inner() })
 	sys.spec.Fill(prog)
 	return prog
 }

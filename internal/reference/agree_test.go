@@ -45,6 +45,8 @@ var families = []family{
 	{"worldly processes", randomProcesses(worldly, 1, 3), small, 300},
 	{"refining graphs", refining(randomGraph), small, 150},
 	{"refining processes", refining(randomProcesses(faulty, 1, 3)), small, 60},
+	{"graphs with steps", aboutSteps(randomGraph), small, 190},
+	{"processes with steps", aboutSteps(randomProcesses(faulty, 1, 3)), small, 90},
 	{"many processes", randomProcesses(faulty, 8, 10), small, 20},
 	{"large graphs", randomGraph, large, 2},
 	{"large plain", randomPlain, large, 1},

@@ -49,6 +49,7 @@ type node struct {
 	truth  truth
 	edges  []edge
 	shown  func() string
+	rest   *node // what a run that stops here repeats, if not this
 }
 
 // idle reports whether a run may stop here.

@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"slices"
 
 	"mcheck/checker"
@@ -115,6 +116,9 @@ func (r *region) breaks(q *question) bool {
 	if q.livelock != nil {
 		return hasFairCycle(r.withoutProgress(q.livelock[0], q.livelock[1:]), nil)
 	}
+	if q.action != "" {
+		r = r.bySteps(q.action)
+	}
 	b := &tableau{}
 	b.whole = b.read(q.formula)
 	return hasFairCycle(r.product(b), b.settled)
@@ -170,7 +174,7 @@ func (r *region) product(b *tableau) (points []*point) {
 	for i := 0; i < len(points); i++ { //nolint:intrange // the list grows
 		p := points[i]
 		if p.idle() {
-			follow(p, "", p.node, true)
+			follow(p, "", cmp.Or(p.rest, p.node), true)
 		}
 		if !p.stopped && r.open[p.node] {
 			for _, e := range p.edges {

@@ -30,8 +30,9 @@ type question struct {
 	allows    func(step) bool
 	refines   *abstraction // the specification that allows comes from, or nil
 	formula   ltl.Formula
-	livelock  []int // waiting, then progress
-	shorthand bool  // ask with the function made for the formula's shape
+	action    string // what the formula's atoms taken and enabled are about, if it has them
+	livelock  []int  // waiting, then progress
+	shorthand bool   // ask with the function made for the formula's shape
 }
 
 // step is what a step invariant or a measure can see.
@@ -183,7 +184,7 @@ func liveness[S any](q question, is func(int) func(*S) bool) properties.Property
 		return properties.NoLivelock(q.name, is(q.livelock[0]), progress...)
 	}
 	if !q.shorthand {
-		return properties.LTL[S](q.name, q.formula)
+		return properties.LTL[S](q.name, q.spelt(q.formula))
 	}
 	inner := q.formula.Operands()
 	switch {

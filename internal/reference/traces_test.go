@@ -115,13 +115,15 @@ func (c *trial) vet(q *question, t *traces.Trace) error {
 	if err := t.Validate(); err != nil {
 		return err
 	}
-	if t.Property != q.name || (t.Loop != nil) != (q.kind == properties.KindLiveness) {
+	if t.Property != q.name || t.Loop != nil && (q.kind != properties.KindLiveness || q.isInvariant()) {
 		return fmt.Errorf("it is a trace of %s, with loop %v", t.Property, t.Loop)
 	}
 	runs, err := c.follow(t)
 	for _, r := range runs {
 		if t.Loop != nil {
 			err = vetLasso(q, r.steps(), t)
+		} else if q.kind == properties.KindLiveness {
+			err = vetPrefix(q, r.steps())
 		} else if err = errors.New("its end decides nothing"); q.decidedAt(r.to) || q.decidedBy(r.from(), r.edge) {
 			err = nil
 		}
@@ -146,7 +148,8 @@ func vetLasso(q *question, steps []edge, t *traces.Trace) error {
 	if steps[loop].to != steps[last].to {
 		return errors.New("its cycle does not close")
 	}
-	g, outside := &graph{}, &node{edges: []edge{{label: &label{fairness: checker.Obligatory}}}}
+	g, outside := &graph{}, &node{}
+	outside.edges = []edge{{&label{fairness: checker.Obligatory}, outside}}
 	for position := range max(last, loop+1) {
 		g.nodes = append(g.nodes, &node{number: position, truth: steps[position].to.truth})
 	}

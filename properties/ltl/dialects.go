@@ -51,9 +51,11 @@ func (p *parser) unwrap() (invariant bool) {
 func (p *parser) foreign(t token) error {
 	among := func(names ...string) bool { return slices.Contains(names, t.text) }
 	switch {
-	case strings.HasPrefix(t.text, "WF_"), strings.HasPrefix(t.text, "SF_"), among("ENABLED"):
+	case strings.HasPrefix(t.text, "WF_"), strings.HasPrefix(t.text, "SF_"):
 		return p.errorf(t, "%s is about an action; fairness is declared on the model's actions, and holds for every formula", t.text)
 	case !p.operandFollows():
+	case among("ENABLED", "enabled", "taken"):
+		return p.errorf(t, "put the action in parentheses, as in %s(p0 enter)", strings.ToLower(t.text))
 	case among("SPEC", "CTLSPEC"), strings.Trim(t.text, "AE"+prefixLetters) == "":
 		return p.errorf(t, "%s is CTL; an LTL formula is about every run, so it has no A or E", t.text)
 	case strings.Trim(t.text, "gfx") == "":

@@ -4,7 +4,11 @@
 // that repeats its last state for ever.
 package ltl
 
-import "slices"
+import (
+	"slices"
+
+	"mcheck/internal/base/atoms"
+)
 
 // Formula is an immutable LTL formula. The zero value is [False]. Two formulas
 // are == only if one is a copy of the other.
@@ -46,6 +50,19 @@ func apply(op Op, operands ...Formula) Formula {
 
 // Atom is true where the named predicate is.
 func Atom(name string) Formula { return Formula{&node{op: OpAtom, name: name}} }
+
+// Taken is true just after a step of an action: "enter" by anyone, or "p0 enter".
+// It is false in the initial state, and once a run has stopped.
+func Taken(action string) Formula { return Atom(atoms.Step{Action: action}.String()) }
+
+// Enabled is true where a step of an action can be taken. It names the action as [Taken] does.
+func Enabled(action string) Formula { return Atom(atoms.Step{Enabled: true, Action: action}.String()) }
+
+// Compare is true where a field stands in a relation to a value or to another field, all
+// written as traces show them: Compare("p0.Phase", "==", "critical"). op is spelt as in Go.
+func Compare(field, op, value string) Formula {
+	return Atom(atoms.Comparison{Left: field, Op: op, Right: value}.String())
+}
 
 // True is true of every run.
 func True() Formula { return apply(OpTrue) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcheck/internal/base/atoms"
 	"mcheck/internal/base/words"
 )
 
@@ -27,6 +28,9 @@ const (
 // p U q U r and p -> q <-> r, the formula needs parentheses. Those tools'
 // spellings, Unicode signs and English names work too, and G, F and X may be
 // run together. A predicate's name goes in quotes if it is not one word.
+//
+// An atom may also be taken(ACTION), enabled(ACTION) or a comparison with a field, as
+// [Taken], [Enabled] and [Compare] make them. Only a model can tell if those are misspelt.
 //
 // An error shows its place with a caret. The text may be up to 64 KiB long and
 // nested 1,000 deep.
@@ -183,10 +187,13 @@ func (p *parser) group(open token) (Formula, error) {
 }
 
 func (p *parser) atom(t token) (Formula, error) {
-	if !slices.Contains(p.known, t.text) {
-		return Formula{}, p.errorf(t, "%v", words.Unknown("predicate", t.text, p.known))
+	switch spaced := strings.Replace(t.text, "=", " == ", 1); {
+	case slices.Contains(p.known, t.text), atoms.Is(t.text):
+		return Atom(t.text), nil
+	case t.kind == tokenWord && atoms.Is(spaced) && words.Nearest(t.text, p.known) == "":
+		return Atom(spaced), nil
 	}
-	return Atom(t.text), nil
+	return Formula{}, p.errorf(t, "%v", words.Unknown("predicate", t.text, p.known))
 }
 
 // word reads a word that stands where an operand begins. A predicate may be

@@ -10,6 +10,10 @@ import (
 var known = []string{"p", "q", "r", "a-holds", "critical0", "x=1", "2", "in use", "R", "Free", "next", "grün", "true"}
 
 var readings = [][2]string{
+	{`G(taken( p0  "ask again" )->ENABLED (p1.enter))`, "G (taken(p0 ask again) -> enabled(p1.enter))"},
+	{`taken("f(x)") U p`, `taken("f(x)") U p`},
+	{"G !p0.Log[0].Term>=-1&&len(Queue) = 2", "G !p0.Log[0].Term >= -1 && len(Queue) == 2"},
+	{`p0.Phase=idle<->Got ≠ {p0, p1}||Name=="a b"`, `p0.Phase == idle <-> (Got != {p0, p1} || Name == "a b")`},
 	{"G F p", "G F p"},
 	{"GF p", "G F p"},
 	{"GFp", "G F p"},
@@ -94,7 +98,7 @@ func TestErrorsPointAtThePlace(t *testing.T) {
 		{"CTLSPEC AG p", "CTL", 0},
 		{"WF_vars(p)", "fairness", 0},
 		{`\A i : p`, "no quantifiers", 0},
-		{"count == 1", `unknown predicate "count"`, 0},
+		{"G ENABLED enter", "as in enabled(p0 enter)", 2},
 		{`/\ p => q /\ r`, "where this list's items end", 0},
 		{"F[3..1] p", "steps are counted", 1},
 		{"F[0..99] G[0..99] F[0..99] p", "limit", 1},

@@ -3,6 +3,8 @@ package ltl
 import (
 	"strconv"
 	"strings"
+
+	"mcheck/internal/base/atoms"
 )
 
 var symbols = [...]string{
@@ -47,6 +49,9 @@ func (f Formula) write(b *strings.Builder, nested bool) {
 
 // spell quotes a name that would otherwise not be read back as one.
 func spell(name string) string {
+	if atoms.Is(name) {
+		return name
+	}
 	if _, reserved := keyword(name); reserved || strings.Trim(name, prefixLetters) == "" || wordLength(name) < len(name) {
 		return strconv.Quote(name)
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"mcheck/internal/base/atoms"
 )
 
 // Kinds of token other than the operators of a [Formula].
@@ -145,6 +147,9 @@ func isBlank(r rune) bool {
 // first returns the token that text starts with and its length, or 0 if none.
 func first(text string) (token, int) {
 	if n := wordLength(text); n > 0 {
+		if name, length := atoms.At(text); length > 0 {
+			return token{kind: OpAtom, text: name}, length
+		}
 		return token{kind: tokenWord, text: text[:n]}, n
 	}
 	for _, sign := range signs {

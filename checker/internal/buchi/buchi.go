@@ -152,6 +152,9 @@ func (a *Automaton) States() int { return len(a.states) }
 // Accepting reports whether an accepted run can visit a state infinitely often.
 func (a *Automaton) Accepting(state uint32) bool { return a.states[state].accepting }
 
+// Settled reports whether a state asks nothing more of a run.
+func (a *Automaton) Settled(state uint32) bool { return len(a.states[state].formulas) == 0 }
+
 // Letter is all that the automaton needs to know of a state of the run: for each
 // subformula, 1 if it is true of the run that repeats that state for ever.
 type Letter []byte

@@ -29,13 +29,23 @@ type Limits struct {
 }
 
 // Goal is a kind of run to look for. It can be used for any number of searches.
-type Goal struct{ parts []part }
+type Goal struct {
+	// Steps has the predicates that no node records. Steps[i] is the predicate ^i.
+	Steps []Step
+	// Finite accepts a path without a loop, if it breaks the formula however it goes on.
+	Finite bool
+
+	parts     []part
+	formula   ltl.Formula
+	predicate func(atom string) int
+}
 
 type part struct {
 	automaton  *buchi.Automaton
-	predicates []int // for each of the automaton's atoms
-	mustMove   bool  // staying in a node for ever does not count
-	progress   []int // no edge of the cycle may make one of these true
+	predicates []int                     // for each of the automaton's atoms
+	mustMove   bool                      // staying in a node for ever does not count
+	breaks     func(nodes []uint32) bool // if set, says whether a finite path will do
+	progress   []int                     // no edge of the cycle may make one of these true
 }
 
 // Violating returns the goal of a fair run of which f is false. It fails if the
@@ -45,7 +55,7 @@ func Violating(f ltl.Formula, predicate func(atom string) int) (*Goal, error) {
 	if err != nil {
 		return nil, err
 	}
-	goal := &Goal{}
+	goal := &Goal{formula: f, predicate: predicate}
 	for _, a := range automata {
 		goal.parts = append(goal.parts, part{automaton: a, predicates: lookUp(a.Atoms, predicate)})
 	}
@@ -77,6 +87,11 @@ func lookUp(atoms []string, predicate func(string) int) []int {
 func Find(ctx context.Context, g *graph.Graph, goal *Goal, limits Limits) (*graph.Path, error) {
 	var memory atomic.Int64
 	memory.Store(cmp.Or(limits.Memory, math.MaxInt64))
+	whole := &budget{ctx: ctx, memory: &memory}
+	g, goal = goal.prepare(whole, g)
+	if whole.err != nil {
+		return nil, whole.err
+	}
 	paths, errs := make([]*graph.Path, len(goal.parts)), make([]error, len(goal.parts))
 	run := func(i int) {
 		b := &budget{ctx: ctx, memory: &memory}
@@ -99,7 +114,7 @@ func Find(ctx context.Context, g *graph.Graph, goal *Goal, limits Limits) (*grap
 		if workers > 1 && errors.Is(errs[i], ErrMemory) {
 			run(i) // it may fit on its own
 		}
-		if p := paths[i]; p != nil && (best == nil || cmp.Or(len(p.Edges)-len(best.Edges), p.Loop-best.Loop) < 0) {
+		if p := paths[i]; p != nil && (best == nil || cmp.Or(min(p.Loop, 0)-min(best.Loop, 0), len(p.Edges)-len(best.Edges), p.Loop-best.Loop) < 0) {
 			best = p
 		}
 	}
@@ -109,33 +124,40 @@ func Find(ctx context.Context, g *graph.Graph, goal *Goal, limits Limits) (*grap
 	return nil, cmp.Or(errs...)
 }
 
-// Exists reports whether Find would find a run. It is for small graphs, and has no limit of memory.
+// Exists reports whether Find would find a run. It is for small, complete graphs, and has no limit of memory.
 func Exists(ctx context.Context, g *graph.Graph, goal *Goal) (bool, error) {
 	b := &budget{ctx: ctx, memory: &atomic.Int64{}}
 	b.memory.Store(math.MaxInt64)
-	exists := slices.ContainsFunc(goal.parts, func(p part) bool { return accepting(b, g, p) != nil })
+	g, goal = goal.prepare(b, g)
+	exists := b.err == nil && slices.ContainsFunc(goal.parts, func(p part) bool { return reach(b, g, p).accepting() != nil })
 	return exists, b.err
 }
 
-// accepting returns the product's components, or nil if no run meets the goal or the budget fails.
-func accepting(b *budget, g *graph.Graph, goal part) *components {
+// reach returns the product with its reachable part marked, unless the budget fails.
+func reach(b *budget, g *graph.Graph, goal part) *product {
 	p := newProduct(b, g, goal)
-	if b.err != nil {
-		return nil
-	}
-	canStay := p.explore()
-	if b.err != nil {
+	p.canStay = b.err == nil && p.explore()
+	return p
+}
+
+// accepting returns the product's components, or nil if no lasso meets the goal or the budget fails.
+func (p *product) accepting() *components {
+	if p.err != nil {
 		return nil
 	}
 	c := findComponents(p)
-	if b.err != nil || !canStay && c.fair == 0 {
+	if p.err != nil || !p.canStay && c.fair == 0 {
 		return nil
 	}
 	return c
 }
 
 func search(b *budget, g *graph.Graph, goal part, exactBudget int) (*graph.Path, error) {
-	c := accepting(b, g, goal)
+	p := reach(b, g, goal)
+	if path := p.prefix(); path != nil {
+		return path, nil
+	}
+	c := p.accepting()
 	if c == nil {
 		return nil, b.err
 	}

@@ -60,9 +60,7 @@ func (w *walker) enqueue(at pair, edge, parent uint32) {
 	}
 }
 
-// nearestGoal returns the place in the queue of the nearest pair where the run
-// can stay or that is in a fair component. At one distance, staying is shorter.
-func (w *walker) nearestGoal() uint32 {
+func (w *walker) start() {
 	for i, node := range w.g.Initial {
 		if node != graph.Outside {
 			for _, move := range w.react(0, node).moves {
@@ -70,6 +68,12 @@ func (w *walker) nearestGoal() uint32 {
 			}
 		}
 	}
+}
+
+// nearestGoal returns the place in the queue of the nearest pair where the run
+// can stay or that is in a fair component. At one distance, staying is shorter.
+func (w *walker) nearestGoal() uint32 {
+	w.start()
 	for start, end := uint32(0), w.queue.length; start < end; start, end = end, w.queue.length {
 		found := noParent
 		for i := start; i < end && !w.stopped(); i++ {
@@ -148,7 +152,7 @@ func fold(g *graph.Graph, route, cycle []visit) *graph.Path {
 		if n > 0 {
 			previous = cycle[n-1-(back+1)%n].at.node
 		}
-		if route[len(route)-2].at.node != previous {
+		if route[len(route)-2].at.node != previous || n == 0 && g.Rest(previous) != previous {
 			break
 		}
 	}

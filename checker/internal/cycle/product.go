@@ -24,6 +24,9 @@ type product struct {
 	letters   []buchi.Letter
 	reactions []reaction // by letter and state, filled in on demand
 
+	canStay bool // some run meets the goal by stopping
+	settles bool // some reachable pair accepts whatever follows
+
 	live bitset // reachable pairs that might be on an accepted cycle
 	// undecided has every node of a live pair whose status is not final. It is
 	// small enough to stay in the cache, and rules out most edges on its own.
@@ -112,7 +115,7 @@ func (p *product) class(edge uint32) (uint32, graph.Fairness) {
 
 // stays reports whether a run that has come to s meets the goal by stopping there.
 func (p *product) stays(s pair) bool {
-	if p.mustMove || !p.react(s.state, s.node).forever {
+	if p.mustMove || !p.react(s.state, p.g.Rest(s.node)).forever {
 		return false
 	}
 	for e := p.g.First[s.node]; e < p.g.First[s.node+1]; e++ {
@@ -167,6 +170,7 @@ func (p *product) explore() (canStay bool) {
 				}
 				reached.add(p.id(s))
 				if p.automaton.Accepting(s.state) {
+					p.settles = p.settles || p.automaton.Settled(s.state)
 					p.live.add(p.id(s))
 					p.undecided.add(uint64(s.node))
 				}

@@ -37,6 +37,13 @@ func (r played) Allows(property int) bool {
 
 func (r played) Failed() []int { return r.Steps[r.Last()].Failed }
 
+func (r played) Took(position int) int { return r.Steps[position].Action }
+
+func (r played) Enabled(actions []bool, position int) bool {
+	r.player.Check()
+	return slices.ContainsFunc(r.player.Steps(r.Steps[position].To), func(s model.Step) bool { return actions[s.Action] })
+}
+
 func (r played) Obliged() bool { return r.player.Obliged(r.player.Steps(r.Steps[r.Last()].To)) }
 
 func (r played) IsFairLasso() bool {

@@ -20,7 +20,8 @@ func (p *Player) mark(run *Run, property int, t *traces.Trace) {
 		return
 	}
 	first := run.Last()
-	if run.Loop >= 0 {
+	whole := question.IsLiveness(prop.Kind)
+	if whole {
 		first = 0
 	}
 	read := recorder.Reads(func(view func(model.State) any) {
@@ -34,7 +35,7 @@ func (p *Player) mark(run *Run, property int, t *traces.Trace) {
 			t.Visible = append(t.Visible, k)
 		}
 	}
-	if run.Loop >= 0 || run.Last() == 0 {
+	if whole || run.Last() == 0 {
 		return
 	}
 	if causes := t.Past(append([]int{run.Last()}, t.Visible...)...); len(causes) == run.Last() || p.suffice(causes, t, property) {

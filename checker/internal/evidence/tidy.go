@@ -33,6 +33,9 @@ func Tidy(ctx context.Context, prog *model.Program, maxMemory int64, path *graph
 	if len(path.Edges) == 0 || short && len(path.Edges) > longestPolished {
 		return path
 	}
+	if path.Loop < 0 && property != SameState && question.IsLiveness(prog.Properties[property].Kind) {
+		return path // a prefix that breaks a formula, by a breadth-first search of what was explored
+	}
 	e := &editor{stepCache: newStepCache(prog), property: property}
 	e.best.Store(path)
 	// A step that the search never tried may be at fault, or never return. The path that there is stays good.

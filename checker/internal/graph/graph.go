@@ -34,13 +34,16 @@ type Graph struct {
 	// Truth has Stride bytes per node, with a bit for each predicate.
 	Truth  []byte
 	Stride int
+	// Rests, if set, has for each node the one whose Truth a run repeats if it stops there.
+	Rests []uint32
 }
 
 // Label is what edges have in common.
 type Label struct {
 	// Class indexes Graph.Classes. A class is enabled at a node that has an edge of it.
-	Class uint32
-	Marks []Mark // one for each measure
+	Class  uint32
+	Action int    // in the program
+	Marks  []Mark // one for each measure
 }
 
 // Mark is what an edge means to one measure.
@@ -55,6 +58,14 @@ func (g *Graph) Nodes() int { return len(g.First) - 1 }
 // Holds reports whether a predicate is true at a node.
 func (g *Graph) Holds(node uint32, predicate int) bool {
 	return g.Truth[int(node)*g.Stride+predicate>>3]>>(predicate&7)&1 != 0
+}
+
+// Rest returns the node whose Truth a run repeats if it stops at a node.
+func (g *Graph) Rest(node uint32) uint32 {
+	if g.Rests == nil {
+		return node
+	}
+	return g.Rests[node]
 }
 
 // Path is a run through the graph, in terms that the model can replay.

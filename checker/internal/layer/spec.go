@@ -3,14 +3,13 @@ package layer
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
+	"mcheck/checker/internal/formula"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/internal/base/hidden"
-	"mcheck/internal/base/words"
 	"mcheck/properties"
 	"mcheck/traces"
 )
@@ -142,16 +141,8 @@ func eraseProperty[S any](prog *model.Program, site guard.Site, p properties.Pro
 		return erased
 	}
 	erased.Formula = *d.Formula
-	for _, atom := range erased.AtomNames() {
-		if _, own := erased.Atoms[atom]; own {
-			continue
-		}
-		condition, ok := named[atom]
-		if !ok {
-			maps.Copy(erased.Atoms, named)
-			site.Failf("uses an %v", words.Unknown("predicate", atom, slices.Sorted(maps.Keys(erased.Atoms))))
-		}
-		erased.Atoms[atom] = condition
+	if err := formula.Resolve(prog, &erased, named); err != nil {
+		site.Failf("has a mistake in its formula: %v", err)
 	}
 	return erased
 }

@@ -49,7 +49,9 @@ func (p *Property) AtomNames() []string {
 func (p *Property) Uses() []int {
 	used := slices.Clone(p.Livelock)
 	for _, atom := range p.AtomNames() {
-		used = append(used, p.Atoms[atom])
+		if condition, ok := p.Atoms[atom]; ok {
+			used = append(used, condition)
+		}
 	}
 	return used
 }

@@ -24,6 +24,7 @@ type Program struct {
 	Processes []string // empty for a plain transition system
 	Actions   []Action
 
+	Fields     []Field
 	Conditions []Condition
 	Named      []int // the Conditions that formulas may use, by name
 	Bounds     []int // the Conditions past which the search does not go
@@ -95,11 +96,26 @@ type Property struct {
 	Allows    func(Move) bool // for a step invariant or a stable predicate
 
 	Formula  ltl.Formula
-	Atoms    map[string]int // to Conditions
-	Livelock []int          // Conditions: waiting, then those of progress
+	Atoms    map[string]int      // to Conditions
+	Steps    map[string]StepAtom // the atoms that are no Conditions
+	Livelock []int               // Conditions: waiting, then those of progress
 
 	Doubt    func(view any) string              // or nil
 	Annotate func(views []any, t *traces.Trace) // or nil
+}
+
+// StepAtom is true just after a step of some actions, or else where one is enabled.
+// Only a search of every step can judge it.
+type StepAtom struct {
+	Enabled bool
+	Actions []bool // by index in Program.Actions
+}
+
+// Field is a value that traces show at the top of a state. It has no name if it is the whole state.
+type Field struct {
+	Name string
+	Type *codec.Type
+	In   func(view any) (pointer any)
 }
 
 // Measure is a properties.Measure with its types erased.

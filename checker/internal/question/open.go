@@ -2,6 +2,7 @@ package question
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"mcheck/checker/internal/cycle"
@@ -76,19 +77,36 @@ func (o *Open) addGoal(property int, p *model.Property, bits map[int]int) (err e
 		}
 		used = append(used, bits[condition])
 	}
-	g := Goal{Property: property, formula: p.Formula, bit: func(atom string) int { return bits[p.Atoms[atom]] }}
+	var steps []cycle.Step
+	names := slices.Sorted(maps.Keys(p.Steps))
+	for _, name := range names {
+		steps = append(steps, cycle.Step(p.Steps[name]))
+	}
+	g := Goal{Property: property, formula: p.Formula, bit: func(atom string) int {
+		if i, isStep := slices.BinarySearch(names, atom); isStep {
+			return ^i
+		}
+		return bits[p.Atoms[atom]]
+	}}
 	if p.Livelock != nil {
 		g.Goal = cycle.Livelock(used[0], used[1:])
 	} else {
 		g.Goal, err = cycle.Violating(p.Formula, g.bit)
 	}
+	if err != nil {
+		return err
+	}
+	g.Steps, g.Finite = steps, p.Livelock == nil
 	o.goals = append(o.goals, g)
-	return err
+	return nil
 }
 
 // Vacuous reports whether the property has a premise that is true nowhere in a graph.
 func (g Goal) Vacuous(explored *graph.Graph) bool {
-	return slices.ContainsFunc(g.formula.Premises(), func(premise ltl.Formula) bool { return !cycle.Reaches(explored, premise, g.bit) })
+	return slices.ContainsFunc(g.formula.Premises(), func(premise ltl.Formula) bool {
+		aboutSteps := slices.ContainsFunc(premise.Atoms(), func(atom string) bool { return g.bit(atom) < 0 })
+		return !aboutSteps && !cycle.Reaches(explored, premise, g.bit)
+	})
 }
 
 // Len returns the number of open properties.

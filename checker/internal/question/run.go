@@ -15,6 +15,9 @@ type Run interface {
 	// Span returns the last position, and Loop as a graph.Path has it.
 	Span() (last, loop int)
 	Holds(condition, position int) bool
+	// Took returns the action of the step to a position, and Enabled whether some of these has a step from it.
+	Took(position int) int
+	Enabled(actions []bool, position int) bool
 	// Allows and Failed are about the last step.
 	Allows(property int) bool
 	Failed() []int
@@ -42,18 +45,38 @@ func Decides(prog *model.Program, property int, run Run) bool {
 		}
 		return !run.Allows(property)
 	}
-	if loop < 0 || !run.IsFairLasso() {
+	switch {
+	case loop < 0:
+		return p.Livelock == nil && p.Formula.BrokenBy(last+1, truthOn(run, p))
+	case !run.IsFairLasso():
 		return false
-	}
-	if p.Livelock != nil {
+	case p.Livelock != nil:
 		return livelocked(run, p.Livelock[0], p.Livelock[1:])
 	}
-	length := max(last, loop+1) // a cycle's last position is its first again
+	// The position where a cycle begins does not recur, since it is entered by another step.
+	return !p.Formula.HoldsOn(max(last, loop+1)+1, loop+1, truthOn(run, p))
+}
+
+// truthOn gives the atoms of a formula at each position, and at one more that repeats the last state without a step.
+func truthOn(run Run, p *model.Property) func(position int, atom string) bool {
+	last, _ := run.Span()
 	truth := map[string][]bool{}
 	for _, atom := range p.Formula.Atoms() {
-		truth[atom] = along(run, p.Atoms[atom], 0, length)
+		step, isStep := p.Steps[atom]
+		values := make([]bool, last+2)
+		for position := range last + 1 {
+			switch {
+			case !isStep:
+				values[position] = run.Holds(p.Atoms[atom], position)
+			case step.Enabled:
+				values[position] = run.Enabled(step.Actions, position)
+			default:
+				values[position] = position > 0 && step.Actions[run.Took(position)]
+			}
+		}
+		values[last+1], truth[atom] = values[last] && (!isStep || step.Enabled), values
 	}
-	return !p.Formula.HoldsOn(length, loop, func(position int, atom string) bool { return truth[atom][position] })
+	return func(position int, atom string) bool { return truth[atom][position] }
 }
 
 func along(run Run, condition, first, end int) []bool {
@@ -98,6 +121,8 @@ func Reason(p *model.Property, last, loop int) string {
 	}
 	cycle := words.Count(last-loop, "step")
 	switch {
+	case loop < 0:
+		return when + ", no way of going on can make it true."
 	case p.Livelock != nil:
 		return fmt.Sprintf("A fair cycle of %s repeats for ever without progress, while someone is waiting.", cycle)
 	case loop == last:

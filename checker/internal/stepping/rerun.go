@@ -6,6 +6,7 @@ import (
 
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/question"
 	"mcheck/internal/base/words"
 	"mcheck/traces"
 	"mcheck/traces/story"
@@ -61,7 +62,7 @@ func (r *rerun) judgedEachStep() []int {
 	switch {
 	case r.saved.Outcome == traces.Walk:
 		return safety(r.Program)
-	case r.property >= 0 && !r.lasso:
+	case r.property >= 0 && !question.IsLiveness(r.Program.Properties[r.property].Kind):
 		return []int{r.property}
 	}
 	return nil
@@ -82,6 +83,10 @@ func (r *rerun) run() {
 	switch {
 	case r.lasso:
 		r.goRound(*r.saved.Loop)
+	case r.property >= 0 && judged == nil: // a formula, which the whole run must break
+		if !slices.ContainsFunc(r.trails, func(trail *evidence.Trail) bool { return r.settles(trail, trail.Run(-1), r.property) }) && !r.Unsure {
+			r.Reason = "every step is still possible, but the run can go on so that the property is true of it"
+		}
 	case r.saved.Outcome == traces.Failure:
 		all := make([]int, len(r.Program.Properties))
 		for i := range all {

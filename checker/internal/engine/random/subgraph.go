@@ -34,8 +34,8 @@ func (s *subgraph) prepare(prog *model.Program, r *round) {
 	*s = subgraph{live: live, onlyLive: live && len(r.goals) == r.open.Len(), classes: map[[2]uint32]uint32{}, actions: len(prog.Actions)}
 	s.Stride = r.open.Stride()
 	s.Classes = make([]graph.Fairness, len(prog.Actions))
-	for _, a := range prog.Actions {
-		s.Labels, s.Classes[a.Class] = append(s.Labels, graph.Label{Class: uint32(a.Class)}), a.Fairness
+	for i, a := range prog.Actions {
+		s.Labels, s.Classes[a.Class] = append(s.Labels, graph.Label{Class: uint32(a.Class), Action: i}), a.Fairness
 	}
 }
 
@@ -78,11 +78,12 @@ func (s *subgraph) label(edge model.Edge) uint32 {
 		return uint32(edge.Action)
 	}
 	class := s.Labels[edge.Action].Class
-	label, ok := s.classes[[2]uint32{class, edge.Class}]
+	key := [2]uint32{uint32(edge.Action), edge.Class} // a delivery shares its fairness with no other action
+	label, ok := s.classes[key]
 	if !ok {
 		label = uint32(len(s.Labels))
-		s.classes[[2]uint32{class, edge.Class}] = label
-		s.Labels, s.Classes = append(s.Labels, graph.Label{Class: label}), append(s.Classes, s.Classes[class])
+		s.classes[key] = label
+		s.Labels, s.Classes = append(s.Labels, graph.Label{Class: label, Action: int(edge.Action)}), append(s.Classes, s.Classes[class])
 	}
 	return label
 }
@@ -121,10 +122,14 @@ func (s *subgraph) link() (closed bool) {
 // findCycle looks in the subgraph for a counterexample to a liveness property.
 func (w *walker) findCycle() *finding {
 	w.cursor.At = nil
-	if w.subgraph.Nodes() == 0 || !w.subgraph.link() {
+	if w.subgraph.Nodes() == 0 {
 		return nil
 	}
+	closed := w.subgraph.link()
 	for _, goal := range w.round.goals {
+		if !closed && !goal.HasPrefixes() {
+			continue
+		}
 		// The only error is that the round is over.
 		path, _ := cycle.Find(w.round.watch.Context(), &w.subgraph.Graph, goal.Goal, cycle.Limits{})
 		if path == nil {

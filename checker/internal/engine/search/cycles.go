@@ -24,7 +24,7 @@ const (
 
 var noRoom = engine.Gap{Stop: engine.MaxMemory, Reason: "liveness needs the whole state graph in memory, and it did not fit (--max-memory)"}
 
-// lookForCyclesEarly runs between levels, which are the same for any number of workers.
+// lookForCyclesEarly runs between levels or depth-first steps, which are the same for any number of workers.
 func (s *search) lookForCyclesEarly() {
 	if s.Expanded < s.graph.early || len(s.open.Goals()) == 0 {
 		return

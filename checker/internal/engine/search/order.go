@@ -120,6 +120,7 @@ func (s *search) depthFirst() {
 			continue
 		}
 		s.graph.noteOrder(state)
+		s.lookForCyclesEarly()
 		top.next++
 		if top.next >= min(top.end, s.stored()) {
 			stack = stack[:len(stack)-1]

@@ -38,6 +38,22 @@ func (m *machine) Show(s model.State) traces.State {
 	return shown
 }
 
+// ShownFields lists the processes and the records that Show shows. unwrap is the inverse of Wrap.
+func (d *Definition) ShownFields(unwrap func(view any) *World) (fields []model.Field) {
+	add := func(name string, part int) {
+		fields = append(fields, model.Field{Name: name, Type: d.typeOf(part), In: func(view any) any { return unwrap(view).Value(part) }})
+	}
+	for part, name := range d.Names {
+		add(name, part)
+	}
+	for _, r := range d.Records {
+		if !r.Hidden {
+			add(r.Name, r.part)
+		}
+	}
+	return fields
+}
+
 func (m *machine) showChannels(s model.State) (channels []traces.Channel) {
 	for from := range m.Processes {
 		for to := range m.Processes {

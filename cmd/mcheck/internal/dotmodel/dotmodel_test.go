@@ -45,7 +45,7 @@ func TestVerdicts(t *testing.T) {
 		{server, "asked ~> served", "holds"},
 		{server, "G !failed", "holds"},
 		{server, "F served", "violated: idle"},
-		{server, "G !served", "violated: idle ask busy serve done step idle"},
+		{server, "G !served", "violated: idle ask busy serve done"},
 		{server, "", "violated: idle"},
 		{write(t, fmt.Sprintf(escape, "weak")), "F out", "violated: a step b step a"},
 		{write(t, fmt.Sprintf(escape, "strong")), "F out", "holds"},
