@@ -60,6 +60,12 @@ func (s *Settings) IntOrNone(name string, least, most int, help string) (int, bo
 	return n, err == nil
 }
 
+// IntOrAny declares a whole number from least to most, or "any" for no limit.
+func (s *Settings) IntOrAny(name string, byDefault, least, most int, help string) (n int, isAny bool) {
+	n, err := strconv.Atoi(s.declare(Setting{Name: name, Help: help, Default: strconv.Itoa(byDefault), Choices: []string{"any"}, Numeric: true, Min: least, Max: most}))
+	return n, err != nil
+}
+
 // Choice declares one of some words. The first is the default.
 func (s *Settings) Choice(name, help, byDefault string, others ...string) string {
 	return s.declare(Setting{Name: name, Help: help, Default: byDefault, Choices: append([]string{byDefault}, others...)})
@@ -93,8 +99,12 @@ func (s *Settings) find(name string) int {
 
 func (s *Settings) declare(d Setting) string {
 	if i := s.find(d.Name); i >= 0 {
-		if earlier := s.declared[i]; earlier.Default != d.Default || earlier.Allowed() != d.Allowed() {
+		earlier := s.declared[i]
+		if earlier.Default != d.Default || strings.TrimPrefix(earlier.Allowed(), "any|") != strings.TrimPrefix(d.Allowed(), "any|") {
 			guard.Failf("declares the setting %q twice, in different ways; rename one", d.Name)
+		}
+		if _, ok := d.read(earlier.Value); !ok {
+			s.Refuse(d.Name, "in this model it "+d.advice(earlier.Value))
 		}
 		return s.declared[i].Value
 	}

@@ -128,6 +128,9 @@ type Message struct {
 	// Ended is the position just after its delivery, drop or loss (that step's
 	// Kind tells which), or 0 if it is still in transit at the end.
 	Ended int
+	// Copy marks a message that the network made of another, and delivered while that one stayed
+	// in transit. It counts as sent in the same step, but comes later in Trace.Messages.
+	Copy bool
 }
 
 // Operation is a client's call, with its return.

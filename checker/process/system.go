@@ -6,8 +6,8 @@
 //
 //	network     fifo keeps each channel in order, and delivery is weakly fair per
 //	            channel; unordered makes it a multiset, fair per distinct message
-//	losses      how often, in a whole run, a message in transit may vanish
-//	duplicates  how often one may get a copy directly behind it
+//	losses      how often, in a whole run, a message in transit may vanish, or any
+//	duplicates  how often one may get a copy directly behind it, or any if unordered
 //	crashes     how often a process may lose its state and stop
 //	recoveries  how often one that is down may restart
 //	timeouts    premature or accurate, if the model has a [Role.Timeout]
@@ -113,10 +113,19 @@ func New[M any](s *checker.Settings, with ...Option) *System[M] {
 		budget := network.Budget{Name: fault[0]}
 		if reason, ok := sys.options.excluded[Fault(fault[0])]; ok {
 			s.Exclude(fault[0], "0", reason)
+		} else if len(sys.def.Budgets) <= network.Duplicates {
+			budget.Limit, budget.Endless = s.IntOrAny(fault[0], 0, 0, 1_000_000, fault[1])
 		} else {
 			budget.Limit = s.Int(fault[0], 0, 0, 1_000_000, fault[1])
 		}
 		sys.def.Budgets = append(sys.def.Budgets, budget)
+	}
+	if losses := &sys.def.Budgets[network.Losses]; losses.Endless {
+		losses.Limit = 1
+	}
+	sys.def.Sets = sys.def.Budgets[network.Duplicates].Endless
+	if sys.def.Sets && !sys.def.Unordered {
+		s.Refuse("duplicates", "a channel in order would grow without end; set network=unordered too")
 	}
 	return sys
 }

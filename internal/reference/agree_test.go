@@ -47,6 +47,8 @@ var families = []family{
 	{"refining processes", refining(randomProcesses(faulty, 1, 3)), small, 60},
 	{"graphs with steps", aboutSteps(randomGraph), small, 190},
 	{"processes with steps", aboutSteps(randomProcesses(faulty, 1, 3)), small, 90},
+	{"endless faults", randomProcesses(faulty, 1, 3, endless), small, 120},
+	{"observed endless faults", randomProcesses(all, 1, 2, endless), small, 40},
 	{"many processes", randomProcesses(faulty, 8, 10), small, 20},
 	{"large graphs", randomGraph, large, 2},
 	{"large plain", randomPlain, large, 1},

@@ -16,8 +16,9 @@ type label struct {
 	sent          int
 	failed        bool // its assertion failed
 
-	fairness checker.Fairness
-	class    string // steps of one class share a fairness requirement
+	fairness  checker.Fairness
+	transient bool   // a fair run takes such steps only finitely often
+	class     string // steps of one class share a fairness requirement
 }
 
 type move[S any] struct {

@@ -135,7 +135,7 @@ func (r *region) withoutProgress(waiting int, progress []int) (points []*point) 
 	for _, p := range points {
 		for _, e := range p.edges {
 			progresses := func(c int) bool { return !p.truth.has(c) && e.to.truth.has(c) }
-			if of[e.to] != nil && !slices.ContainsFunc(progress, progresses) {
+			if of[e.to] != nil && !e.transient && !slices.ContainsFunc(progress, progresses) {
 				p.join(e.class, of[e.to])
 			}
 		}
@@ -162,23 +162,25 @@ func (r *region) product(b *tableau) (points []*point) {
 		}
 	}
 	guesses := map[[2]int][]int{}
-	follow := func(p *point, class string, to *node, stopped bool) {
+	follow := func(p *point, l *label, to *node, stopped bool) {
 		situation := [2]int{int(to.truth), p.guess}
 		if _, ok := guesses[situation]; !ok {
 			guesses[situation] = b.guesses(to.truth, p.guess)
 		}
 		for _, guess := range guesses[situation] {
-			p.join(class, at(to, guess, stopped))
+			if next := at(to, guess, stopped); !l.transient {
+				p.join(l.class, next)
+			}
 		}
 	}
 	for i := 0; i < len(points); i++ { //nolint:intrange // the list grows
 		p := points[i]
 		if p.idle() {
-			follow(p, "", cmp.Or(p.rest, p.node), true)
+			follow(p, &label{}, cmp.Or(p.rest, p.node), true)
 		}
 		if !p.stopped && r.open[p.node] {
 			for _, e := range p.edges {
-				follow(p, e.class, e.to, false)
+				follow(p, e.label, e.to, false)
 			}
 		}
 	}

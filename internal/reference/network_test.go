@@ -119,6 +119,9 @@ func (p *protocol) tidy(w *world, shift bool) {
 		}
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Stamp, b.Stamp), cmp.Compare(a.tag, b.tag))
 	})
+	if p.sets {
+		w.transit = slices.Compact(w.transit)
+	}
 }
 
 func (p *protocol) Initial() []move[world] {
@@ -204,23 +207,24 @@ func (p *protocol) deliveries(w world, i int) []move[world] {
 	m := w.transit[i]
 	e := event{receive, m.from, m.message}
 	l := label{kind: traces.Delivery, action: "receive", fairness: checker.Obligatory, class: string([]byte{'>', byte(m.from), byte(m.to)})}
-	if p.unordered {
+	if p.anyLosses {
+		l.fairness = checker.StronglyFair
+	}
+	if p.unordered || p.anyLosses {
 		// Fairness cannot follow a time through its shifts, so the engine goes by the rest.
 		l.class += string(rune(m.Kind)) + string(rune(count(m.Stamp != 0)))
-	} else if i > 0 && w.transit[i-1].from == m.from && w.transit[i-1].to == m.to {
+	}
+	if p.behind(w, i) {
 		return nil
 	}
 	if w.down[m.to] {
 		l.kind = traces.Drop
-		return p.turns(w, m.to, l, func(t *turn) { t.take(i) })
+		return p.arrivals(w, i, l, func(*turn) {})
 	}
 	if p.roleOf(m.to).choosy && !p.enabled(&turn{move: move[world]{to: w}, id: m.to}, w.locals[m.to], e) {
 		return nil
 	}
-	return p.turns(w, m.to, l, func(t *turn) {
-		t.take(i)
-		t.handle(e)
-	})
+	return p.arrivals(w, i, l, func(t *turn) { t.handle(e) })
 }
 
 func (p *protocol) faults(w world) (moves []move[world]) {
@@ -232,6 +236,9 @@ func (p *protocol) faults(w world) (moves []move[world]) {
 		}
 	}
 	for i, m := range w.transit {
+		if p.anyLosses {
+			moves = append(moves, p.turns(w, -1, label{kind: traces.Loss, action: "lose", transient: p.behind(w, i)}, func(t *turn) { t.take(i) })...)
+		}
 		add(losses, -1, traces.Loss, "lose", func(t *turn) { t.take(i) })
 		add(duplicates, -1, traces.Duplication, "duplicate", func(t *turn) {
 			t.take(i)

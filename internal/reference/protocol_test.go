@@ -17,6 +17,7 @@ type protocol struct {
 	phases, kinds, fanOut  int
 	chooseOdds, assertOdds int // one step in so many does
 	unordered, premature   bool
+	anyLosses, sets        bool // losses=any, and duplicates=any
 	budgets                [rations + 1]int
 	startsDown             int // or none
 	detects, timed         bool

@@ -24,11 +24,12 @@ func randomProcesses(f features, least, most int, changes ...func(*protocol, *di
 func (p *protocol) trial(d *dice, g *graph) *trial {
 	c := &trial{
 		exam: randomExam(d, 2), graph: g, about: p, settings: map[string]string{},
-		unordered: p.unordered, aging: p.ticks && p.ticksAge, doubtful: p.timed && p.unordered || p.represented,
+		unordered: p.unordered, aging: p.ticks && p.ticksAge, doubtful: p.timed && (p.unordered || p.anyLosses) || p.represented,
 	}
 	for fault, name := range []string{"losses", "duplicates", "crashes", "recoveries"} {
 		c.settings[name] = strconv.Itoa(p.budgets[fault])
 	}
+	p.setEndless(c.settings)
 	if p.unordered {
 		c.settings["network"] = "unordered"
 	}

@@ -15,6 +15,7 @@ import (
 var reducedFamilies = []family{
 	{"orderly", randomProcesses(bare, 2, 3, makeOrderly), size{4, 50}, 1000},
 	{"orderly and faulty", randomProcesses(faulty, 2, 3, makeOrderly), size{4, 50}, 1000},
+	{"orderly with endless losses", randomProcesses(faulty, 2, 3, makeOrderly, endlessLosses), size{4, 50}, 150},
 	{"large orderly", randomProcesses(bare, 4, 4, makeOrderly), size{1_100, 2_000}, 1},
 }
 

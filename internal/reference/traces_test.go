@@ -82,7 +82,7 @@ func (c *trial) describes(l *label, t *traces.Trace, s *traces.Step) bool {
 		}
 	}
 	return s.Kind == l.kind && (s.Action == l.action || s.Kind == traces.Drop) && s.Process == l.actor &&
-		fold(s.Choices) == l.choices && len(s.Sent) == l.sent
+		fold(s.Choices) == l.choices && len(slices.DeleteFunc(slices.Clone(s.Sent), func(i int) bool { return t.Messages[i].Copy })) == l.sent
 }
 
 // follow returns the runs that a trace may stand for. There can be several,

@@ -80,6 +80,7 @@ type message[V any] struct {
 	Type  *int   `json:"type,omitempty"`
 	Sent  int    `json:"sent"`
 	Ended int    `json:"ended,omitempty"`
+	Copy  bool   `json:"copy,omitempty"`
 }
 
 type operation struct {

@@ -120,7 +120,7 @@ func restore(d *document[any]) (*traces.Trace, error) {
 		}
 	}
 	for i, m := range d.Messages {
-		restored := traces.Message{Sent: m.Sent, Ended: m.Ended}
+		restored := traces.Message{Sent: m.Sent, Ended: m.Ended, Copy: m.Copy}
 		if restored.Value, err = r.value(m.Value, m.Type); err == nil {
 			restored.From, restored.To, err = r.ends(m.From, m.To)
 		}

@@ -65,7 +65,7 @@ func build(t *traces.Trace, typeOf func(traces.Value) *int) *document[traces.Val
 		}
 	}
 	d.Messages = convert(t.Messages, func(m traces.Message) message[traces.Value] {
-		return message[traces.Value]{t.Processes[m.From], t.Processes[m.To], m.Value, typeOf(m.Value), m.Sent, m.Ended}
+		return message[traces.Value]{t.Processes[m.From], t.Processes[m.To], m.Value, typeOf(m.Value), m.Sent, m.Ended, m.Copy}
 	})
 	return d
 }

@@ -121,6 +121,7 @@ func (s *Story) broadcasts(k int) iter.Seq2[traces.Value, []int] {
 }
 
 func (s *Story) grouped(sent []int) iter.Seq2[traces.Value, []int] {
+	sent = slices.DeleteFunc(slices.Clone(sent), func(i int) bool { return s.Messages[i].Copy })
 	return func(yield func(traces.Value, []int) bool) {
 		var to []int
 		for n, i := range sent {

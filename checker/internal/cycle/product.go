@@ -20,6 +20,8 @@ type product struct {
 	g     *graph.Graph
 	shift uint // of the node in the number of a pair
 
+	transients bool // some label is transient
+
 	letterOf  []uint16 // by node
 	letters   []buchi.Letter
 	reactions []reaction // by letter and state, filled in on demand
@@ -40,6 +42,7 @@ type reaction struct {
 
 func newProduct(b *budget, g *graph.Graph, goal part) *product {
 	p := &product{budget: b, part: goal, g: g, shift: uint(bits.Len(uint(goal.automaton.States() - 1)))}
+	p.transients = slices.ContainsFunc(g.Labels, func(l graph.Label) bool { return l.Transient })
 	p.readLetters()
 	p.reactions = allocate[reaction](b, len(p.letters)<<p.shift)
 	return p
@@ -130,7 +133,7 @@ func (p *product) stays(s pair) bool {
 // part of the cycle.
 func (p *product) follow(s pair, edge uint32) []buchi.Move {
 	target := p.g.Target[edge]
-	if target == graph.Outside {
+	if target == graph.Outside || p.transients && p.g.Labels[p.g.Label[edge]].Transient {
 		return nil
 	}
 	for _, predicate := range p.progress {

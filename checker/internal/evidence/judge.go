@@ -105,7 +105,8 @@ func (p *Player) Fairness(run *Run) Fairness {
 	if run.Loop == run.Last() {
 		return Fairness{Fair: !p.Obliged(p.Steps(run.Steps[run.Loop].To))}
 	}
-	tallies, result := p.tally(run), Fairness{Fair: true}
+	transient := slices.ContainsFunc(run.Steps[run.Loop+1:], func(s model.Step) bool { return p.Program.Actions[s.Action].Transient })
+	tallies, result := p.tally(run), Fairness{Fair: !transient}
 	order := func(a, b class) int { return cmp.Or(a.number-b.number, cmp.Compare(a.message, b.message)) }
 	for _, c := range slices.SortedFunc(maps.Keys(tallies), order) {
 		t := tallies[c]

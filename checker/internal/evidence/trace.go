@@ -1,6 +1,9 @@
 package evidence
 
 import (
+	"strings"
+
+	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/question"
@@ -37,6 +40,9 @@ func (p *Player) Trace(run *Run) *traces.Trace {
 func (p *Player) followMessages(t *traces.Trace, transit map[[2]int][]int, position int, step *model.Step, shown *traces.Step) {
 	if m := step.Message; m != nil {
 		shown.Message = transit[[2]int{m.From, m.To}][m.Position]
+		if p.stays(step) {
+			shown.Message, shown.Note = copyMessage(t, shown.Message), strings.TrimSuffix("a copy stays in transit; "+shown.Note, "; ")
+		}
 		if step.Kind != traces.Duplication {
 			t.Messages[shown.Message].Ended = position
 		}
@@ -56,6 +62,23 @@ func (p *Player) followMessages(t *traces.Trace, transit map[[2]int][]int, posit
 		}
 		transit[channel] = after
 	}
+}
+
+// stays reports whether a step is the arrival of a message that stays in its channel.
+func (p *Player) stays(step *model.Step) bool {
+	a := &p.Program.Actions[step.Action]
+	return a.Kind == traces.Delivery && a.Fairness == graph.Optional
+}
+
+// copyMessage adds a message that was sent together with another, and returns its index.
+func copyMessage(t *traces.Trace, original int) int {
+	m := t.Messages[original]
+	m.Copy = true
+	if m.Sent > 0 {
+		t.Steps[m.Sent-1].Sent = append(t.Steps[m.Sent-1].Sent, len(t.Messages))
+	}
+	t.Messages = append(t.Messages, m)
+	return len(t.Messages) - 1
 }
 
 // Evidence shows a run that Decides a property, with the reason.

@@ -41,9 +41,10 @@ type Graph struct {
 // Label is what edges have in common.
 type Label struct {
 	// Class indexes Graph.Classes. A class is enabled at a node that has an edge of it.
-	Class  uint32
-	Action int    // in the program
-	Marks  []Mark // one for each measure
+	Class     uint32
+	Action    int    // in the program
+	Transient bool   // no fair cycle has such an edge
+	Marks     []Mark // one for each measure
 }
 
 // Mark is what an edge means to one measure.

@@ -69,6 +69,8 @@ type Action struct {
 	Obligation string
 	// Declared is set for the user's own actions, as opposed to deliveries and faults.
 	Declared bool
+	// Transient says that a fair run takes the action only finitely often.
+	Transient bool
 }
 
 // Condition is a predicate on a view of a state.

@@ -17,6 +17,8 @@ type Fairness struct {
 	graph  *graph.Graph
 	owed   []obligation
 	ofEach []int // for each class of the graph: its obligation, or -1
+	// transient has a phrase if some step may be taken only finitely often.
+	transient []string
 }
 
 // obligation is the fairness of one action for all who take it, of one FairAs group, or of all deliveries.
@@ -46,6 +48,11 @@ func FairnessOf(prog *model.Program, g *graph.Graph) *Fairness {
 	}
 	slices.SortFunc(enabled, func(a, b int) int { return g.Actions[a] - g.Actions[b] })
 	f, numbers := &Fairness{graph: g, ofEach: slices.Repeat([]int{-1}, len(g.Classes))}, map[obligation]int{}
+	for label, used := range labelled {
+		if used && g.Labels[label].Transient {
+			f.transient = []string{"finitely many losses from behind another message"}
+		}
+	}
 	for _, class := range enabled {
 		a := &prog.Actions[g.Actions[class]]
 		o := obligation{strings.TrimPrefix(a.Obligation, a.Actor+" "), a.Fairness}
@@ -61,7 +68,7 @@ func FairnessOf(prog *model.Program, g *graph.Graph) *Fairness {
 }
 
 // All says, in short phrases, what is owed. A liveness property that holds may rest on any of it.
-func (f *Fairness) All() []string { return phrases(f.owed) }
+func (f *Fairness) All() []string { return append(phrases(f.owed), f.transient...) }
 
 // Needed is All without what a property that holds can do without. In a large
 // graph, or once ctx ends, that is not worked out.
@@ -85,7 +92,7 @@ func (f *Fairness) Needed(ctx context.Context, goal Goal) []string {
 			weaker = trial
 		}
 	}
-	return phrases(needed)
+	return append(phrases(needed), f.transient...)
 }
 
 func phrases(owed []obligation) (all []string) {

@@ -88,6 +88,9 @@ func Trace(p *evidence.Player, trail *evidence.Trail) *traces.Trace {
 	if first != trail {
 		t.Decided = new(first.Length)
 		t.Steps = append(t.Steps, whole.Steps[first.Length:]...)
+		for i := range first.Length {
+			t.Steps[i].Sent = whole.Steps[i].Sent // a later step may have received a copy
+		}
 		for i, o := range t.Operations {
 			whole.Operations[i].Unexplained = o.Unexplained
 		}

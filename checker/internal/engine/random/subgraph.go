@@ -35,7 +35,7 @@ func (s *subgraph) prepare(prog *model.Program, r *round) {
 	s.Stride = r.open.Stride()
 	s.Classes = make([]graph.Fairness, len(prog.Actions))
 	for i, a := range prog.Actions {
-		s.Labels, s.Classes[a.Class] = append(s.Labels, graph.Label{Class: uint32(a.Class), Action: i}), a.Fairness
+		s.Labels, s.Classes[a.Class] = append(s.Labels, graph.Label{Class: uint32(a.Class), Action: i, Transient: a.Transient}), a.Fairness
 	}
 }
 

@@ -197,7 +197,7 @@ func (r *recorder) describeLabels(g *graph.Graph) {
 			classes[class{a.Class, message}], g.Classes = number, append(g.Classes, a.Fairness)
 			g.Actions = append(g.Actions, action)
 		}
-		g.Labels = append(g.Labels, graph.Label{Class: number, Action: action, Marks: marks})
+		g.Labels = append(g.Labels, graph.Label{Class: number, Action: action, Transient: a.Transient, Marks: marks})
 	}
 	for action := range actions {
 		add(action, 0, make([]graph.Mark, len(r.measures)))

@@ -37,8 +37,10 @@ func (d *Definition) seal(letters []letter) string {
 	}
 	var few [64]byte
 	bytes := few[:0]
-	for _, l := range letters {
-		bytes = codec.AppendText(codec.AppendText(bytes, l.message), l.tags)
+	for i, l := range letters {
+		if !d.Sets || distinct(letters, i) {
+			bytes = codec.AppendText(codec.AppendText(bytes, l.message), l.tags)
+		}
 	}
 	return string(bytes)
 }
@@ -56,7 +58,7 @@ func (d *Definition) deliverable(letters []letter, i int) bool {
 
 // class returns a delivery's Step.Class.
 func (d *Definition) class(message string) string {
-	if !d.Unordered {
+	if !d.fairByMessage() {
 		return ""
 	}
 	if d.prog.Renaming != "" {
@@ -76,6 +78,9 @@ func (d *Definition) spent(part string) []int {
 
 // spendOne returns the budget part after one more use of a budget.
 func (d *Definition) spendOne(part string, budget int) string {
+	if d.Budgets[budget].Endless {
+		return part
+	}
 	spent := d.spent(part)
 	spent[budget]++
 	return sealSpent(spent)

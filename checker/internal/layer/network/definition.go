@@ -28,9 +28,11 @@ type Definition struct {
 	Budgets []Budget
 
 	Unordered, Premature bool
-	Times                layer.Times
-	Represent            *Global
-	Symmetry             model.Symmetry
+	// Sets makes each unordered channel a set, in which a message may stay when it is delivered.
+	Sets      bool
+	Times     layer.Times
+	Represent *Global
+	Symmetry  model.Symmetry
 	// Stops are conditions under which no step at all is enabled; only their When is set.
 	Stops []*Global
 	// Restarts report to monitors, first thing in the step in which a process recovers.
@@ -42,11 +44,13 @@ type Definition struct {
 	predicates []*Predicate
 
 	// The rest is set by Fill.
-	prog      *model.Program
-	observers []*Record
-	noTags    string // the tags of a letter that has just been sent
-	channels  int    // the first channel's part
-	loss      int    // in Program.Actions; duplication is the next
+	prog       *model.Program
+	observers  []*Record
+	noTags     string // the tags of a letter that has just been sent
+	channels   int    // the first channel's part
+	loss       int    // in Program.Actions; duplication is the next
+	lossBehind int    // that of a message that is behind another, where that is transient; or else loss
+	redelivery int    // the first of those in which the message stays, one for each channel
 }
 
 // The budgets of the faults.
@@ -62,6 +66,8 @@ const (
 type Budget struct {
 	Name  string
 	Limit int
+	// Endless says that nothing is ever spent, so that any Limit but 0 is none.
+	Endless bool
 }
 
 // Process is one process.
@@ -237,7 +243,7 @@ func (d *Definition) listActions() {
 		p.firstDelivery, p.slots = len(d.prog.Actions), sleepBit(i)
 		for from, sender := range d.Names {
 			p.slots |= sleepBit(d.channelPart(from, i))
-			add(model.Action{Site: p.Receive.Site, Name: "receive", Actor: name, Kind: traces.Delivery, Fairness: graph.Weak, Obligation: fmt.Sprintf("delivery %s→%s", sender, name)})
+			add(model.Action{Site: p.Receive.Site, Name: "receive", Actor: name, Kind: traces.Delivery, Fairness: d.deliveryFairness(), Obligation: fmt.Sprintf("delivery %s→%s", sender, name)})
 		}
 		p.crash = add(model.Action{Name: "crash", Actor: name, Kind: traces.Crash, Obligation: "\x00fault"})
 		p.recovery = add(model.Action{Name: "recover", Actor: name, Kind: traces.Recovery, Obligation: "\x00fault"})
@@ -247,6 +253,7 @@ func (d *Definition) listActions() {
 	for _, g := range d.Globals {
 		g.number = add(g.Action)
 	}
+	d.listEndless(add)
 }
 
 // renaming says how states are renamed, and why that rules out liveness if it does.
@@ -263,8 +270,8 @@ func (d *Definition) renaming() (how, noLiveness string) {
 	for _, p := range d.Processes {
 		steady = steady && p.Receive.When == nil
 	}
-	if d.Times != layer.KeepTimes && d.Unordered && !steady {
-		noLiveness = "logical times are renamed on an unordered network whose messages can wait or change, so fairness cannot be followed through it"
+	if d.Times != layer.KeepTimes && d.fairByMessage() && !steady {
+		noLiveness = "logical times are renamed on an unordered or lossy network whose messages can wait or change, so fairness cannot be followed through it"
 	}
 	return d.Times.String(), noLiveness
 }

@@ -121,6 +121,7 @@ func (m *machine) finish(d *draft, process int) model.Step {
 
 // rename seals a step, and replaces its result by the representative.
 func (m *machine) rename(d *draft) model.Step {
+	d.merge(true)
 	d.seal()
 	if m.Represent != nil {
 		d.Unrenamed = slices.Clone(d.To)
@@ -129,6 +130,7 @@ func (m *machine) rename(d *draft) model.Step {
 	if m.Times != layer.KeepTimes {
 		m.normalise(d)
 	}
+	d.merge(true)
 	for i := 0; m.tracing && i < len(d.opened); i++ {
 		var origins model.Origins
 		origins.From, origins.To = m.ends(d.opened[i].part)

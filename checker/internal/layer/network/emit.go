@@ -45,7 +45,7 @@ func (e *expander) emit(m *move, process int, pop *pop, sleep uint64, out *model
 }
 
 func (m *move) edge(pop *pop) model.Edge {
-	return model.Edge{Action: m.action, Class: pop.class, Sent: m.post.sent(), Failed: m.failed}
+	return model.Edge{Action: m.action + pop.shift, Class: pop.class, Sent: m.post.sent(), Failed: m.failed}
 }
 
 // compose adds one step the general way: it writes to the current state's fields,

@@ -32,7 +32,7 @@ func (m *machine) faults(steps []model.Step, s model.State, spent []int) []model
 }
 
 func (m *machine) lose(s model.State, part, position int) model.Step {
-	d := m.draft(s, m.loss, traces.Loss)
+	d := m.draft(s, m.lossAt(position), traces.Loss)
 	d.spend(Losses)
 	d.take(part, position)
 	return m.finish(d, -1)

@@ -22,6 +22,8 @@ func (l locality) Obstacle() string {
 		return fmt.Sprintf("the global step %q belongs to no process", d.Globals[0].Name)
 	case len(d.Stops) > 0:
 		return "StopWhen lets any step disable all the others"
+	case d.Sets:
+		return "with duplicates=any a send does not commute with the delivery of the same message"
 	case d.Represent != nil || d.Times != layer.KeepTimes:
 		return "each step is followed by " + d.prog.Renaming
 	}

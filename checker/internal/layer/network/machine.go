@@ -169,12 +169,17 @@ func (m *machine) deliver(steps []model.Step, s model.State, from, to int) []mod
 			continue
 		}
 		kind, r := m.receive(s[to], s[m.downPart()], from, to, l.message)
-		for _, o := range r.outcomes {
-			d := m.draft(s, m.Processes[to].firstDelivery+from, kind)
-			d.Class = m.class(l.message)
-			d.take(part, i)
-			d.apply(to, o)
-			steps = append(steps, m.finish(d, to))
+		for _, stays := range m.stays() {
+			for _, o := range r.outcomes {
+				d := m.draft(s, m.deliveryOn(part, stays), kind)
+				d.Class = m.class(l.message)
+				taken := d.take(part, i)
+				if stays {
+					*d.channel(part) = insert(*d.channel(part), i, taken)
+				}
+				d.apply(to, o)
+				steps = append(steps, m.finish(d, to))
+			}
 		}
 	}
 	return steps

@@ -214,6 +214,7 @@ func (m *machine) observe(d *draft, process int, action string, firstSent int) {
 		for _, l := range seen.retagged {
 			d.letter(l.part, l.origin).tags = l.tags
 		}
+		d.merge(false)
 	}
 	for _, order := range orders {
 		for from := range m.Processes {

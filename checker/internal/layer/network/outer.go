@@ -218,6 +218,9 @@ func (e *expander) expandLosses(left *allowance, done uint64, out *model.Out) {
 		for ; live != 0; live &= live - 1 {
 			part := 64*word + bits.TrailingZeros64(live)
 			pops, sleep := e.victims(part, e.Fields[part]), done&^sleepBit(part)
+			if e.Sets {
+				sleep = 0 // a loss does not commute with sending the same message
+			}
 			for i := range pops {
 				if left.faults[Losses] {
 					e.spend(left, Losses)

@@ -30,7 +30,7 @@ func (m *machine) Show(s model.State) traces.State {
 		}
 	}
 	for i, spent := range m.spent(s[m.budgetPart()]) {
-		if b := m.Budgets[i]; b.Limit > 0 {
+		if b := m.Budgets[i]; b.Limit > 0 && !b.Endless {
 			add(b.Name+"-left", traces.Value{Kind: traces.Int, Text: strconv.Itoa(b.Limit - spent)})
 		}
 	}

@@ -256,6 +256,7 @@ func (t *transitions) learnPush(s send, id uint64) *push {
 type pop struct {
 	change                                tables.Mask
 	channel, message, rest, class, letter uint32
+	shift                                 int32 // from the action of its move to that of its step
 	twin                                  *post // what duplicating the letter sends
 }
 
@@ -297,7 +298,14 @@ func (t *transitions) learnPops(part int, id uint64, victims bool) (pops []pop) 
 		} else if t.Budgets[Duplicates].Limit > 0 {
 			p.twin = t.postOf([]placed{{part, letter{l.message, l.tags, ^0}}}, i+1, nil)
 		}
+		if victims {
+			p.shift = int32(t.lossAt(i) - t.loss)
+		}
 		pops = append(pops, p)
+		if t.Sets && !victims {
+			p.rest, p.change, p.shift = uint32(id), tables.Mask{}, int32(t.deliveryOn(part, true)-t.deliveryOn(part, false))
+			pops = append(pops, p)
+		}
 	}
 	return pops
 }
