@@ -32,13 +32,16 @@ type Case struct {
 	Set map[string]string
 	// Violated names the properties that must be violated. The others must hold.
 	Violated []string
+	// NoViolation names properties that may also be unknown, if the search ends where
+	// it was meant to: at a bound, MaxDepth or MaxStates, or after its random walks.
+	NoViolation []string
 	// AllowVacuous accepts a leads-to whose premise is never true.
 	AllowVacuous bool
 	Options      checker.Options
 }
 
 // Test checks a model, and fails the test unless every verdict is as expected.
-// Unknown is never as expected, nor by default is a leads-to that holds vacuously.
+// By default unknown is not as expected, nor is a leads-to that holds vacuously.
 // The failure shows the report, with its traces and a command that repeats the check.
 //
 // The model's source is analysed as "mcheck check" does it, by way of the go
@@ -80,6 +83,9 @@ func (c Case) surprises(r *checker.Result) (lines []string) {
 	for _, j := range r.Properties {
 		judged = append(judged, j.Name)
 		switch wanted := slices.Contains(c.Violated, j.Name); {
+		case wanted && slices.Contains(c.NoViolation, j.Name):
+			lines = append(lines, j.Name+" is in both Violated and NoViolation")
+		case j.Verdict == checker.Unknown && j.Cause.Deliberate() && slices.Contains(c.NoViolation, j.Name):
 		case j.Verdict == checker.Unknown && j.Cause == checker.TimeLimit && c.Options.Timeout == 0:
 			lines = append(lines, j.Name+" is unknown: the test's deadline came first (go test -timeout)")
 		case j.Verdict == checker.Unknown:
@@ -92,9 +98,9 @@ func (c Case) surprises(r *checker.Result) (lines []string) {
 			lines = append(lines, j.Name+" is violated")
 		}
 	}
-	for _, name := range c.Violated {
+	for _, name := range slices.Concat(c.Violated, c.NoViolation) {
 		if !slices.Contains(judged, name) {
-			lines = append(lines, fmt.Sprintf("Violated has an %v", words.Unknown("property", name, judged)))
+			lines = append(lines, fmt.Sprintf("the case names an %v", words.Unknown("property", name, judged)))
 		}
 	}
 	for _, m := range r.Measures {

@@ -53,6 +53,12 @@ func TestHelper(t *testing.T) {
 		{vacuous, Case{AllowVacuous: true}, nil},
 		{endless, Case{Options: few}, []string{"natural is unknown", "go test -C", "-run '^TestHelper$'"}},
 		{endless, Case{Options: few, Violated: []string{"natural"}}, []string{"natural is unknown"}},
+		{endless, Case{Options: few, NoViolation: []string{"natural"}}, nil},
+		{endless, Case{Options: checker.Options{Timeout: time.Millisecond}, NoViolation: []string{"natural"}}, []string{"natural is unknown: time ran out"}},
+		{endless, Case{Options: few, NoViolation: []string{"natural", "natrual"}}, []string{`did you mean "natural"`}},
+		{exclusion.RicartAgrawala, Case{NoViolation: broken}, nil},
+		{exclusion.Attempt3, Case{NoViolation: broken}, []string{"mutual-exclusion is violated"}},
+		{exclusion.Attempt3, Case{Violated: broken, NoViolation: broken}, []string{"is in both"}},
 	} {
 		s := &spy{T: t}
 		Test(s, c.model, c.Case)

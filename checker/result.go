@@ -37,6 +37,11 @@ const (
 	Unsupported Cause = "unsupported" // the search that was asked for cannot judge such a property
 )
 
+// Deliberate reports whether a search stopped where its author meant it to, and not for want of time or memory.
+func (c Cause) Deliberate() bool {
+	return c == ModelBound || c == DepthLimit || c == StateLimit || c == Sampled
+}
+
 // Result is what a check found.
 type Result struct {
 	// Method is the search that Complete, States and Depth describe.

@@ -145,7 +145,7 @@ func (o *Outcome) judge() {
 		switch {
 		case result.Cause == checker.AllDecided:
 			s.Message += "; it stopped once every property was decided"
-		case !result.Complete && !deliberate(result.Cause):
+		case !result.Complete && !result.Cause.Deliberate():
 			s.Status, s.Message = Unknown, s.Message+"; it was cut short"
 		}
 		o.Surprises = append(o.Surprises, s)
@@ -154,7 +154,7 @@ func (o *Outcome) judge() {
 
 func (o *Outcome) compare(j *checker.Judgement) (Status, string) {
 	switch expected := o.Expected(j.Name); {
-	case j.Verdict == checker.Unknown && expected == NoViolation && deliberate(j.Cause):
+	case j.Verdict == checker.Unknown && expected == NoViolation && j.Cause.Deliberate():
 		return Passed, ""
 	case j.Verdict == checker.Unknown:
 		return Unknown, "is unknown: " + j.Reason
@@ -170,11 +170,6 @@ func (o *Outcome) compare(j *checker.Judgement) (Status, string) {
 		return Failed, "holds only because its premise is never true; allow-vacuous = true accepts that"
 	}
 	return Passed, ""
-}
-
-// deliberate reports whether a search stopped where its author meant it to, and not for want of time or memory.
-func deliberate(cause checker.Cause) bool {
-	return slices.Contains([]checker.Cause{checker.ModelBound, checker.DepthLimit, checker.StateLimit, checker.Sampled}, cause)
 }
 
 // Run is one run of a gate file.
