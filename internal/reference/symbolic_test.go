@@ -21,6 +21,7 @@ var symbolicFamilies = []family{
 	{"few", randomProcesses(all, 1, 3, factored), small, 1600},
 	{"bare", randomProcesses(bare, 2, 4), small, 400},
 	{"endless faults", randomProcesses(all, 1, 3, factored, endless), small, 150},
+	{"refining", refining(randomProcesses(faulty, 1, 3, factored)), small, 60},
 	{"many", randomProcesses(all, 8, 10, factored), small, 20},
 	{"large", randomProcesses(all, 2, 4, factored), size{1_000, 3_000}, 4},
 }
