@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/layer"
 )
 
 // Report copies the value at p to a monitor. All that one step reports to a
@@ -31,14 +33,18 @@ func (m *machine) record(part int, value, entry string) string {
 	at := m.cursor.At
 	m.cursor.At = &r.Site
 	hasMaps := false
-	first := codec.Run(m.copies, probing(&m.handlerInputs, probedHandlerInputs), func() (updated string) {
+	run := func() (updated string) {
 		updated, hasMaps = m.update(r, value, entry, 0)
 		return updated
+	}
+	input := func() string { return m.Names.Show(r.Type, value).String() }
+	show := func(bytes string) []string { return []string{m.Names.Show(r.Type, bytes).String()} }
+	first := codec.Run(m.copies, probing(&m.handlerInputs, probedHandlerInputs), func() string {
+		return guard.InEveryOrder(&r.Site, run, guard.Outcome[string]{Same: equal[string], Show: show, Input: input})
 	}, equal)
-	for shuffle := range m.auditor.Runs(&r.Site, hasMaps) - 1 {
+	for shuffle := range layer.Runs(&m.auditor, m.copies, &r.Site, hasMaps) - 1 {
 		if second, _ := m.update(r, value, entry, shuffle+1); second != first {
-			show := func(bytes string) string { return m.Names.Show(r.Type, bytes).String() }
-			r.Differs(show(value), []string{show(first)}, []string{show(second)})
+			r.Differs(input(), show(first), show(second))
 		}
 	}
 	m.cursor.At = at
