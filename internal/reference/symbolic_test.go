@@ -14,7 +14,7 @@ import (
 // factored takes out what symbolic search refuses.
 func factored(p *protocol, d *dice) {
 	p.observed, p.timed, p.ticks, p.stops = false, false, false, false
-	p.monitored = p.logged && d.oneIn(2)
+	p.observers, p.monitored = 0, p.logged && d.oneIn(2)
 }
 
 var symbolicFamilies = []family{
