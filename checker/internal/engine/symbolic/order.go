@@ -21,6 +21,7 @@ func (r *run) order() []int {
 	slices.SortFunc(supports, slices.Compare)
 	a := &arrangement{supports: slices.CompactFunc(supports, slices.Equal), levels: make([]int, n)}
 	order := a.anneal(a.greedy(), r.spend)
+	// Saturation does best where steps begin low down.
 	_, tops := a.weigh(order)
 	slices.Reverse(order)
 	if _, reversed := a.weigh(order); tops < reversed {

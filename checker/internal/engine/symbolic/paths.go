@@ -18,6 +18,7 @@ const shortestBudget = 1 << 22
 func (r *run) pathTo(states mdd.Node) (path *graph.Path, last model.State, shortest bool) {
 	s := r.space
 	one := s.Single(s.First(states))
+	s.held = append(s.held[:0], one)
 	var layers []mdd.Node
 	if one != states {
 		layers = s.layersBefore(states, shortestBudget)
@@ -58,6 +59,9 @@ func (s *space) layersBefore(target mdd.Node, budget int) (layers []mdd.Node) {
 			disagree()
 		}
 		seen = s.Union(0, seen, layer)
+		if s.Crowded() {
+			s.collect(append([]mdd.Node{layer, seen}, layers...)...)
+		}
 	}
 	return nil
 }

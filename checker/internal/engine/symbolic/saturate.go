@@ -246,8 +246,9 @@ func (s *space) fireBelowEffects(k int, r rel, child mdd.Node) mdd.Node {
 	return list
 }
 
-func (s *space) collect() {
-	roots := append([]mdd.Node{s.start, s.reached}, s.held...)
+// collect frees the nodes that neither the space nor its caller uses.
+func (s *space) collect(roots ...mdd.Node) {
+	roots = append(append(roots, s.start, s.reached), s.held...)
 	for _, states := range s.enabling {
 		roots = append(roots, states)
 	}

@@ -2,9 +2,9 @@
 // diagram, by saturation, and then judges properties on that set.
 //
 // It learns the system's steps as it goes (learned.go), orders the variables by
-// what some random walks have shown (walks.go, order.go), turns groups of steps
+// what some random walks have shown (walks.go, paired.go, order.go), turns groups of steps
 // into relations (relation.go) and closes the initial states under them
-// (saturate.go, guards.go). Properties are judged on projections (project.go,
+// (saturate.go, reach.go). Properties are judged on projections (project.go,
 // judge.go), and paths are found backwards (paths.go).
 package symbolic
 
@@ -76,8 +76,12 @@ type run struct {
 	giveUpAt      int // the work at which a fault is reported without a path, or 0
 }
 
-// arcCost is the engine.Work of going through one arc.
-const arcCost = 25
+const (
+	// arcCost is the engine.Work of going through one arc.
+	arcCost = 50
+	// skipWalks is the bit of a shuffle that leaves everything to be learned during saturation.
+	skipWalks = 8
+)
 
 func (r *run) close() {
 	if r.space != nil {
@@ -90,8 +94,11 @@ func (r *run) search() {
 	r.machine, r.counted, r.countAt = r.job.Program.NewMachine(r.cursor), new(big.Int), 1<<20
 	r.initial = slices.Collect(r.machine.Initial())
 	r.starts() // so that every variable in which they differ is known
-	if r.shuffle == 0 {
+	if r.shuffle&skipWalks == 0 {
 		r.walk()
+	}
+	if pairs := r.learned.pairs(); pairs != nil && r.learned.fault == nil {
+		r.learned = r.learned.pairUp(pairs)
 	}
 	for !r.explore() {
 	}
@@ -157,7 +164,7 @@ func (r *run) spend(arcs int) {
 		r.outlastFault()
 	}
 	if r.work >= r.countAt && r.space != nil && r.space.reached == mdd.Empty {
-		r.countAt = r.work + r.work/4
+		r.countAt = r.work + r.work/3
 		r.advance(r.space.CountPending())
 	}
 }

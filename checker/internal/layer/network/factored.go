@@ -24,9 +24,9 @@ type factored struct {
 	parts     []int       // by variable
 	variables map[int]int // by part
 
-	locals  []numbering[local] // by process
-	causes  numbering[cause]
-	effects numbering[effect]
+	locals  []tables.Numbering[local] // by process
+	causes  tables.Numbering[cause]
+	effects tables.Numbering[effect]
 	groups  []*model.Group
 	grouped map[groupKey]uint32
 }
@@ -55,24 +55,6 @@ type groupKey struct {
 	action, failed int32
 }
 
-// numbering numbers values from 0.
-type numbering[T comparable] struct {
-	values  []T
-	numbers map[T]uint32
-}
-
-func (n *numbering[T]) number(value T) uint32 {
-	number, ok := n.numbers[value]
-	if !ok {
-		if n.numbers == nil {
-			n.numbers = map[T]uint32{}
-		}
-		number = uint32(len(n.values))
-		n.numbers[value], n.values = number, append(n.values, value)
-	}
-	return number
-}
-
 // unfactored says what keeps a system from being factored, if anything does.
 func (d *Definition) unfactored() error {
 	switch {
@@ -95,7 +77,7 @@ func (d *Definition) newFactored(cursor *guard.Cursor) (model.Factored, error) {
 	const wide = 3 // words, so that the tables make no masks
 	f := &factored{
 		expander: d.newExpander(tables.NewSpace(), cursor, wide).(*expander), out: model.Out{Fired: make([]bool, len(d.prog.Actions))},
-		variables: map[int]int{}, locals: make([]numbering[local], len(d.Processes)), grouped: map[groupKey]uint32{},
+		variables: map[int]int{}, locals: make([]tables.Numbering[local], len(d.Processes)), grouped: map[groupKey]uint32{},
 	}
 	f.predicateTrees = nil // so that a trail has what a predicate reads
 	for process := range d.Processes {
@@ -132,7 +114,7 @@ func (f *factored) Values(s model.State) []uint32 {
 	for variable, part := range f.parts {
 		values[variable] = uint32(ids[part])
 		if part < len(f.Processes) {
-			values[variable] = f.locals[part].number(local{uint32(ids[part]), uint32(ids[f.downPart()])})
+			values[variable] = f.locals[part].Number(local{uint32(ids[part]), uint32(ids[f.downPart()])})
 		}
 	}
 	return values
@@ -142,7 +124,7 @@ func (f *factored) flags(l local) string { return f.Tables[f.downPart()].Value(l
 
 func (f *factored) Offers(variable int, value uint32) (offers []model.Offer) {
 	offer := func(c cause, rest uint32) {
-		offers = append(offers, model.Offer{Input: f.causes.number(c), Rest: rest})
+		offers = append(offers, model.Offer{Input: f.causes.Number(c), Rest: rest})
 	}
 	switch part := f.parts[variable]; {
 	case part < len(f.Processes):
@@ -192,7 +174,7 @@ func (f *factored) afforded(value uint32) (causes []cause) {
 }
 
 func (f *factored) Input(input uint32) model.Input {
-	c := f.causes.values[input]
+	c := f.causes.Values[input]
 	in := model.Input{Source: c.process, Owner: c.process}
 	if c.process < 0 {
 		in.Owner = f.variables[c.slot]
@@ -209,11 +191,11 @@ func (f *factored) Input(input uint32) model.Input {
 }
 
 func (f *factored) Outcomes(input, value uint32) (outcomes []model.Outcome) {
-	c := f.causes.values[input]
+	c := f.causes.Values[input]
 	if c.process < 0 {
 		return f.channelFaults(input, c, value)
 	}
-	l := f.locals[c.process].values[value]
+	l := f.locals[c.process].Values[value]
 	isDown := f.flags(l)[c.process] != 0
 	if (c.outer != nil || c.budget == Crashes) && isDown || c.budget == Recoveries && !isDown {
 		return nil
@@ -223,7 +205,7 @@ func (f *factored) Outcomes(input, value uint32) (outcomes []model.Outcome) {
 	}
 	m := f.reaction(uint64(l.state)<<32|uint64(c.message), uint64(l.down)<<32|uint64(c.slot), &f.out)
 	for ; m != nil && m.action >= 0; m = m.next {
-		outcomes = append(outcomes, model.Outcome{Group: f.groupOf(input, m), Next: f.locals[c.process].number(local{m.local, l.down})})
+		outcomes = append(outcomes, model.Outcome{Group: f.groupOf(input, m), Next: f.locals[c.process].Number(local{m.local, l.down})})
 	}
 	return outcomes
 }
@@ -258,10 +240,10 @@ func (f *factored) groupOf(input uint32, m *move) uint32 {
 	if m.post != nil {
 		g.Effects = f.pushesOf(slices.Concat(m.post.sends, m.post.logged))
 	}
-	if c := f.causes.values[input]; c.toggles() {
+	if c := f.causes.Values[input]; c.toggles() {
 		for other := range f.Processes {
 			if other != c.process {
-				g.Effects = append(g.Effects, model.Effect{Variable: other, Number: f.effects.number(effect{toggled: c.process})})
+				g.Effects = append(g.Effects, model.Effect{Variable: other, Number: f.effects.Number(effect{toggled: c.process})})
 			}
 		}
 	}
@@ -281,7 +263,7 @@ func (f *factored) pushesOf(sends []send) (effects []model.Effect) {
 				batches = binary.AppendUvarint(batches, uint64(s.batch))
 			}
 		}
-		effects = append(effects, model.Effect{Variable: f.variableOf(int(first.part)), Number: f.effects.number(effect{batches: string(batches)})})
+		effects = append(effects, model.Effect{Variable: f.variableOf(int(first.part)), Number: f.effects.Number(effect{batches: string(batches)})})
 	}
 	return effects
 }
@@ -289,9 +271,9 @@ func (f *factored) pushesOf(sends []send) (effects []model.Effect) {
 func (f *factored) Group(group uint32) *model.Group { return f.groups[group] }
 
 func (f *factored) Apply(e model.Effect, value uint32) uint32 {
-	part, what := f.parts[e.Variable], f.effects.values[e.Number]
+	part, what := f.parts[e.Variable], f.effects.Values[e.Number]
 	if part < len(f.Processes) {
-		return f.locals[part].number(f.toggled(f.locals[part].values[value], what.toggled))
+		return f.locals[part].Number(f.toggled(f.locals[part].Values[value], what.toggled))
 	}
 	for r := (codec.Reader{Rest: what.batches}); r.Rest != ""; {
 		value = f.push(send{part: uint32(part), batch: uint32(r.Uint())}, uint64(value)).result

@@ -29,7 +29,7 @@ func (f *factored) Condition(condition int) model.Predicate {
 }
 
 func (f *factored) Guard(input uint32) model.Predicate {
-	return f.stateReader(f.causes.values[input].outer.needs)
+	return f.stateReader(f.causes.Values[input].outer.needs)
 }
 
 func (f *factored) stateReader(c *condition) *reader {
@@ -60,7 +60,7 @@ func (f *factored) place(w *World, values []uint32) {
 	for variable, value := range values {
 		part := f.parts[variable]
 		if part < len(f.Processes) {
-			l := f.locals[part].values[value]
+			l := f.locals[part].Values[value]
 			value = l.state
 			if f.anyDown {
 				flags = append(flags, f.flags(l)[part])
@@ -152,7 +152,7 @@ func (r *reader) Class(variable int, value uint32) string {
 		}
 		return string(binary.AppendUvarint(nil, uint64(value)))
 	}
-	l, class := r.locals[part].values[value], []byte{0}
+	l, class := r.locals[part].Values[value], []byte{0}
 	down := r.flags(l)[part]
 	if r.whole[r.downPart()] || r.whole[part] {
 		class[0] = down
