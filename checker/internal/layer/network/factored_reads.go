@@ -159,10 +159,11 @@ func (r *reader) Class(variable int, value uint32) string {
 	}
 	if !r.whole[part] {
 		// A test may fail on a state that the predicate never asks it about. That state is then in a class of its own.
-		r.cursor.At = r.site
+		w := &World{machine: r.machine, ids: r.sides[0].ids}
+		w.ids[part], w.ids[r.downPart()], r.cursor.At = uint64(l.state), uint64(l.down), r.site
 		fault := r.cursor.Catch(func() {
 			for _, t := range r.tests[part] {
-				class = append(class, byte(bit(down == 0 && t.meets(r.cachedByID(part, uint64(l.state))))))
+				class = append(class, byte(w.passing(t, part, part+1)))
 			}
 		})
 		if fault == nil {
