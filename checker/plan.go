@@ -45,6 +45,7 @@ func automatic(ctx context.Context) auto.Engine {
 		Full: auto.Method{Name: engine.BreadthFirst, Engine: full}, Alone: alone*full.Weight*search.StateWork + 1,
 		Helpers: []auto.Method{
 			{Name: engine.Reduced, Engine: reduced.Engine{}},
+			{Name: engine.Symbolic, Engine: symbolic.Engine{}},
 		},
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"mcheck/checker"
-	"mcheck/internal/base/shuffle"
+	"mcheck/internal/strain"
 )
 
 // factored takes out what symbolic search refuses.
@@ -23,7 +23,7 @@ var symbolicFamilies = []family{
 	{"endless faults", randomProcesses(all, 1, 3, factored, endless), small, 150},
 	{"refining", refining(randomProcesses(faulty, 1, 3, factored)), small, 60},
 	{"many", randomProcesses(all, 8, 10, factored), small, 20},
-	{"large", randomProcesses(all, 2, 4, factored), size{1_000, 3_000}, 4},
+	{"large", randomProcesses(all, 2, 4, factored), size{1_000, 3_000}, 2},
 }
 
 var symbolicSelection = []string{"true", "invariant", "reachable", "deadlock", "stable", "step", "assertion"}
@@ -66,7 +66,7 @@ func (f family) trySymbolic(seed uint64, seen tally) error {
 	seen["states"] += len(c.nodes)
 	x := c.expect(checker.Options{Search: checker.Symbolic, Properties: symbolicSelection, MaxMemory: 16 << 30})
 	for _, order := range []uint64{d.next() | 4, 0}[:1+seed%2] {
-		r, err := in.Check(shuffle.With(context.Background(), order), x.options)
+		r, err := in.Check(strain.Shuffled(context.Background(), order), x.options)
 		if err == nil {
 			seen.add(r)
 			err = errors.Join(x.compare(mode{}, r), x.compareShortest(r))

@@ -21,6 +21,7 @@ func Capacity(ctx context.Context) int {
 type (
 	joiningKey struct{}
 	walksKey   struct{}
+	shuffleKey struct{}
 )
 
 // JoiningAfter returns a context in which other methods join breadth-first search after so many states.
@@ -42,3 +43,15 @@ func WithoutWalks(ctx context.Context) context.Context {
 
 // Walks reports whether a context is not from WithoutWalks.
 func Walks(ctx context.Context) bool { return ctx.Value(walksKey{}) == nil }
+
+// Shuffled returns a context in which a symbolic search takes a random order of
+// variables, and has little room for caches and garbage. The seed 0 asks for nothing.
+func Shuffled(ctx context.Context, seed uint64) context.Context {
+	return context.WithValue(ctx, shuffleKey{}, seed)
+}
+
+// Shuffle returns the seed given to Shuffled, or 0.
+func Shuffle(ctx context.Context) uint64 {
+	seed, _ := ctx.Value(shuffleKey{}).(uint64)
+	return seed
+}

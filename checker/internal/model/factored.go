@@ -65,7 +65,8 @@ type Effect struct {
 // Predicate is a function of the user's on states or on steps, which learns what it reads.
 type Predicate interface {
 	// Judge calls it. On a state, before and after are the same and the action is -1.
-	Judge(before, after []uint32, action, sent int) bool
+	// Unless such a state exists, the call is broken off at a new read, and its result means nothing.
+	Judge(before, after []uint32, action, sent int, exists bool) bool
 	// Widened reports whether a call since the last Widened read something new, even if it then panicked.
 	Widened() bool
 	// Reads reports whether any call has read of a variable.

@@ -74,7 +74,7 @@ func (t *Tree[V]) Rests() bool {
 
 // Begin returns the trail on which a call notes what it reads.
 func (t *Tree[V]) Begin() *Trail {
-	t.trail.Reset()
+	t.trail.reads, t.trail.Open = t.trail.reads[:0], 0
 	t.payoff.begin()
 	return &t.trail
 }
@@ -94,12 +94,9 @@ type Trail struct {
 	reads []Read
 	// Open counts the probes that have begun and not ended. One that panics spoils the trail.
 	Open int
-	// Unlimited has it note more reads than a Tree would remember.
-	Unlimited bool
+	// Divert, if set, is told of each read at once, and the trail stays empty.
+	Divert func(Source)
 }
-
-// Reset empties the trail.
-func (t *Trail) Reset() { t.reads, t.Open = t.reads[:0], 0 }
 
 // Read is a source with its value.
 type Read struct {
@@ -109,12 +106,16 @@ type Read struct {
 
 // Note adds a read.
 func (t *Trail) Note(source Source, value uint32) {
+	if t.Divert != nil {
+		t.Divert(source)
+		return
+	}
 	for _, r := range t.reads {
 		if r.Source == source {
 			return
 		}
 	}
-	if len(t.reads) < maxReads || t.Unlimited {
+	if len(t.reads) < maxReads {
 		t.reads = append(t.reads, Read{source, value})
 	}
 }

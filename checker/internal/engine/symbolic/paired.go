@@ -196,12 +196,12 @@ type pairedPredicate struct {
 	before, after []uint32
 }
 
-func (q *pairedPredicate) Judge(before, after []uint32, action, sent int) bool {
+func (q *pairedPredicate) Judge(before, after []uint32, action, sent int, exists bool) bool {
 	q.before, q.after = q.before[:0], q.after[:0]
 	for _, at := range q.system.places {
 		q.before, q.after = append(q.before, q.system.get(at, before[at.variable])), append(q.after, q.system.get(at, after[at.variable]))
 	}
-	return q.Predicate.Judge(q.before, q.after, action, sent)
+	return q.Predicate.Judge(q.before, q.after, action, sent, exists)
 }
 
 func (q *pairedPredicate) Reads(variable int) bool {

@@ -211,12 +211,13 @@ func (r *run) findByKnownReads(q query) (found finding, ok bool) {
 		before[s.levels[k].variable], after[s.levels[k].variable] = number, number
 	}
 	labels, widened, hit := make([]uint32, len(p.labellers)), false, false
+	exists := len(labels) == 0 && q.action < 0 // otherwise the values that are not read are only filler
 	var fault *guard.Fault
 	var sift func(depth int, n mdd.Node) mdd.Node
 	sift = func(depth int, n mdd.Node) mdd.Node {
 		if n == mdd.Terminal {
 			var holds bool
-			fault = r.cursor.Catch(func() { holds = q.predicate.Judge(before, after, q.action, q.sent) })
+			fault = r.cursor.Catch(func() { holds = q.predicate.Judge(before, after, q.action, q.sent, exists) })
 			widened = q.predicate.Widened()
 			p.Spend(callCost)
 			if hit {

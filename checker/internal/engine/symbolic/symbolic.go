@@ -19,7 +19,7 @@ import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/mdd"
 	"mcheck/checker/internal/model"
-	"mcheck/internal/base/shuffle"
+	"mcheck/internal/strain"
 )
 
 // Engine is the symbolic search. It uses one core.
@@ -32,7 +32,7 @@ func (Engine) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
 	if err != nil {
 		return engine.Outcome{}, &engine.Refusal{Method: engine.Symbolic, Reason: err.Error()}
 	}
-	r := &run{shuffle: shuffle.Seed(ctx), job: &job, record: record, watch: record.Watch(ctx), cursor: cursor, learned: &learned{Factored: system, cursor: cursor}}
+	r := &run{shuffle: strain.Shuffle(ctx), job: &job, record: record, watch: record.Watch(ctx), cursor: cursor, learned: &learned{Factored: system, cursor: cursor}}
 	r.watch.Follow(cursor)
 	record.Update(r.leaveOut)
 	ending := r.watch.Run(func() {
@@ -79,6 +79,8 @@ type run struct {
 const (
 	// arcCost is the engine.Work of going through one arc.
 	arcCost = 50
+	// arcsPerState is half of what breadth-first search spends on a state.
+	arcsPerState = 4
 	// skipWalks is the bit of a shuffle that leaves everything to be learned during saturation.
 	skipWalks = 8
 )
@@ -91,7 +93,7 @@ func (r *run) close() {
 
 func (r *run) search() {
 	r.job.Turn.Spend(0)
-	r.machine, r.counted, r.countAt = r.job.Program.NewMachine(r.cursor), new(big.Int), 1<<20
+	r.machine, r.counted, r.countAt = r.job.Program.NewMachine(r.cursor), new(big.Int), 1<<19
 	r.initial = slices.Collect(r.machine.Initial())
 	r.starts() // so that every variable in which they differ is known
 	if r.shuffle&skipWalks == 0 {
@@ -106,7 +108,7 @@ func (r *run) search() {
 		r.traceFault()
 		return
 	}
-	r.advance(r.space.Count(r.space.reached))
+	r.claimLead()
 	r.judgeAll()
 	r.learned.Verify(true)
 	r.record.Update(func(out *engine.Outcome) { out.Stop, out.Fired = engine.Complete, r.fired() })
@@ -166,6 +168,14 @@ func (r *run) spend(arcs int) {
 	if r.work >= r.countAt && r.space != nil && r.space.reached == mdd.Empty {
 		r.countAt = r.work + r.work/3
 		r.advance(r.space.CountPending())
+		r.claimLead()
+	}
+}
+
+// claimLead asks for the larger share of the machine while states are found much sooner than one by one.
+func (r *run) claimLead() {
+	if r.job.Turn != nil {
+		r.job.Turn.Leads = r.counted.Cmp(big.NewInt(int64(r.work/arcsPerState))) > 0
 	}
 }
 

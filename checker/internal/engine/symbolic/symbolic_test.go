@@ -12,7 +12,7 @@ import (
 
 	"mcheck/checker"
 	"mcheck/checker/process"
-	"mcheck/internal/base/shuffle"
+	"mcheck/internal/strain"
 	"mcheck/properties"
 )
 
@@ -91,7 +91,7 @@ func TestConditionsThatReadLittleAgreeWithBreadthFirstSearch(t *testing.T) {
 			}
 		})
 		want, err := in.Check(t.Context(), checker.Options{Search: checker.BreadthFirst, Workers: 1})
-		got, err2 := in.Check(shuffle.With(t.Context(), seed%3*seed), symbolic)
+		got, err2 := in.Check(strain.Shuffled(t.Context(), seed%3*seed), symbolic)
 		if err := errors.Join(err, err2); err != nil {
 			t.Fatal(seed, err)
 		}
@@ -160,7 +160,7 @@ func TestUserCodeMeetsOnlyWhatIsReachable(t *testing.T) {
 		r.Action("never", process.Optional, nil, func(*self) { panic("no") }).When(func(*world) bool { return false })
 	})
 	for seed := range uint64(30) {
-		if r, err := in.Check(shuffle.With(t.Context(), seed), symbolic); err != nil || r.Verdict() != checker.Holds {
+		if r, err := in.Check(strain.Shuffled(t.Context(), seed), symbolic); err != nil || r.Verdict() != checker.Holds {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 	}
@@ -192,5 +192,30 @@ func TestTracesAreTheSameOnEveryRun(t *testing.T) {
 			t.Fatalf("%d workers: got %+v and %v, want %+v", workers, r, err, first)
 		}
 		first = r
+	}
+}
+
+func TestAConditionMeetsOnlyRealCombinations(t *testing.T) {
+	unreal := 0
+	in := ring(t, nil, func(sys *system, r *role) {
+		sys.Require(properties.Invariant("sent", func(w *world) bool {
+			if *r.State(w, 1) >= 2 && *r.State(w, 0)%2 == 0 { // p1 has what p0 never sent
+				unreal++
+			}
+			return true
+		}))
+	})
+	if _, err := in.Check(t.Context(), symbolic); err != nil || unreal > 0 {
+		t.Errorf("%v, after %d calls on states that do not exist", err, unreal)
+	}
+}
+
+func TestAutoLetsItDecide(t *testing.T) {
+	in := ring(t, map[string]string{"losses": "2", "crashes": "2", "recoveries": "2", "duplicates": "2"}, func(sys *system, r *role) {
+		sys.Require(properties.Stable("zero", func(w *world) bool { return *r.State(w, 0) >= 0 }))
+	})
+	r, err := in.Check(strain.JoiningAfter(t.Context(), 10), checker.Options{Properties: []string{"zero"}})
+	if err != nil || r.Verdict() != checker.Holds || r.Method != checker.Symbolic || !r.Complete {
+		t.Errorf("got %+v and %v", r, err)
 	}
 }

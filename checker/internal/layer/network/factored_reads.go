@@ -22,6 +22,7 @@ type reader struct {
 	tests   [][]*Test // by process
 	lengths bool      // of channels
 	widened bool
+	exists  bool // the states of the current call do
 }
 
 func (f *factored) Condition(condition int) model.Predicate {
@@ -45,9 +46,10 @@ func (f *factored) Allows(property int) model.Predicate {
 
 func (f *factored) newReader(site *guard.Site, holds func(before, after *World, action, sent int) bool) *reader {
 	r := &reader{
-		factored: f, site: site, holds: holds, trail: tables.Trail{Unlimited: true},
+		factored: f, site: site, holds: holds,
 		whole: make([]bool, f.prog.Parts), probes: map[tables.Source]bool{}, tests: make([][]*Test, len(f.Processes)),
 	}
+	r.trail.Divert = r.noteRead
 	for i := range r.sides {
 		r.sides[i] = &World{machine: f.machine, ids: make([]uint64, f.prog.Parts), offset: i * f.prog.Parts}
 	}
@@ -73,28 +75,38 @@ func (f *factored) place(w *World, values []uint32) {
 	}
 }
 
-func (r *reader) Judge(before, after []uint32, action, sent int) bool {
+// newRead is the panic that breaks off a call on states that may not exist.
+type newRead struct{}
+
+func (newRead) EngineSignal() {}
+
+func (r *reader) Judge(before, after []uint32, action, sent int, exists bool) bool {
 	r.place(r.sides[0], before)
 	if action >= 0 {
 		r.place(r.sides[1], after)
 	}
-	r.trail.Reset()
+	r.exists, r.trail.Open = exists, 0
 	r.sides.follow(&r.trail)
-	defer r.noteReads()
+	defer func() {
+		if r.trail.Open > 0 { // a probe panicked before it was noted
+			r.readAll()
+		}
+		if r.widened && !exists {
+			_ = recover()
+		}
+	}()
 	return judge(r.sides[0], r.site, func(w *World) bool { return r.holds(w, r.sides[1], action, sent) })
 }
 
-func (r *reader) noteReads() {
-	if r.trail.Open > 0 { // a probe panicked, and so is not on the trail
-		r.readAll()
+func (r *reader) noteRead(source tables.Source) {
+	if source >= 0 {
+		r.readWhole(int(source) % r.prog.Parts)
+	} else if !r.probes[source] {
+		r.probes[source] = true
+		r.noteProbe(probeOf(source))
 	}
-	for _, read := range r.trail.Reads() {
-		if read.Source >= 0 {
-			r.readWhole(int(read.Source) % r.prog.Parts)
-		} else if !r.probes[read.Source] {
-			r.probes[read.Source] = true
-			r.noteProbe(probeOf(read.Source))
-		}
+	if r.widened && !r.exists {
+		panic(newRead{})
 	}
 }
 
