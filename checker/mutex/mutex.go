@@ -34,6 +34,7 @@ type Section[L, M any] struct {
 func Require[L, M any](role *process.Role[L, M], wants, holds func(*L) bool) *Section[L, M] {
 	waiting, inside := role.Local(wants), role.Local(holds)
 	s, sys := &Section[L, M]{role: role, wants: wants, holds: holds, waiting: waiting, inside: inside}, role.System()
+	s.untell = process.Retagging[M](func(tag, requests process.Set) process.Set { return tag &^ requests })
 	var served []ltl.Formula
 	var entered []func(*process.World) bool
 	for i := range role.Len() {

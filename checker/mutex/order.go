@@ -45,7 +45,6 @@ func (s *Section[L, M]) RequestOrder() *Section[L, M] {
 		return s
 	}
 	s.ordered = true
-	s.untell = process.Retagging[M](func(tag, requests process.Set) process.Set { return tag &^ requests })
 	sys := s.role.System()
 	observer := process.Observe(sys, "causality", history{}, s.watch)
 	sys.Require(properties.Invariant("request-order", func(w *process.World) bool { return len(observer.State(w).Overtook) == 0 }).

@@ -14,8 +14,8 @@ type renamer struct{ *Definition }
 func (d *Definition) symmetry() model.Symmetry {
 	y := d.Symmetry
 	y.Names, y.NewRenamer = d.Names, func() model.Renamer { return renamer{d} }
-	// A renaming or a monitor can make two outcomes equal in one state that differ in another.
-	merges := d.prog.Renaming != "" || slices.ContainsFunc(d.Records, func(r *Record) bool { return r.Update != nil })
+	// A renaming, a monitor or a set of messages can make two outcomes equal in one state that differ in another.
+	merges := d.prog.Renaming != "" || d.Sets || slices.ContainsFunc(d.Records, func(r *Record) bool { return r.Update != nil })
 	y.HandlersOnly = len(d.observers)+len(d.Globals)+len(d.Stops) == 0 && !merges &&
 		!d.anyAction(func(a *Action) bool { return a.Needs != nil || d.waits(a) })
 	return y

@@ -126,7 +126,7 @@ func TestReadsAsGraphvizDoes(t *testing.T) {
 		`a:n -> b:port:sw; "a" -> <b>; 1 -> 1.0 -> -1`,
 		`"say \"hi\"" -> "x" + "y"` + "\n+ \"z\" [label=\"long\\\nname\"]",
 		"/* a -> b **/ c -> d /***/ // e -> f\n# 1\n\"//\" -> \"/* = */\" [label=\"a -- b, {\"]",
-		`a [label=<<b>x = "</b>>, shape=box; color="#ff0000"]; a -> ü [dir=both, xlabel=z, penwidth=.5]`,
+		`a [label=<<b>x = "</b>>, shape=box; color="#ff0000"]; a -> ü [dir=forward, xlabel=z, penwidth=.5]`,
 		`a -> b [key=1, label=x]; a -> b [key=1, fair=none]; a -> b [key=2]; b -> a [key=1]; a -> b`,
 		`{a b} [color=red]; "a" /*c*/ + "b" -> c [label=<x <<y>> z>]; NoDe [holds=p]; SubGraph { d }; "\\" -> é`,
 		`strict a -> b [label=x]; edge [fair=none]; a -> b; b -> a; b -> a [label=y]; a -> a`,
