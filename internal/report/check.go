@@ -152,16 +152,16 @@ func Notes(r *runner.Report) (notes []string) {
 	if states := r.Result.Unreduced; states > 0 {
 		notes = append(notes, "Liveness and measures are judged without symmetry, here on "+words.Count(states, "state")+".")
 	}
-	if s := r.Result.Stats; s != nil && r.Request.Options.Stats {
-		notes = append(notes, declined(s)...)
-	} else if s != nil {
-		notes = append(notes, gist(s)...)
-	}
 	if growing := r.Result.Growing; len(growing) > 0 {
 		notes = append(notes, "Still growing when the search stopped: "+strings.Join(growing, ", ")+".")
 		if r.Result.Cause != checker.ModelBound && r.Result.Cause != checker.Interrupted {
 			notes = append(notes, "If that never ends, bound it in the model; otherwise raise the limit or try smaller settings.")
 		}
+	}
+	if s := r.Result.Stats; s != nil && r.Request.Options.Stats {
+		notes = append(notes, declined(s)...)
+	} else if s != nil {
+		notes = append(notes, gist(s)...)
 	}
 	return notes
 }
