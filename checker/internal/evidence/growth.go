@@ -26,6 +26,9 @@ const (
 // search. Over a few steps most bounded fields grow too, so after a shallow search
 // random walks go on far beyond it.
 func Growing(ctx context.Context, prog *model.Program, maxMemory int64, out engine.Outcome) []string {
+	if names := pastBounds(ctx, prog, maxMemory, out); len(names) > 0 {
+		return names
+	}
 	suspects := growingAlong(ctx, prog, maxMemory, out.Samples)
 	if len(suspects) == 0 || out.Depth > probeSteps/2 || len(out.Bounds) > 0 {
 		return suspects
@@ -47,6 +50,27 @@ func Growing(ctx context.Context, prog *model.Program, maxMemory int64, out engi
 	}
 	confirmed := growingAlong(ctx, prog, maxMemory, levels)
 	return slices.DeleteFunc(suspects, func(name string) bool { return !slices.Contains(confirmed, name) })
+}
+
+// pastBounds names what is larger past the model's bounds than anywhere within them.
+// That may have met its bound early, and so seem level while all else grows.
+func pastBounds(ctx context.Context, prog *model.Program, maxMemory int64, out engine.Outcome) []string {
+	if len(out.Bounds) == 0 {
+		return nil
+	}
+	states := slices.Concat(out.Samples...)
+	for _, a := range out.Census.States {
+		states = append(states, a.State)
+	}
+	names, _ := Play(ctx, prog, maxMemory, func(p *Player) []string { // it is only for advice
+		within := map[bool]sizes{true: {}, false: {}}
+		for _, s := range states {
+			p.Check()
+			within[p.Within(s)].state(p.Show(s), prog.Processes)
+		}
+		return slices.DeleteFunc(slices.Sorted(maps.Keys(within[false])), func(name string) bool { return within[false][name] <= within[true][name] })
+	})
+	return names
 }
 
 // growingAlong names what got larger in each third of some levels.
