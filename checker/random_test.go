@@ -138,11 +138,12 @@ func TestTheStateLimitCutsEveryWorkerAlike(t *testing.T) {
 	sys := checker.New(0)
 	sys.Action("turn", checker.Obligatory, nil, func(s *int) { *s = (*s + 1) % 100 })
 	sys.Require(properties.Invariant("true", always[int]))
+	sys.Predicate("hundred", is(100))
 	// The first walk that is long enough and looks for cycles is the fourth, of 257 states after 259.
 	for states, verdict := range map[int]checker.Verdict{400: checker.Unknown, 515: checker.Unknown, 516: checker.Violated} {
 		for _, workers := range []int{1, 8} {
 			o := walks(states)
-			o.LTL, o.Properties, o.Workers = "F false", []string{"true"}, workers
+			o.LTL, o.Properties, o.Workers = "F hundred", []string{"true"}, workers
 			want(t, check(t, just(sys), o).Property("ltl").Verdict, verdict)
 		}
 	}

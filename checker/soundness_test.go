@@ -81,7 +81,7 @@ func limited(actions ...string) func(func(*checker.System[int], checker.Options)
 
 func TestALimitLeavesLivenessUnknown(t *testing.T) {
 	for sys, o := range limited("a 0>1", "b 1>2", "c 2>3") {
-		for _, o.LTL = range []string{"F s3", "F false"} {
+		for _, o.LTL = range []string{"F s3", "G F s0"} {
 			want(t, check(t, just(sys), o).Verdict(), checker.Unknown)
 		}
 	}

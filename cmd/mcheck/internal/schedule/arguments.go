@@ -1,7 +1,6 @@
 package schedule
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -284,10 +283,10 @@ func (p *parser) checkComputation() error {
 		}
 		const advice = "an assignment is local to its transaction, and %s; if it stores an item, write it as write(x)"
 		if !writes {
-			return p.fault(s.from, fmt.Sprintf(advice, "the schedule has no write"))
+			return p.fault(s.from, advice, "the schedule has no write")
 		}
 		if !operates[s.Txn] {
-			return p.fault(s.from, fmt.Sprintf(advice, "this one neither reads nor writes"))
+			return p.fault(s.from, advice, "this one neither reads nor writes")
 		}
 	}
 	return nil
