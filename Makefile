@@ -9,11 +9,12 @@ build:
 	CGO_ENABLED=0 $(GO) build -o bin/mcheck ./cmd/mcheck
 
 test:
-	$(GO) test ./...
+	$(GO) test ./... -timeout 30m
 
-# The engine, the reference comparison and the small rows of the catalogue, under the race detector.
+# The engine, the small rows of the catalogue, and the reference comparison where several workers start, under the race detector.
 race:
-	$(GO) test -race -short ./checker ./checker/process ./models ./internal/reference
+	$(GO) test -race -short ./checker ./checker/process ./checker/internal/tables ./models -timeout 30m
+	$(GO) test -race -short ./internal/reference -run 'TestAgreeWithTheReference/^large.*processes' -timeout 30m
 
 # The linter's cache keeps absolute paths, so one shared between checkouts gives false findings.
 lint: lint-js

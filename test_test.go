@@ -55,7 +55,7 @@ func TestHelper(t *testing.T) {
 		{endless, Case{Options: few, Violated: []string{"natural"}}, []string{"natural is unknown"}},
 		{endless, Case{Options: few, NoViolation: []string{"natural"}}, nil},
 		{endless, Case{Options: checker.Options{Timeout: time.Millisecond}, NoViolation: []string{"natural"}}, []string{"natural is unknown: time ran out"}},
-		{endless, Case{Options: few, NoViolation: []string{"natural", "natrual"}}, []string{`did you mean "natural"`}},
+		{endless, Case{Options: few, NoViolation: []string{"natural", "naturl"}}, []string{`did you mean "natural"`}},
 		{exclusion.RicartAgrawala, Case{NoViolation: broken}, nil},
 		{exclusion.Attempt3, Case{NoViolation: broken}, []string{"mutual-exclusion is violated"}},
 		{exclusion.Attempt3, Case{Violated: broken, NoViolation: broken}, []string{"is in both"}},

@@ -193,7 +193,7 @@ func TestTimesAndAddressesCompareAsInGo(t *testing.T) {
 		at := time.Unix(1e9, 5).In(zone)
 		ordinary[state]{
 			steps: []func(*state){func(s *state) { s.At, s.Also = at, at.Add(time.Hour) }},
-			bad:   func(s *state) bool { return s.At == at && s.Also.Location() == zone },
+			bad:   func(s *state) bool { return s.At == at && s.Also.Location() == zone }, //nolint:staticcheck // == is under test
 		}.isViolatedIn(t, 1)
 	}
 	for _, text := range []string{"10.0.0.1", "fe80::1", "fe80::1%eth0"} {
@@ -302,7 +302,7 @@ func TestWhatACheckpointKnowsOfNilIsKept(t *testing.T) {
 func TestAWriteToANilMapOfTheStepsOwnStillPanics(t *testing.T) {
 	ordinary[lazy]{steps: []func(*lazy){func(s *lazy) {
 		s.Votes = nil
-		s.Votes[1] = true //nolint:staticcheck // the mistake under test
+		s.Votes[1] = true // the mistake under test
 	}}}.isRefused(t, "assignment to entry in nil map")
 }
 

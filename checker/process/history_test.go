@@ -73,9 +73,7 @@ func calls(op sequential.LockOp) func(*lockHistory, process.Process) {
 	return func(h *lockHistory, p process.Process) { h.Call(p, op) }
 }
 
-func returns(succeeded bool) func(*lockHistory, process.Process) {
-	return func(h *lockHistory, p process.Process) { h.Return(p, succeeded) }
-}
+func succeeds(h *lockHistory, p process.Process) { h.Return(p, true) }
 
 func TestClientsMayGoOnForEverAndBeSymmetric(t *testing.T) {
 	toggle := sequential.Spec[bool, sequential.LockOp, bool]{Apply: func(held *bool, op sequential.LockOp) (bool, bool) {
@@ -84,7 +82,7 @@ func TestClientsMayGoOnForEverAndBeSymmetric(t *testing.T) {
 	}}
 	var states []int
 	for _, symmetry := range []bool{false, true} {
-		r, err := checkClients(t, toggle, checker.Options{Symmetry: symmetry}, calls(sequential.Acquire), returns(true), calls(sequential.Release), returns(true))
+		r, err := checkClients(t, toggle, checker.Options{Symmetry: symmetry}, calls(sequential.Acquire), succeeds, calls(sequential.Release), succeeds)
 		if err != nil || r.Verdict() != checker.Holds {
 			t.Fatal(r, err)
 		}
@@ -96,7 +94,7 @@ func TestClientsMayGoOnForEverAndBeSymmetric(t *testing.T) {
 }
 
 func TestASecondHolderShouldHaveWaited(t *testing.T) {
-	r, err := checkClients(t, sequential.Lock(), checker.Options{}, calls(sequential.Acquire), returns(true), calls(sequential.Release), returns(true))
+	r, err := checkClients(t, sequential.Lock(), checker.Options{}, calls(sequential.Acquire), succeeds, calls(sequential.Release), succeeds)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -114,7 +112,7 @@ func TestMistakesInAHistory(t *testing.T) {
 		steps
 		length int
 	}{
-		"c0 returns true without a call":                        {steps{calls(sequential.Acquire), returns(true), returns(true)}, 2},
+		"c0 returns true without a call":                        {steps{calls(sequential.Acquire), succeeds, succeeds}, 2},
 		"c0 abandons its operation without a call":              {steps{(*lockHistory).Abandon}, 0},
 		"c0 calls acquire() while it still waits for acquire()": {steps{calls(sequential.Acquire)}, 1},
 		"panicked: runtime error: index out of range":           {steps{calls(sequential.Acquire), (*lockHistory).Abandon, calls(sequential.Release)}, 2},

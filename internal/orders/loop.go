@@ -47,7 +47,7 @@ func (l *Loop[K, V]) Next(key *K, value *V, matters func() bool) bool {
 		if now, there := l.m[e.key]; there {
 			*key, *value = e.key, now
 			return true
-		} else if e.key != e.key { //nolint:gocritic,staticcheck // a NaN is never found
+		} else if e.key != e.key { //nolint:gocritic // a NaN is never found
 			*key, *value = e.key, e.value
 			return true
 		}
@@ -87,7 +87,7 @@ func (l *Loop[K, V]) takeAdded() bool {
 	l.closed = true
 	left := 0
 	for _, e := range l.entries {
-		if _, there := l.m[e.key]; there || e.key != e.key { //nolint:gocritic,staticcheck // as above
+		if _, there := l.m[e.key]; there || e.key != e.key { //nolint:gocritic // as above
 			left++
 		}
 	}

@@ -260,11 +260,13 @@ func (a *analysis) execute(at point) {
 	case *ssa.TypeAssert:
 		a.unbox(result, firstIf(i.CommaOk), of(i.X), i.AssertedType)
 	case *ssa.UnOp:
-		if i.Op == token.MUL {
+		switch i.Op {
+		case token.MUL:
 			a.load(at, result, "", of(i.X), "", i.Type())
-		} else if i.Op == token.ARROW {
+		case token.ARROW:
 			a.load(at, result, firstIf(i.CommaOk), of(i.X), "[]", i.X.Type().Underlying().(*types.Chan).Elem())
 			a.store(at, of(i.X), "[]", &value{})
+		default:
 		}
 	case *ssa.Lookup:
 		if m, ok := i.X.Type().Underlying().(*types.Map); ok {

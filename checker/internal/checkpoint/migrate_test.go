@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -13,11 +14,11 @@ func relay(t *testing.T, extra ...Fact) (dir string, subject Subject) {
 	if err := os.CopyFS(dir, os.DirFS("../../testdata/checkpoint-1/relay")); err != nil {
 		t.Fatal(err)
 	}
-	subject.Facts = append(extra, []Fact{
+	subject.Facts = slices.Concat(extra, []Fact{
 		{Name: "the model", Value: "test"}, {Name: "model code", Value: "edited", Also: []string{"test"}},
 		{Name: "the properties", Value: "true done finishes busy"}, {Name: "the formula"}, {Name: "the measures"},
 		{Name: "symmetry", Value: "false"}, {Name: "machine words", Value: "64 1"},
-	}...)
+	})
 	for setting := range strings.FieldsSeq("n=2 top=3 network=fifo losses=0 duplicates=0 crashes=0 recoveries=0") {
 		name, value, _ := strings.Cut(setting, "=")
 		subject.Facts = append(subject.Facts, Setting(name, value, value))

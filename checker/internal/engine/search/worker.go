@@ -33,7 +33,7 @@ func (w *worker) expand(c *chunk, first, parents, partitions int) {
 		w.sifter.Remember()
 	}
 	c.Reset(first, ws.words, partitions)
-	c.edges.reset()
+	c.reset()
 	w.Reset()
 	w.Open, w.State, c.narrow = ws.open, first, false
 	defer func() {

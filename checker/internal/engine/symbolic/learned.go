@@ -39,10 +39,10 @@ type fault struct {
 	input, value uint32
 }
 
-// refresh catches up with new variables, and reports whether there are any.
-func (l *learned) refresh() bool {
+// refresh catches up with new variables.
+func (l *learned) refresh() {
 	if len(l.values) == l.Variables() {
-		return false
+		return
 	}
 	for _, values := range l.values {
 		for _, v := range values {
@@ -50,7 +50,6 @@ func (l *learned) refresh() bool {
 		}
 	}
 	l.values = append(l.values, make([][]*value, l.Variables()-len(l.values))...)
-	return true
 }
 
 func (l *learned) value(variable int, number uint32) *value {

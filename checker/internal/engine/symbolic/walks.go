@@ -17,7 +17,7 @@ func (r *run) walk() {
 	starts, supports := r.starts(), map[string]bool{}
 	var state []uint32
 	groups, depth, lastNews := 0, 0, 0
-	for step := 0; step < min(mostWalked, 3*lastNews+20*l.Variables()); step++ {
+	for step := 0; step < min(mostWalked, 3*lastNews+20*l.Variables()); step++ { //nolint:intrange // the limit grows
 		if state == nil {
 			state, depth = slices.Clone(starts[random.IntN(len(starts))]), 0
 		}

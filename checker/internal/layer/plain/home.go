@@ -64,12 +64,8 @@ func (h *home) fits(bytes string) bool {
 	return h.walk(&codec.Reader{Rest: bytes}, false)
 }
 
-// fill decodes a value that fits into the home, and returns the bytes after it.
-func (h *home) fill(bytes string) string {
-	r := codec.Reader{Rest: bytes}
-	h.walk(&r, true)
-	return r.Rest
-}
+// fill decodes a value that fits into the home.
+func (h *home) fill(bytes string) { h.walk(&codec.Reader{Rest: bytes}, true) }
 
 // walk reads a value for as long as it fits, and decodes it if asked to.
 func (h *home) walk(r *codec.Reader, decode bool) bool {

@@ -258,7 +258,7 @@ func (m *mirror) packValue(t *codec.Type, p codec.Pointer, r *codec.Reader, heap
 		h := (*heaps)[0]
 		*heaps = (*heaps)[1:]
 		if h.home.fits(r.Rest) {
-			r.Rest = h.home.fill(r.Rest)
+			h.home.walk(r, true)
 			return
 		}
 		if h.home != nil {

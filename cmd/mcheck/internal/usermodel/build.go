@@ -75,7 +75,7 @@ func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
 	if err := j.configure(ctx); err != nil {
 		return nil, err
 	}
-	if err := j.source.read(j.config); err != nil {
+	if err := j.read(j.config); err != nil {
 		return nil, err
 	}
 	// Only a model that needs nothing but its own Go files is ever kept under this name.
