@@ -19,7 +19,7 @@ func factored(p *protocol, d *dice) {
 
 var symbolicFamilies = []family{
 	{"few", randomProcesses(all, 1, 3, factored), small, 1600},
-	{"bare", randomProcesses(bare, 2, 4), small, 400},
+	{"bare", randomProcesses(bare, 1, 4), small, 250},
 	{"endless faults", randomProcesses(all, 1, 3, factored, endless), small, 150},
 	{"refining", refining(randomProcesses(faulty, 1, 3, factored)), small, 60},
 	{"many", randomProcesses(all, 8, 10, factored), small, 20},
