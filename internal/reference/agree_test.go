@@ -1,7 +1,6 @@
 package reference
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -185,7 +184,7 @@ func (x *expectation) run(t *testing.T, in *checker.Instance, modes []mode, most
 			err = x.compare(m, r)
 		}
 		if err == nil && m.canonical && canonical != nil && !reflect.DeepEqual(r.Properties, canonical.Properties) {
-			err = errors.New("the verdicts or traces are not those of " + modes[0].name)
+			err = fmt.Errorf("the verdicts or traces are not those of %s:\n%+v\n%+v", modes[0].name, r.Properties, canonical.Properties)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", m.name, err)

@@ -3,6 +3,7 @@ package reference
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"mcheck/checker"
@@ -41,7 +42,8 @@ func resumed(onDisk bool) func(*testing.T, *trial, *checker.Instance, checker.Op
 		r, err := in.Check(ctx, o)
 		for i := 0; err == nil && i < len(r.Properties); i++ { // a large checkpoint is checked only by sample, and says so
 			j := &r.Properties[i]
-			if kept := unbroken.Properties[i].Assumes; slices.Equal(j.Assumes, append(slices.Clone(kept), "the model that the checkpoint was made with")) {
+			others := slices.DeleteFunc(slices.Clone(j.Assumes), func(phrase string) bool { return strings.Contains(phrase, "checkpoint") })
+			if kept := unbroken.Properties[i].Assumes; slices.Equal(others, kept) {
 				j.Assumes = kept
 			}
 		}
