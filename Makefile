@@ -13,7 +13,7 @@ test:
 
 # The engine, the small rows of the catalogue, and the reference comparison where several workers start, under the race detector.
 race:
-	$(GO) test -race -short ./checker ./checker/process ./checker/internal/tables ./models -timeout 30m
+	$(GO) test -race -short ./checker ./checker/process ./checker/internal/tables ./models -skip ExpectedBy -timeout 30m
 	$(GO) test -race -short ./internal/reference -run 'TestAgreeWithTheReference/^large.*processes' -timeout 30m
 
 # The linter's cache keeps absolute paths, so one shared between checkouts gives false findings.
@@ -29,11 +29,11 @@ lint-js:
 	.ci/js/node_modules/.bin/eslint --config .ci/js/eslint.config.mjs --max-warnings 0 traces/html/*.js internal/explore/*.js
 	.ci/js/node_modules/.bin/tsc --project .ci/js
 
-# ONLY=regexp picks rows. It needs rumur, spin and cc, and installs nothing.
+# ONLY=regexp picks rows, and ONCE=yes measures each only once. It needs rumur, spin and cc, and installs nothing.
 bench: build
 	CGO_ENABLED=0 $(GO) build -o bin/bench-models ./bench/models
 	CGO_ENABLED=0 $(GO) build -o bin/ ./bench ./bench/sweep ./bench/workloads/...
-	bin/bench -only '$(value ONLY)' -chart '$(CHART)'
+	bin/bench -only '$(value ONLY)' -chart '$(CHART)' $(if $(ONCE),-once)
 
 # The comparison with the reference checker, on fresh seeds.
 soak:

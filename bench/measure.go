@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -66,6 +67,8 @@ func timed(dir string, args ...string) sample {
 	return sample{seconds: seconds, bytes: peak, output: out.String()}
 }
 
+var once = flag.Bool("once", false, "measure each row only once")
+
 // medians measures some things in turn, so that a slow spell of the machine
 // hits them alike: a few times, fewer the longer they take. It gives each one's
 // median time and highest peak.
@@ -78,7 +81,7 @@ func medians(measures ...func() sample) []sample {
 			seconds += taken[i][round].seconds
 		}
 		switch {
-		case round > 0:
+		case round > 0, *once:
 		case seconds < 4:
 			rounds = 7
 		case seconds < 45:
