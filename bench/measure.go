@@ -49,7 +49,7 @@ func (s sample) expect(states int) sample {
 	return s
 }
 
-// timed runs a program, which may exit with 0 or, for a violation, with 1.
+// timed runs a program, which may exit with 0, with 1 for a violation, or with 3 at a limit.
 func timed(dir string, args ...string) sample {
 	var out, errs bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
@@ -57,7 +57,7 @@ func timed(dir string, args ...string) sample {
 	began := time.Now()
 	err := cmd.Run()
 	seconds := time.Since(began).Seconds()
-	if err != nil && cmd.ProcessState.ExitCode() != 1 {
+	if err != nil && !slices.Contains([]int{1, 3}, cmd.ProcessState.ExitCode()) {
 		failf("%s: %v\n%s%s", cmd, err, &out, &errs)
 	}
 	peak := int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // narrower on some systems
