@@ -67,9 +67,9 @@ func (f family) tryReduced(t *testing.T, seed uint64, seen tally) error {
 	if err != nil {
 		return err
 	}
-	// Without walks, it is the passes that have to learn the messages and the reads.
+	// Without walks the passes have to learn the messages and the reads, but the first reduces little.
 	ctx := context.Background()
-	if !d.oneIn(20) {
+	if d.oneIn(5) {
 		ctx = strain.WithoutWalks(ctx)
 	}
 	o := checker.Options{Properties: oneOf(&d, reducedSelections...), Search: checker.Reduced, Workers: 1, MaxMemory: 16 << 30}

@@ -45,8 +45,12 @@ func (s script) never(id process.ID, state string) {
 	s.Require(properties.Invariant("never", func(w *process.World) bool { return !is.At(w, id) }))
 }
 
-// check takes no walks, which would learn all there is to such small systems.
 func check(t *testing.T, search checker.Search, write func(script), settings map[string]string) (*checker.Result, error) {
+	t.Helper()
+	return checkIn(t.Context(), t, search, write, settings)
+}
+
+func checkIn(ctx context.Context, t *testing.T, search checker.Search, write func(script), settings map[string]string) (*checker.Result, error) {
 	t.Helper()
 	in, err := checker.Model{Name: "script", Build: func(s *checker.Settings) checker.Checkable {
 		sys := process.New[string](s)
@@ -56,7 +60,7 @@ func check(t *testing.T, search checker.Search, write func(script), settings map
 	if err != nil {
 		t.Fatal(err)
 	}
-	return in.Check(strain.WithoutWalks(context.Background()), checker.Options{Search: search})
+	return in.Check(ctx, checker.Options{Search: search})
 }
 
 // racing has processes 1 and 2 send a and b to process 0.
@@ -144,6 +148,22 @@ func TestNoViolationIsReducedAway(t *testing.T) {
 			s.table(map[string]string{" a": "x", "x a": "bad"})
 			s.never(0, "bad")
 		}, map[string]string{"duplicates": "1"}},
+		{"a handler asks about a process that might crash", func(s script) {
+			s.once(1, process.Obligatory, "", "done", "0a")
+			s.nodes.Receive(func(p *self, _ process.ID, _ string) {
+				if !p.IsUp(1) {
+					*p.State = "bad"
+				}
+			})
+			s.never(0, "bad")
+		}, map[string]string{"crashes": "1"}},
+		{"an action would keep the network from being quiet", func(s script) {
+			s.once(0, process.Obligatory, "", "x")
+			s.once(1, process.Obligatory, "", "done", "0a")
+			s.table(map[string]string{" a": "safe", "x a": "safe"})
+			s.nodes.Timeout("give-up", func(p *self) bool { return *p.State == "x" }, func(p *self) { *p.State = "bad" }).Accurate()
+			s.never(0, "bad")
+		}, nil},
 		{"two processes log", func(s script) {
 			log := process.NewLog[string](s.system, "log")
 			s.once(0, process.Obligatory, "", "done", "1a", "2b")
@@ -157,9 +177,12 @@ func TestNoViolationIsReducedAway(t *testing.T) {
 		}, nil},
 	} {
 		for _, search := range []checker.Search{checker.BreadthFirst, checker.Reduced} {
-			r, err := check(t, search, c.write, c.settings)
-			if err != nil || r.Property("never").Verdict != checker.Violated || r.Property("never").Method != search {
-				t.Errorf("%s, by %s: got %+v, %v; want a violation", c.name, search, r, err)
+			// Walks learn all there is to such small systems. Without them, the passes have to.
+			for _, ctx := range []context.Context{t.Context(), strain.WithoutWalks(t.Context())} {
+				r, err := checkIn(ctx, t, search, c.write, c.settings)
+				if err != nil || r.Property("never").Verdict != checker.Violated || r.Property("never").Method != search {
+					t.Errorf("%s, by %s: got %+v, %v; want a violation", c.name, search, r, err)
+				}
 			}
 		}
 	}
