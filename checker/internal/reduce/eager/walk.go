@@ -65,7 +65,7 @@ const (
 	longestWalk = 300
 	stepWork    = 2000 // as engine.Work
 	// Learning ends after so many walks, or so many in a row that add nothing.
-	mostWalks, idleWalks = 2000, 100
+	mostWalks, idleWalks = 2000, 16
 	sampleWalks          = 8
 )
 
