@@ -38,7 +38,7 @@ func TestReducedSearchAgreesWithTheReference(t *testing.T) {
 				trials++
 			}
 			t.Logf("%d trials: %v", trials, seen)
-			if trials < 1000 {
+			if trials < 400 {
 				return
 			}
 			for _, name := range reducedSelections[0][1:] {
