@@ -16,10 +16,9 @@
 package checker
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/layer"
@@ -56,25 +55,29 @@ type (
 // System is a transition system with states of type S.
 type System[S any] struct {
 	compiler
-	def  plain.Definition[S]
+	def  plain.Definition
 	spec layer.Spec[S]
 }
 
 // New returns a system with these initial states.
 func New[S any](initial ...S) *System[S] {
-	sys := &System[S]{}
+	sys := &System[S]{def: plain.Definition{State: plain.StateOf[S]()}}
 	sys.compiler = hidden.Hide(sys.compile)
 	if len(initial) > 0 {
-		sys.def.Initial = []plain.Initial[S]{{Site: guard.Here("the initial state"), States: slices.Clone(initial)}}
+		listed := slices.Clone(initial)
+		sys.def.Initial = []plain.Initial{{
+			Site: guard.Here("the initial state"), Listed: len(listed),
+			Copy: func(to codec.Pointer, i int) { *(*S)(to) = listed[i] },
+		}}
 	}
 	return sys
 }
 
 // Initial adds an initial state for each combination of the choices that build makes and does not reject.
 func (sys *System[S]) Initial(build func(*Step) S) {
-	sys.def.Initial = append(sys.def.Initial, plain.Initial[S]{
+	sys.def.Initial = append(sys.def.Initial, plain.Initial{
 		Site:  guard.Here("the initial state"),
-		Build: func(c *layer.Chooser) S { return build((*Step)(c)) },
+		Build: func(to codec.Pointer, c *layer.Chooser) { *(*S)(to) = build((*Step)(c)) },
 	})
 }
 
@@ -82,24 +85,20 @@ func (sys *System[S]) Initial(build func(*Step) S) {
 // is nil, and do changes the state in place. Actions with the same name and
 // actor are one action as far as fairness goes.
 func (sys *System[S]) Action(name string, fairness Fairness, when func(*S) bool, do func(*S)) *Action {
-	return sys.add(name, fairness, &plain.Action[S]{When: when, Do: do})
+	return addAction(&sys.def, name, fairness, &plain.Action{When: codec.TestAt(when), Do: codec.ChangeAt(do)})
 }
 
 // ActionWith is Action for a step that makes choices, asserts or takes notes.
 func (sys *System[S]) ActionWith(name string, fairness Fairness, when func(*S) bool, do func(*S, *Step)) *Action {
-	a := &plain.Action[S]{When: when}
-	if do != nil {
-		a.Branch = func(s *S, c *layer.Chooser) { do(s, (*Step)(c)) }
-	}
-	return sys.add(name, fairness, a)
+	return addAction(&sys.def, name, fairness, &plain.Action{When: codec.TestAt(when), Branch: codec.ChangeWith[layer.Chooser](do)})
 }
 
-func (sys *System[S]) add(name string, fairness Fairness, a *plain.Action[S]) *Action {
+func addAction(def *plain.Definition, name string, fairness Fairness, a *plain.Action) *Action {
 	if a.Do == nil && a.Branch == nil {
-		a.Do = func(*S) {}
+		a.Do = func(codec.Pointer) {}
 	}
 	a.Action = model.Action{Site: guard.Here(""), Name: name, Kind: traces.Action, Fairness: graph.Fairness(fairness), Declared: true}
-	sys.def.Actions = append(sys.def.Actions, a)
+	def.Actions = append(def.Actions, a)
 	return &Action{&a.Action}
 }
 
@@ -147,23 +146,11 @@ func (sys *System[S]) RankTimes() { sys.def.Times = layer.RankTimes }
 // place. The checker cannot tell what represent renames, so liveness is unknown;
 // ShiftTimes and RankTimes do not have that price.
 func (sys *System[S]) Represent(represent func(*S)) {
-	sys.def.Represent, sys.def.RepresentSite = represent, guard.Here("the Represent function")
+	sys.def.Represent, sys.def.RepresentSite = codec.ChangeAt(represent), guard.Here("the Represent function")
 }
 
 func (sys *System[S]) compile() *model.Program {
-	prog, classes := &model.Program{Parts: 1}, map[string]int{}
-	for _, a := range sys.def.Actions {
-		action := a.Action
-		if action.What = fmt.Sprintf("action %q", a.Name); a.Actor != "" {
-			action.What += " of " + a.Actor
-		}
-		if action.Obligation == "" {
-			action.Obligation = strings.TrimSpace(a.Actor + " " + a.Name)
-		}
-		prog.AddAction(action, classes)
-	}
-	sys.def.Fill(prog)
-	prog.Fields = []model.Field{{Type: sys.def.Type, In: func(view any) any { return view }}}
+	prog := sys.def.Compile()
 	sys.spec.Fill(prog)
 	return prog
 }

@@ -105,8 +105,8 @@ var figures = []reflect.Type{reflect.TypeFor[circle](), reflect.TypeFor[square](
 
 var shapes = []func(*dice, size) *trial{
 	edited[numbers], edited[padded], edited[worded], edited[sliced], edited[nested], edited[mapped], edited[deepMaps],
-	edited[tree], edited[drawn], edited[hidden], edited[[4]int64], edited[[][]int], edited[map[int8]string], edited[[2]padded],
-	edited[collected], edited[deepSets], edited[logged],
+	edited[tree], edited[drawn], edited[hidden], edited[collected], edited[deepSets], edited[logged],
+	editedWhole[[4]int64], editedWhole[[][]int], editedWhole[map[int8]string], editedWhole[[2]padded],
 }
 
 func randomPlain(d *dice, s size) *trial { return oneOf(d, shapes...)(d, s) }
@@ -137,12 +137,17 @@ type action[S any] struct {
 
 func roll[S any](d dice, s *S) dice { return digest(d, reflect.ValueOf(s).Elem()) }
 
-// edited returns a trial whose steps make a few fixed changes to a state of type S.
+// editedWhole returns a small trial whose steps make a few fixed changes to a state of type S.
+func editedWhole[S any](d *dice, s size) *trial {
+	return randomEdits(d, true, func(state *S) *S { return state }).trial(d, s)
+}
+
+// edited is editedWhole for an S that is a field of the state, and for any size.
 func edited[S any](d *dice, s size) *trial {
+	p := randomEdits(d, s == small, func(state *dialled[S]) *S { return &state.Data })
 	if s == small {
-		return randomEdits(d, true, func(state *S) *S { return state }).trial(d, s)
+		return p.trial(d, s)
 	}
-	p := randomEdits(d, false, func(state *dialled[S]) *S { return &state.Data })
 	p.truthOf = func(*dialled[S]) truth { return 0 }
 	g := explore(p, small.most)
 	if g == nil || len(g.nodes) < 8 {

@@ -18,6 +18,17 @@ func At[T any](p Pointer, offset uintptr) *T { return (*T)(unsafe.Add(p, offset)
 // Add returns the address at an offset from p.
 func Add(p Pointer, offset uintptr) Pointer { return unsafe.Add(p, offset) }
 
+// TestAt returns f as a function of an address. It is the same function, so a call costs no more.
+func TestAt[T any](f func(*T) bool) func(Pointer) bool { return *(*func(Pointer) bool)(Pointer(&f)) }
+
+// ChangeAt is TestAt for a function with no result.
+func ChangeAt[T any](f func(*T)) func(Pointer) { return *(*func(Pointer))(Pointer(&f)) }
+
+// ChangeWith is ChangeAt for a function of two pointers. B must have the layout of A.
+func ChangeWith[B, T, A any](f func(*T, *A)) func(Pointer, *B) {
+	return *(*func(Pointer, *B))(Pointer(&f))
+}
+
 // Slice is the layout of every slice.
 type Slice struct {
 	Data     Pointer

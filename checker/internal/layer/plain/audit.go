@@ -24,7 +24,7 @@ const (
 )
 
 // finish ends the expansion of a state in which so many actions were enabled.
-func (e *expander[S]) finish(enabled int) {
+func (e *expander) finish(enabled int) {
 	if len(e.looped) > 0 {
 		e.varyOrders()
 	}

@@ -13,7 +13,7 @@ import (
 // that has nil and empty swapped. If the two differ, the machine finds out why.
 
 // loadTwin returns the twin, in the current state.
-func (e *expander[S]) loadTwin() *expander[S] {
+func (e *expander) loadTwin() *expander {
 	if e.twin == nil {
 		e.twin = newExpander(e.machine, e.keys, len(e.Key), codec.Flipped())
 		e.twinOut.Fired = make([]bool, len(e.actions))
@@ -23,7 +23,7 @@ func (e *expander[S]) loadTwin() *expander[S] {
 }
 
 // resetAll drops the instances of all mirrors, whose nil maps may since have become writable.
-func (e *expander[S]) resetAll() {
+func (e *expander) resetAll() {
 	e.reset()
 	if e.after != nil {
 		e.after.reset()
@@ -35,7 +35,7 @@ func (e *expander[S]) resetAll() {
 }
 
 // expandCarefully is Expand for a state in which a step may write to a nil map.
-func (e *expander[S]) expandCarefully(out *model.Out) (obliged bool) {
+func (e *expander) expandCarefully(out *model.Out) (obliged bool) {
 	records, edges := len(out.Records), len(out.Edges)
 	obliged, ok := e.tryExpand(out)
 	if !ok {
@@ -49,7 +49,7 @@ func (e *expander[S]) expandCarefully(out *model.Out) (obliged bool) {
 	return obliged
 }
 
-func (e *expander[S]) tryExpand(out *model.Out) (obliged, ok bool) {
+func (e *expander) tryExpand(out *model.Out) (obliged, ok bool) {
 	defer func() {
 		if ok {
 			return
@@ -61,7 +61,7 @@ func (e *expander[S]) tryExpand(out *model.Out) (obliged, ok bool) {
 	return e.expandBoth(out), true
 }
 
-func (e *expander[S]) expandBoth(out *model.Out) (obliged bool) {
+func (e *expander) expandBoth(out *model.Out) (obliged bool) {
 	if e.renamer != nil {
 		e.renamer.unrenamed = e.renamer.unrenamed[:0]
 	}
@@ -85,7 +85,7 @@ func (e *expander[S]) expandBoth(out *model.Out) (obliged bool) {
 }
 
 // expect runs something on the twin, and calls for the machine unless it is true.
-func (e *expander[S]) expect(agrees func() bool) {
+func (e *expander) expect(agrees func() bool) {
 	agreed := false
 	if codec.Attempt(func() { agreed = agrees() }) != nil {
 		e.twin.resetAll()
@@ -96,7 +96,7 @@ func (e *expander[S]) expect(agrees func() bool) {
 // A panic is dear, so an action that has written to a nil map so many times in a row is tried only once in as many.
 const nilWritesInARow = 64
 
-func (e *expander[S]) takeOnTwin(action []int32, all bool, records []uint64, edges []model.Edge) {
+func (e *expander) takeOnTwin(action []int32, all bool, records []uint64, edges []model.Edge) {
 	twin, out := e.twin, &e.twinOut
 	a := &twin.actions[action[0]]
 	if a.nilWrites >= nilWritesInARow && a.nilWrites%nilWritesInARow != 0 {
@@ -122,7 +122,7 @@ func (e *expander[S]) takeOnTwin(action []int32, all bool, records []uint64, edg
 }
 
 // judged returns what a function of the current state or step says, after trying it on the twin.
-func judged[S any, R comparable](e *expander[S], step bool, judge func(*layer.Judge) R) R {
+func judged[R comparable](e *expander, step bool, judge func(*layer.Judge) R) R {
 	answer := judge(&e.Judge)
 	twin, site := e.loadTwin(), e.Cursor.At
 	agreed := false
@@ -137,9 +137,9 @@ func judged[S any, R comparable](e *expander[S], step bool, judge func(*layer.Ju
 	if !agreed {
 		m, fresh := e.machine, e.Judge
 		codec.Run(m.copies, codec.ProbeNil, func() R {
-			fresh.Move.Before = m.decode(new(S), e.bytes(), 0)
+			fresh.Move.Before = m.newView(e.bytes())
 			if step {
-				fresh.Move.After = m.decode(new(S), e.after.bytes(), 0)
+				fresh.Move.After = m.newView(e.after.bytes())
 			}
 			return judge(&fresh)
 		}, func(a, b R) bool { return a == b })
@@ -148,28 +148,28 @@ func judged[S any, R comparable](e *expander[S], step bool, judge func(*layer.Ju
 	return answer
 }
 
-func (e *expander[S]) Holds(condition int) bool {
+func (e *expander) Holds(condition int) bool {
 	if e.empties == 0 {
 		return e.Judge.Holds(condition)
 	}
 	return judged(e, false, func(j *layer.Judge) bool { return j.Holds(condition) })
 }
 
-func (e *expander[S]) HoldsAfter(condition int) bool {
+func (e *expander) HoldsAfter(condition int) bool {
 	if e.after.empties == 0 {
 		return e.Judge.HoldsAfter(condition)
 	}
 	return judged(e, true, func(j *layer.Judge) bool { return j.HoldsAfter(condition) })
 }
 
-func (e *expander[S]) Allows(property int) bool {
+func (e *expander) Allows(property int) bool {
 	if e.empties+e.after.empties == 0 {
 		return e.Judge.Allows(property)
 	}
 	return judged(e, true, func(j *layer.Judge) bool { return j.Allows(property) })
 }
 
-func (e *expander[S]) Mark(measure int) graph.Mark {
+func (e *expander) Mark(measure int) graph.Mark {
 	if e.empties+e.after.empties == 0 {
 		return e.Judge.Mark(measure)
 	}

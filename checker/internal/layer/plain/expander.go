@@ -12,17 +12,16 @@ import (
 )
 
 // expander implements model.Expander by running steps in place, on a mirror.
-type expander[S any] struct {
+type expander struct {
 	*mirror
 	layer.Judge
-	machine           *machine[S]
-	keys              *keys
-	state, afterState *S
-	after             *mirror      // made when it is first needed
-	renamer           *renamer[S]  // nil unless states are replaced by representatives
-	twin              *expander[S] // made when a state first has an empty map or slice
+	machine *machine
+	keys    *keys
+	after   *mirror   // made when it is first needed
+	renamer *renamer  // nil unless states are replaced by representatives
+	twin    *expander // made when a state first has an empty map or slice
 
-	actions []action[S]
+	actions []action
 	enabled []int32
 	looped  []int32  // those whose steps from this state met a loop over a map
 	scratch []uint64 // a key
@@ -34,41 +33,41 @@ type expander[S any] struct {
 }
 
 // action is what the inner loops need of an Action.
-type action[S any] struct {
-	when       func(*S) bool
-	do         func(*S)
+type action struct {
+	when       func(codec.Pointer) bool
+	do         func(codec.Pointer)
 	site       *guard.Site
 	obligatory bool
 	fired      bool
 	nilWrites  int // in a twin, how many of its latest runs wrote to a nil map
 }
 
-func newExpander[S any](m *machine[S], keys *keys, words int, copies *codec.Copies) *expander[S] {
-	e := &expander[S]{machine: m, keys: keys, enabled: tables.Padded[int32](len(m.Actions)), scratch: tables.Padded[uint64](words)}
+func newExpander(m *machine, keys *keys, words int, copies *codec.Copies) *expander {
+	e := &expander{machine: m, keys: keys, enabled: tables.Padded[int32](len(m.Actions)), scratch: tables.Padded[uint64](words)}
 	m.auditor.Strict, m.guards.Strict = true, true // audit does the sampling
-	e.mirror, e.state = newMirror[S](keys, words, copies)
-	e.Judge = layer.Judge{Program: m.prog, Cursor: m.cursor, Move: model.Move{Before: e.state}}
+	e.mirror = newMirror(keys, words, copies)
+	e.Judge = layer.Judge{Program: m.prog, Cursor: m.cursor, Move: model.Move{Before: e.view}}
 	if m.prog.Renaming != "" {
 		e.renamer = newRenamer(m, keys, words, copies)
 	}
 	for i, a := range m.Actions {
-		e.actions = append(e.actions, action[S]{when: a.When, do: a.Do, site: &m.prog.Actions[i].Site, obligatory: a.Fairness != graph.Optional})
+		e.actions = append(e.actions, action{when: a.When, do: a.Do, site: &m.prog.Actions[i].Site, obligatory: a.Fairness != graph.Optional})
 		if a.When == nil {
-			e.actions[i].when = func(*S) bool { return true }
+			e.actions[i].when = func(codec.Pointer) bool { return true }
 		}
 	}
 	return e
 }
 
-func (e *expander[S]) Load(key []uint64) { e.load(key) }
+func (e *expander) Load(key []uint64) { e.load(key) }
 
-func (e *expander[S]) Pack(s model.State, key []uint64) {
+func (e *expander) Pack(s model.State, key []uint64) {
 	e.stepping = true
 	e.pack(s[0], key)
 	e.stepping = false
 }
 
-func (e *expander[S]) Unpack(key []uint64) model.State {
+func (e *expander) Unpack(key []uint64) model.State {
 	e.load(key)
 	return model.State{e.bytes()}
 }
@@ -76,25 +75,25 @@ func (e *expander[S]) Unpack(key []uint64) model.State {
 // bytes returns those of the mirror's value.
 func (m *mirror) bytes() string { return m.encoder.Bytes(m.t, m.root) }
 
-func (e *expander[S]) Select(i int, edge model.Edge, key []uint64) {
+func (e *expander) Select(i int, edge model.Edge, key []uint64) {
 	if e.renamer != nil {
 		key = e.renamer.unrenamed[i*len(key):][:len(key)]
 	}
 	e.selectStep(edge, key)
 }
 
-func (e *expander[S]) selectStep(edge model.Edge, key []uint64) {
+func (e *expander) selectStep(edge model.Edge, key []uint64) {
 	if e.after == nil {
-		e.after, e.afterState = newMirror[S](e.keys, len(key), e.encoder.Copies)
+		e.after = newMirror(e.keys, len(key), e.encoder.Copies)
 	}
 	e.verify(e.after)
 	e.verify(e.mirror)
 	e.after.load(key)
 	e.edge = edge
-	e.Step(edge, e.afterState)
+	e.Step(edge, e.after.view)
 }
 
-func (e *expander[S]) Verify(bool) {
+func (e *expander) Verify(bool) {
 	if e.stepping {
 		return
 	}
@@ -111,13 +110,13 @@ func (e *expander[S]) Verify(bool) {
 	}
 }
 
-func (e *expander[S]) verify(m *mirror) {
+func (e *expander) verify(m *mirror) {
 	if first, ok := m.untouched(); !ok && m.undo(e.scratch, first) {
 		e.machine.cursor.Changed()
 	}
 }
 
-func (e *expander[S]) Expand(_ uint64, out *model.Out) (obliged bool) {
+func (e *expander) Expand(_ uint64, out *model.Out) (obliged bool) {
 	if e.empties > 0 || e.renamer != nil {
 		return e.expandCarefully(out)
 	}
@@ -128,8 +127,8 @@ func (e *expander[S]) Expand(_ uint64, out *model.Out) (obliged bool) {
 }
 
 // guards returns the actions whose guards are true.
-func (e *expander[S]) guards() []int32 {
-	state, cursor, actions := e.state, e.machine.cursor, e.actions
+func (e *expander) guards() []int32 {
+	state, cursor, actions := e.root, e.machine.cursor, e.actions
 	e.looped = e.looped[:0]
 	enabled, count := e.enabled[:len(actions)], 0
 	for i := range actions {
@@ -147,8 +146,8 @@ func (e *expander[S]) guards() []int32 {
 }
 
 // take adds the outcomes of some actions.
-func (e *expander[S]) take(enabled []int32, out *model.Out) (obliged bool) {
-	state, cursor, actions, always := e.state, e.machine.cursor, e.actions, out.All || e.machine.Represent != nil
+func (e *expander) take(enabled []int32, out *model.Out) (obliged bool) {
+	state, cursor, actions, always := e.root, e.machine.cursor, e.actions, out.All || e.machine.Represent != nil
 	e.stepping = true
 	for _, i := range enabled {
 		a := &actions[i]
@@ -179,10 +178,10 @@ func (e *expander[S]) take(enabled []int32, out *model.Out) (obliged bool) {
 }
 
 // branch reports whether the action has any outcome.
-func (e *expander[S]) branch(action int32, out *model.Out) (taken bool) {
+func (e *expander) branch(action int32, out *model.Out) (taken bool) {
 	chooser, run := e.machine.chooser, e.machine.Actions[action].Branch
 	for chooser.Begin(); chooser.Next(); {
-		run(e.state, chooser)
+		run(e.root, chooser)
 		first, untouched := e.untouched()
 		switch {
 		case chooser.Rejected() && !untouched:
@@ -199,7 +198,7 @@ func (e *expander[S]) branch(action int32, out *model.Out) (taken bool) {
 }
 
 // emit adds the state that a step has just left in the mirror.
-func (e *expander[S]) emit(action int32, first int, failed []int, out *model.Out) {
+func (e *expander) emit(action int32, first int, failed []int, out *model.Out) {
 	start := len(out.Records)
 	key := out.Add(e.Key, 0)
 	changed := e.undo(key, first)

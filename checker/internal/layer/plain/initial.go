@@ -9,10 +9,10 @@ import (
 	"mcheck/checker/internal/model"
 )
 
-func (m *machine[S]) Initial() iter.Seq[model.Step] { return m.initial }
+func (m *machine) Initial() iter.Seq[model.Step] { return m.initial }
 
 // first returns the first initial state.
-func (m *machine[S]) first() string {
+func (m *machine) first() string {
 	for step := range m.initial {
 		return step.To[0]
 	}
@@ -20,7 +20,7 @@ func (m *machine[S]) first() string {
 }
 
 // initial yields the initial states one at a time.
-func (m *machine[S]) initial(yield func(model.Step) bool) {
+func (m *machine) initial(yield func(model.Step) bool) {
 	some := false
 	for i := range m.Definition.Initial {
 		initial := &m.Definition.Initial[i]
@@ -36,7 +36,7 @@ func (m *machine[S]) initial(yield func(model.Step) bool) {
 	}
 }
 
-func (m *machine[S]) outcomes(initial *Initial[S]) iter.Seq[model.Step] {
+func (m *machine) outcomes(initial *Initial) iter.Seq[model.Step] {
 	return func(yield func(model.Step) bool) {
 		// The chooser is this loop's own, since whoever takes the states may take steps meanwhile.
 		chooser, next := layer.NewChooser(m.prog, m.cursor), 0
@@ -44,9 +44,9 @@ func (m *machine[S]) outcomes(initial *Initial[S]) iter.Seq[model.Step] {
 			chooser.Again()
 			m.cursor.At = &initial.Site
 			if initial.Build == nil {
-				*m.scratch = initial.States[next]
+				initial.Copy(m.scratch, next)
 			} else {
-				*m.scratch = initial.Build(chooser)
+				initial.Build(m.scratch, chooser)
 			}
 			if chooser.Rejected() {
 				return nil
@@ -57,7 +57,7 @@ func (m *machine[S]) outcomes(initial *Initial[S]) iter.Seq[model.Step] {
 		inEveryOrder := func() []model.Step { return guard.InEveryOrder(&initial.Site, run, outcome) }
 		auditor := guard.Auditor{Cursor: m.cursor}
 		chooser.BeginUnlimited()
-		for ; next < len(initial.States) || initial.Build != nil && chooser.Next(); next++ {
+		for ; next < initial.Listed || initial.Build != nil && chooser.Next(); next++ {
 			m.cursor.Check()
 			made := codec.Run(m.copies, codec.NoProbe, inEveryOrder, sameSteps)
 			if initial.Build != nil {

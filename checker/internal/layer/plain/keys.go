@@ -12,6 +12,7 @@ import (
 // keys says what the keys of a space stand for. All of its expanders share it.
 type keys struct {
 	once    sync.Once
+	state   State
 	t       *codec.Type
 	space   *tables.Space
 	base    string // the first initial state, which a mirror's fields are relative to
@@ -24,10 +25,10 @@ const deepestHome = 4
 // formTable is the table of a space that says that its keys have today's form.
 const formTable = -101
 
-func (m *machine[S]) keysOf(space *tables.Space) *keys {
+func (m *machine) keysOf(space *tables.Space) *keys {
 	shared, ok := space.Memo.Load(m.Definition)
 	if !ok {
-		shared, _ = space.Memo.LoadOrStore(m.Definition, &keys{t: m.Type, space: space, base: m.first()})
+		shared, _ = space.Memo.LoadOrStore(m.Definition, &keys{state: m.State, t: m.Type, space: space, base: m.first()})
 	}
 	k := shared.(*keys)
 	k.once.Do(func() {

@@ -11,9 +11,9 @@ import (
 	"mcheck/traces"
 )
 
-// machine implements model.Machine. A state has one part: the bytes of an S.
-type machine[S any] struct {
-	*Definition[S]
+// machine implements model.Machine. A state has one part: the bytes of a value of the user's type.
+type machine struct {
+	*Definition
 	prog    *model.Program
 	cursor  *guard.Cursor
 	chooser *layer.Chooser
@@ -23,27 +23,27 @@ type machine[S any] struct {
 	hasMaps bool // the value that it decoded last has a map whose order could matter
 	auditor guard.Auditor
 	guards  guard.Auditor // for those that are false
-	guarded *S            // the copy that guards see
-	scratch *S            // the copy that a step changes
+	guarded codec.Pointer // the copy that guards see
+	scratch codec.Pointer // the copy that a step changes
 	views   [2]struct {
-		value *S
+		value codec.Pointer
 		bytes string
 	}
 }
 
-func (def *Definition[S]) newMachine(prog *model.Program, cursor *guard.Cursor) *machine[S] {
-	m := &machine[S]{Definition: def, prog: prog, cursor: cursor, chooser: layer.NewChooser(prog, cursor), guarded: new(S), scratch: new(S)}
+func (def *Definition) newMachine(prog *model.Program, cursor *guard.Cursor) *machine {
+	m := &machine{Definition: def, prog: prog, cursor: cursor, chooser: layer.NewChooser(prog, cursor), guarded: def.State.make(), scratch: def.State.make()}
 	m.copies = layer.NewCopies(cursor)
 	m.encoder.Copies = m.copies
 	m.auditor.Cursor, m.guards.Cursor = cursor, cursor
 	return m
 }
 
-func (m *machine[S]) encode(s *S) string { return string(m.encoder.Encode(m.Type, codec.Pointer(s))) }
+func (m *machine) encode(s codec.Pointer) string { return string(m.encoder.Encode(m.Type, s)) }
 
-func (m *machine[S]) decode(s *S, bytes string, shuffle int) *S {
+func (m *machine) decode(s codec.Pointer, bytes string, shuffle int) codec.Pointer {
 	r := codec.Reader{Rest: bytes, Shuffle: shuffle, Copies: m.copies}
-	r.Decode(m.Type, codec.Pointer(s))
+	r.Decode(m.Type, s)
 	m.hasMaps = r.Maps > 0
 	return s
 }
@@ -51,7 +51,7 @@ func (m *machine[S]) decode(s *S, bytes string, shuffle int) *S {
 // Every state is tried with spare capacity up to a count, and then one in so many.
 const thoroughStates, thoroughEvery = 4096, 16
 
-func (m *machine[S]) Steps(s model.State) (steps []model.Step) {
+func (m *machine) Steps(s model.State) (steps []model.Step) {
 	m.states++
 	probing := codec.ProbeNil
 	if m.states < thoroughStates || m.states%thoroughEvery == 0 {
@@ -83,7 +83,7 @@ func (m *machine[S]) Steps(s model.State) (steps []model.Step) {
 	return steps
 }
 
-func (m *machine[S]) allEnabled(s model.State) []int {
+func (m *machine) allEnabled(s model.State) []int {
 	m.decode(m.guarded, s[0], 0)
 	enabled := make([]int, 0, min(64, len(m.Actions)))
 	for i := range m.Actions {
@@ -91,14 +91,14 @@ func (m *machine[S]) allEnabled(s model.State) []int {
 			enabled = append(enabled, i)
 		}
 	}
-	if !m.encoder.Equal(m.Type, codec.Pointer(m.guarded), s[0]) {
+	if !m.encoder.Equal(m.Type, m.guarded, s[0]) {
 		m.blameGuard(s)
 	}
 	return enabled
 }
 
 // sameEnabled leaves the cursor on an action that is in only one of the lists.
-func (m *machine[S]) sameEnabled(a, b []int) bool {
+func (m *machine) sameEnabled(a, b []int) bool {
 	if slices.Equal(a, b) {
 		return true
 	}
@@ -115,7 +115,7 @@ func sameSteps(a, b []model.Step) bool {
 	return slices.EqualFunc(a, b, func(a, b model.Step) bool { return a.To[0] == b.To[0] && slices.Equal(a.Failed, b.Failed) })
 }
 
-func (m *machine[S]) enabled(action int) (enabled bool) {
+func (m *machine) enabled(action int) (enabled bool) {
 	m.cursor.At = &m.prog.Actions[action].Site
 	when := m.Actions[action].When
 	m.cursor.Attempt(func() {
@@ -126,7 +126,7 @@ func (m *machine[S]) enabled(action int) (enabled bool) {
 }
 
 // auditGuards reruns the guards that were false, since one that is wrongly false hides a step.
-func (m *machine[S]) auditGuards(s model.State, enabled []int, hasMaps bool) {
+func (m *machine) auditGuards(s model.State, enabled []int, hasMaps bool) {
 	for shuffle, runs := 1, m.guards.Runs(nil, hasMaps); shuffle < runs; shuffle++ {
 		m.decode(m.guarded, s[0], shuffle)
 		for i := range m.Actions {
@@ -138,11 +138,11 @@ func (m *machine[S]) auditGuards(s model.State, enabled []int, hasMaps bool) {
 }
 
 // blameGuard finds the guard that changed the state.
-func (m *machine[S]) blameGuard(s model.State) {
+func (m *machine) blameGuard(s model.State) {
 	m.decode(m.guarded, s[0], 0)
 	for i := range m.Actions {
 		m.enabled(i)
-		if !m.encoder.Equal(m.Type, codec.Pointer(m.guarded), s[0]) {
+		if !m.encoder.Equal(m.Type, m.guarded, s[0]) {
 			break
 		}
 	}
@@ -150,7 +150,7 @@ func (m *machine[S]) blameGuard(s model.State) {
 }
 
 // run returns the outcomes of an action that is enabled.
-func (m *machine[S]) run(action int, s model.State, shuffle int) (steps []model.Step) {
+func (m *machine) run(action int, s model.State, shuffle int) (steps []model.Step) {
 	a := m.Actions[action]
 	for m.chooser.Begin(); m.chooser.Next(); {
 		m.decode(m.scratch, s[0], shuffle)
@@ -167,7 +167,7 @@ func (m *machine[S]) run(action int, s model.State, shuffle int) (steps []model.
 	return steps
 }
 
-func (m *machine[S]) rerun(action int, s model.State, shuffle int) []model.Step {
+func (m *machine) rerun(action int, s model.State, shuffle int) []model.Step {
 	m.decode(m.guarded, s[0], shuffle)
 	if !m.enabled(action) {
 		return nil
@@ -176,7 +176,7 @@ func (m *machine[S]) rerun(action int, s model.State, shuffle int) []model.Step 
 }
 
 // compare runs a step again until it has run so many times, and fails if its outcomes vary.
-func (m *machine[S]) compare(site *guard.Site, s model.State, first []model.Step, runs int, rerun func(shuffle int) []model.Step) {
+func (m *machine) compare(site *guard.Site, s model.State, first []model.Step, runs int, rerun func(shuffle int) []model.Step) {
 	for shuffle := 1; shuffle < guard.Affordable(runs, len(first)); shuffle++ {
 		if second := rerun(shuffle); !sameSteps(first, second) {
 			o := m.stepsFrom(s)
@@ -186,7 +186,7 @@ func (m *machine[S]) compare(site *guard.Site, s model.State, first []model.Step
 }
 
 // finish makes the step that ends in a state, or in its representative.
-func (m *machine[S]) finish(action int, chooser *layer.Chooser, result *S) model.Step {
+func (m *machine) finish(action int, chooser *layer.Chooser, result codec.Pointer) model.Step {
 	step := chooser.Step()
 	bytes := m.encode(result)
 	step.Action, step.Kind, step.To = action, traces.Action, model.State{bytes}
@@ -204,7 +204,7 @@ func (m *machine[S]) finish(action int, chooser *layer.Chooser, result *S) model
 	return step
 }
 
-func (m *machine[S]) renameTimes(bytes string) string {
+func (m *machine) renameTimes(bytes string) string {
 	var times []int
 	layer.Listing(&times).Apply(m.Type, bytes)
 	if renaming, changes := m.Times.Renaming(times); changes {
@@ -213,38 +213,40 @@ func (m *machine[S]) renameTimes(bytes string) string {
 	return bytes
 }
 
-func (m *machine[S]) View(s model.State, slot int) any {
+func (m *machine) View(s model.State, slot int) any {
 	if slot == model.Keep {
-		return m.decode(new(S), s[0], 0)
+		return m.newView(s[0])
 	}
 	view := &m.views[slot]
 	if view.value == nil {
-		view.value = new(S)
+		view.value = m.State.make()
 	} else {
 		m.verify(slot)
 		if view.bytes == s[0] {
-			return view.value
+			return m.State.view(view.value)
 		}
 	}
 	view.bytes = s[0]
-	return m.decode(view.value, s[0], 0)
+	return m.State.view(m.decode(view.value, s[0], 0))
 }
 
-func (m *machine[S]) Verify(bool) {
+func (m *machine) newView(bytes string) any { return m.State.view(m.decode(m.State.make(), bytes, 0)) }
+
+func (m *machine) Verify(bool) {
 	m.verify(0)
 	m.verify(1)
 }
 
-func (m *machine[S]) verify(slot int) {
-	if view := &m.views[slot]; view.value != nil && !m.encoder.Equal(m.Type, codec.Pointer(view.value), view.bytes) {
+func (m *machine) verify(slot int) {
+	if view := &m.views[slot]; view.value != nil && !m.encoder.Equal(m.Type, view.value, view.bytes) {
 		view.value = nil
 		m.cursor.Changed()
 	}
 }
 
-func (m *machine[S]) Show(s model.State) traces.State {
+func (m *machine) Show(s model.State) traces.State {
 	m.cursor.At = &guard.Showing
 	return traces.State{Value: m.Names.State(m.Type, s[0])}
 }
 
-func (m *machine[S]) ShowMessage(string) traces.Value { return traces.Value{} }
+func (m *machine) ShowMessage(string) traces.Value { return traces.Value{} }

@@ -15,6 +15,7 @@ import (
 type mirror struct {
 	tables.Packer
 	root    codec.Pointer
+	view    any // root, as a pointer of the user's type
 	t       *codec.Type
 	space   *tables.Space
 	encoder codec.Encoder
@@ -37,14 +38,9 @@ type mirror struct {
 }
 
 // newMirror returns a mirror that decodes with some copies, which may be nil.
-func newMirror[S any](keys *keys, keyWords int, copies *codec.Copies) (*mirror, *S) {
-	t, space := keys.t, keys.space
-	padded := new(struct {
-		_     [8]uint64
-		state S
-		_     [8]uint64
-	})
-	m := &mirror{root: codec.Pointer(&padded.state), t: t, space: space, encoder: codec.Encoder{Copies: copies}, nesting: keys.nesting}
+func newMirror(keys *keys, keyWords int, copies *codec.Copies) *mirror {
+	t, space, root := keys.t, keys.space, keys.state.padded()
+	m := &mirror{root: root, view: keys.state.view(root), t: t, space: space, encoder: codec.Encoder{Copies: copies}, nesting: keys.nesting}
 	(&codec.Reader{Rest: keys.base}).Decode(t, m.root)
 	m.survey(t, m.root, 1)
 	m.words = append(tables.Padded[word](len(m.words))[:0], m.words...)
@@ -53,7 +49,7 @@ func newMirror[S any](keys *keys, keyWords int, copies *codec.Copies) (*mirror, 
 		m.words[i].base, m.words[i].saved = *m.words[i].at, *m.words[i].at
 	}
 	m.reset()
-	return m, &padded.state
+	return m
 }
 
 // reset drops every instance and makes the value that of the key again, whatever has been done to it.

@@ -13,9 +13,9 @@ import (
 
 // mirrored is a machine that runs steps in place, for a search that needs their
 // results as bytes. It leaves the states that need more care to the machine itself.
-type mirrored[S any] struct {
-	*machine[S]
-	expander *expander[S] // in a space of its own
+type mirrored struct {
+	*machine
+	expander *expander // in a space of its own
 	key      []uint64
 	steps    []model.Step
 }
@@ -23,18 +23,18 @@ type mirrored[S any] struct {
 // mirroredStates is after how many states the space starts afresh, so that its tables stay small.
 const mirroredStates = 1 << 15
 
-func (def *Definition[S]) newMirrored(prog *model.Program, cursor *guard.Cursor) model.Machine {
+func (def *Definition) newMirrored(prog *model.Program, cursor *guard.Cursor) model.Machine {
 	m := def.newMachine(prog, cursor)
 	if prog.Renaming != "" || bits.UintSize != 64 {
 		return m
 	}
-	return &mirrored[S]{machine: m}
+	return &mirrored{machine: m}
 }
 
-func (m *mirrored[S]) load(s model.State) *expander[S] {
+func (m *mirrored) load(s model.State) *expander {
 	if e := m.expander; e == nil || e.stepping || e.expanded%mirroredStates == mirroredStates-1 {
-		keys := &keys{t: m.Type, space: tables.NewSpace(), base: s[0], nesting: deepestHome}
-		surveyed, _ := newMirror[S](keys, 1, nil)
+		keys := &keys{state: m.State, t: m.Type, space: tables.NewSpace(), base: s[0], nesting: deepestHome}
+		surveyed := newMirror(keys, 1, nil)
 		m.key = make([]uint64, len(surveyed.words)+1) // wide enough for every bit
 		m.expander = newExpander(m.machine, keys, len(m.key), nil)
 		if e != nil {
@@ -47,7 +47,7 @@ func (m *mirrored[S]) load(s model.State) *expander[S] {
 	return m.expander
 }
 
-func (m *mirrored[S]) Steps(s model.State) []model.Step {
+func (m *mirrored) Steps(s model.State) []model.Step {
 	e := m.load(s)
 	if e.empties > 0 {
 		e.expanded++
@@ -62,7 +62,7 @@ func (m *mirrored[S]) Steps(s model.State) []model.Step {
 		m.cursor.At = a.site
 		loops := orders.Met()
 		if a.do != nil {
-			a.do(e.state)
+			a.do(e.root)
 			fatal.Resume()
 			steps = append(steps, model.Step{Action: int(i), Kind: traces.Action, To: m.result(s)})
 		} else {
@@ -78,10 +78,10 @@ func (m *mirrored[S]) Steps(s model.State) []model.Step {
 	return steps
 }
 
-func (m *mirrored[S]) outcomesOf(steps []model.Step, action int, s model.State) []model.Step {
+func (m *mirrored) outcomesOf(steps []model.Step, action int, s model.State) []model.Step {
 	e := m.expander
 	for m.chooser.Begin(); m.chooser.Next(); {
-		m.Actions[action].Branch(e.state, m.chooser)
+		m.Actions[action].Branch(e.root, m.chooser)
 		if m.chooser.Rejected() {
 			e.untouched()
 			e.discard()
@@ -95,7 +95,7 @@ func (m *mirrored[S]) outcomesOf(steps []model.Step, action int, s model.State) 
 }
 
 // result returns the state that a step has made of s, and puts s back.
-func (m *mirrored[S]) result(s model.State) model.State {
+func (m *mirrored) result(s model.State) model.State {
 	e := m.expander
 	if _, untouched := e.untouched(); untouched {
 		return s

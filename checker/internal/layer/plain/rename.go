@@ -9,10 +9,9 @@ import (
 
 // renamer replaces a step's result by its representative. It has a mirror of
 // its own, since what a step leaves in the other may point into the model's variables.
-type renamer[S any] struct {
+type renamer struct {
 	*mirror
-	machine *machine[S]
-	state   *S
+	machine *machine
 	// unrenamed has the results of the last Expand, if that was for all steps.
 	unrenamed []uint64
 
@@ -21,9 +20,8 @@ type renamer[S any] struct {
 	found     []int
 }
 
-func newRenamer[S any](m *machine[S], keys *keys, words int, copies *codec.Copies) *renamer[S] {
-	r := &renamer[S]{machine: m}
-	r.mirror, r.state = newMirror[S](keys, words, copies)
+func newRenamer(m *machine, keys *keys, words int, copies *codec.Copies) *renamer {
+	r := &renamer{mirror: newMirror(keys, words, copies), machine: m}
 	for _, h := range r.heaps {
 		if h.t.MayHoldTimes() {
 			r.timed = append(r.timed, h)
@@ -34,7 +32,7 @@ func newRenamer[S any](m *machine[S], keys *keys, words int, copies *codec.Copie
 }
 
 // rename replaces key, the result of a step from another, and reports whether the two then differ.
-func (r *renamer[S]) rename(from, key []uint64, keep bool) bool {
+func (r *renamer) rename(from, key []uint64, keep bool) bool {
 	m := r.machine
 	if keep {
 		r.unrenamed = append(r.unrenamed, key...)
@@ -43,7 +41,7 @@ func (r *renamer[S]) rename(from, key []uint64, keep bool) bool {
 		r.load(key)
 		site := m.cursor.At
 		m.cursor.At = &m.RepresentSite
-		m.Represent(r.state)
+		m.Represent(r.root)
 		r.commit(key)
 		m.cursor.At = site
 	}
@@ -54,13 +52,13 @@ func (r *renamer[S]) rename(from, key []uint64, keep bool) bool {
 	return !slices.Equal(from, key)
 }
 
-func (r *renamer[S]) commit(key []uint64) {
+func (r *renamer) commit(key []uint64) {
 	if first, ok := r.untouched(); !ok {
 		r.undo(key, first)
 	}
 }
 
-func (r *renamer[S]) renameTimes(key []uint64) {
+func (r *renamer) renameTimes(key []uint64) {
 	if r.timesAreHidden() {
 		r.renameBytes(key)
 		return
@@ -84,11 +82,11 @@ func (r *renamer[S]) renameTimes(key []uint64) {
 }
 
 // timesAreHidden reports whether the loaded state may have a time that is no word of the mirror.
-func (r *renamer[S]) timesAreHidden() bool {
+func (r *renamer) timesAreHidden() bool {
 	return r.timedSets || slices.ContainsFunc(r.timed, func(h *heapLeaf) bool { return h.live != nil })
 }
 
-func (r *renamer[S]) renameBytes(key []uint64) {
+func (r *renamer) renameBytes(key []uint64) {
 	bytes := r.bytes()
 	if renamed := r.machine.renameTimes(bytes); renamed != bytes {
 		r.pack(renamed, key)

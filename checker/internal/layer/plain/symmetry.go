@@ -6,7 +6,7 @@ import (
 )
 
 // symmetry completes the declared symmetry.
-func (def *Definition[S]) symmetry() model.Symmetry {
+func (def *Definition) symmetry() model.Symmetry {
 	y, t := def.Symmetry, def.Type
 	y.Names = def.Names
 	if y.Groups != nil && !t.MayHoldIDs() {
