@@ -131,14 +131,19 @@ func (l *labeller[P]) refine(colours []uint64) {
 	for before, count := 0, l.sort(colours); count > before && count < len(colours); before, count = count, l.sort(colours) {
 		var old [64]uint64
 		copy(old[:], colours)
-		for _, link := range l.sketch.Links {
-			mentions, all := l.sketch.Mentions[link.Start:link.End], uint64(0)
-			for _, m := range mentions {
-				all += codec.Mix(m.Hash, old[m.ID])
-			}
-			for _, m := range mentions {
-				colours[m.ID] += codec.Mix(all, m.Hash)
-			}
+		spread(colours, &old, &l.sketch)
+	}
+}
+
+// spread adds to the colour of each ID in a link the old colours of all that are in it.
+func spread(colours []uint64, old *[64]uint64, k *codec.Sketch) {
+	for _, link := range k.Links {
+		mentions, all := k.Mentions[link.Start:link.End], uint64(0)
+		for _, m := range mentions {
+			all += codec.Mix(m.Hash, old[m.ID])
+		}
+		for _, m := range mentions {
+			colours[m.ID] += codec.Mix(all, m.Hash)
 		}
 	}
 }

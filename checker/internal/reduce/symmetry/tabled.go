@@ -96,7 +96,7 @@ func (e *tabled) canonicalise(key []uint64) {
 		}
 	}
 	var n names
-	if l.sort(colours) == l.members || links == 0 {
+	if distinct := l.sort(colours); links == 0 || distinct == len(colours) || distinct == l.members && e.refine(colours) {
 		n = l.name()
 	} else {
 		_, n = l.canonical(after)
@@ -104,6 +104,19 @@ func (e *tabled) canonicalise(key []uint64) {
 	if n.changes() {
 		e.form.pack(key, after, e.successor, n)
 	}
+}
+
+// refine does the one round of labeller.refine that follows when the IDs of the groups
+// already differ in colour and there are other IDs. It reports whether they still differ.
+func (e *tabled) refine(colours []uint64) bool {
+	var old [64]uint64
+	copy(old[:], colours)
+	for _, o := range e.successor {
+		if o != nil && o.links > 0 {
+			spread(colours, &old, &o.sketch)
+		}
+	}
+	return e.labeller.sort(colours) == e.labeller.members
 }
 
 func (e *tabled) Verify(all bool) {
