@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"mcheck/checker"
-	"mcheck/internal/base/machine"
 	"mcheck/properties"
 )
 
@@ -26,12 +25,10 @@ func findRing(t testing.TB, states int) {
 	want(t, trace.At(states-1).Value.Text, fmt.Sprint(states-1))
 }
 
-func TestACycleOfFiveMillionStatesNeedsNoDeepStack(t *testing.T) {
-	if testing.Short() || machine.SpareMemory() < 6<<30 {
-		t.Skip("its trace takes seconds and 4 GB")
-	}
-	defer debug.SetMaxStack(debug.SetMaxStack(4 << 20))
-	findRing(t, 5_000_000)
+// One frame for each state would not fit in this stack.
+func TestALongCycleNeedsNoDeepStack(t *testing.T) {
+	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
+	findRing(t, 100_000)
 }
 
 func BenchmarkLongCycle(b *testing.B) {

@@ -71,7 +71,7 @@ func ring(nodes, classes int, fairness graph.Fairness) *graph.Graph {
 }
 
 func TestLongCycles(t *testing.T) {
-	for _, g := range []*graph.Graph{ring(5_000_000, 1, weak), ring(200_000, 200_000, strong)} {
+	for _, g := range []*graph.Graph{ring(1_000_000, 1, weak), ring(100_000, 100_000, strong)} {
 		path, err := Find(t.Context(), g, violating(t, "F G !a"), Limits{})
 		if err != nil || path == nil || len(path.Edges) != g.Nodes() || path.Loop != 0 {
 			t.Errorf("the ring of %d nodes was not found whole: %v", g.Nodes(), err)

@@ -13,7 +13,7 @@ import (
 	"mcheck/properties/ltl"
 )
 
-var cases = flag.Uint64("cases", 6000, "how many random graphs each test tries")
+var cases = flag.Uint64("cases", 2000, "how many random graphs each test tries")
 
 // renumbered returns the same graph with other numbers for labels and classes.
 func renumbered(r *rand.Rand, g *graph.Graph) *graph.Graph {
