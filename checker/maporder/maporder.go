@@ -7,12 +7,19 @@ package maporder
 import (
 	"iter"
 
+	"mcheck/internal/hazard"
 	"mcheck/internal/orders"
 )
 
 // Enable makes checks vary the orders.
 func Enable() bool {
 	orders.Enable()
+	return true
+}
+
+// Hazard says that a handler may end the program.
+func Hazard(description string) bool {
+	hazard.Note(description)
 	return true
 }
 

@@ -33,6 +33,7 @@ type analysis struct {
 type build struct {
 	function *ssa.Function
 	refusals map[token.Pos]string
+	hazards  map[token.Pos]string // the calls that may end the program
 	// The loops over maps that Build runs, and that those functions do.
 	loops    [stepping + 1]map[token.Pos]bool
 	steps    map[*ssa.Function]bool // all that those functions call, and themselves
@@ -42,7 +43,7 @@ type build struct {
 
 func newBuild(function *ssa.Function) *build {
 	return &build{
-		function: function, refusals: map[token.Pos]string{}, loops: [...]map[token.Pos]bool{{}, {}, {}},
+		function: function, refusals: map[token.Pos]string{}, hazards: map[token.Pos]string{}, loops: [...]map[token.Pos]bool{{}, {}, {}},
 		steps: map[*ssa.Function]bool{}, assigned: map[*object]bool{},
 	}
 }

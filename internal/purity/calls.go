@@ -95,6 +95,7 @@ func (a *analysis) invoke(call invocation, function *ssa.Function, bindings []*v
 		a.callExternal(call, function)
 		return
 	}
+	call.noteRecursion(function)
 	f, reused := call.enter(function)
 	f.maybe, f.repeats = f.maybe || call.maybe, f.repeats || call.again
 	if reused {
@@ -154,6 +155,7 @@ func (a *analysis) builtin(call invocation, name string) {
 // callExternal calls a function of the library, the standard library or a downloaded module.
 func (a *analysis) callExternal(call invocation, function *ssa.Function) {
 	e := externalOf(function)
+	call.noteExit(e)
 	f := call.frame
 	if reason := e.impurity(); reason.refusedIn(f) {
 		a.refuse(call.point, reason.message(e, f.phase))

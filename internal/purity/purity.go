@@ -48,6 +48,7 @@ func Analyse(listing []byte, overlay map[string][]byte) (report *findings.Report
 	for _, b := range a.builds {
 		at := p.fset.Position(b.function.Pos())
 		found := findings.Build{File: at.Filename, Line: at.Line, Rewritten: r.reaches(b)}
+		_, found.Hazard = p.hazardOf(b)
 		for pos, message := range b.refusals {
 			if at := p.fset.Position(pos); !p.ignores(pos) {
 				found.Refusals = append(found.Refusals, findings.Refusal{File: at.Filename, Line: at.Line, Message: message})

@@ -50,6 +50,7 @@ func (r *rewriter) rewrite() map[string][]byte {
 			}
 		}
 	}
+	r.declareHazards()
 	texts := map[string][]byte{}
 	for file := range r.edits {
 		texts[r.fset.File(file.Pos()).Name()] = r.apply(file)

@@ -22,6 +22,7 @@ import (
 
 	"mcheck/checker"
 	_ "mcheck/checker/maporder" // so that "go mod vendor" keeps what rewritten files import
+	"mcheck/internal/hazard"
 	"mcheck/internal/purity/findings"
 	"mcheck/internal/runner"
 )
@@ -50,28 +51,37 @@ func (c Check) Run(ctx context.Context) *runner.Report {
 		c.record(dir, r.Fault())
 		return r
 	}
-	if err := c.vet(ctx); err != nil && ctx.Err() == nil {
+	builds, rewritten, err := c.analysed()
+	if err == nil {
+		err = c.vet(ctx, builds, rewritten)
+	}
+	if err != nil && ctx.Err() == nil {
 		return &runner.Report{Request: c.Request, Err: err}
+	}
+	if i := slices.IndexFunc(builds, func(b findings.Build) bool { return b.Hazard != "" }); i >= 0 {
+		ctx = hazard.With(ctx, builds[i].Hazard)
 	}
 	return local.Run(ctx, c.Request)
 }
 
-// vet returns the mistake that the model's source shows, if any.
-func (c Check) vet(ctx context.Context) error {
+// analysed returns what was found of the model's source, and the files that were rewritten.
+func (c Check) analysed() ([]findings.Build, map[string][]byte, error) {
 	origin := runner.OriginOf(c.Model)
 	if origin.File == "" || origin.InLibrary() {
-		return nil
+		return nil, nil, nil
 	}
 	report, err := analysis()
-	if err != nil {
-		return err
-	}
 	builds := slices.DeleteFunc(slices.Clone(report.Builds), func(b findings.Build) bool {
 		return b.Line != origin.Line || filepath.Base(b.File) != filepath.Base(origin.File)
 	})
 	if len(builds) == 0 { // such as a method's value, which has no line
 		builds = report.Builds
 	}
+	return builds, report.Rewritten, err
+}
+
+// vet returns the mistake that the model's source shows, if any.
+func (c Check) vet(ctx context.Context, builds []findings.Build, files map[string][]byte) error {
 	var refusals []findings.Refusal
 	rewritten := false
 	for _, b := range builds {
@@ -80,7 +90,7 @@ func (c Check) vet(ctx context.Context) error {
 	if len(refusals) > 0 || !rewritten || !strings.HasPrefix(c.Test, "Test") {
 		return findings.Refuse(refusals)
 	}
-	return c.underOtherOrders(ctx, report.Rewritten)
+	return c.underOtherOrders(ctx, files)
 }
 
 var analysis = sync.OnceValues(func() (report findings.Report, err error) {

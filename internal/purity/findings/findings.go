@@ -25,6 +25,8 @@ type Build struct {
 	Refusals []Refusal
 	// Rewritten says that it reaches a loop that has been rewritten.
 	Rewritten bool
+	// Hazard describes a call that may end the program, if a handler has one.
+	Hazard string
 }
 
 // Refusal is a line that must change, with the reason and what to write instead.

@@ -14,6 +14,7 @@ import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/question"
 	"mcheck/checker/internal/reduce/eager"
+	"mcheck/internal/hazard"
 	"mcheck/internal/strain"
 )
 
@@ -45,6 +46,9 @@ type run struct {
 func (e Engine) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
 	if obstacle := eager.Obstacle(job.Program); obstacle != "" {
 		return engine.Outcome{}, refusal(obstacle)
+	}
+	if call := hazard.Of(ctx); call != "" {
+		return engine.Outcome{}, refusal(call + ", which could end the program on an input that was only tried out; panic instead, or mark the line //mcheck:ignore")
 	}
 	measured := map[int]engine.Measured{}
 	for _, m := range job.Measures {

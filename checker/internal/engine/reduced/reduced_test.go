@@ -9,6 +9,7 @@ import (
 
 	"mcheck/checker"
 	"mcheck/checker/process"
+	"mcheck/internal/hazard"
 	"mcheck/internal/strain"
 	"mcheck/properties"
 )
@@ -199,6 +200,17 @@ func impossible(fail func()) func(script) {
 			*p.State = max(*p.State, m)
 		})
 		s.never(3, "bad")
+	}
+}
+
+func TestAHandlerThatMayEndTheProgramIsNeverTriedOut(t *testing.T) {
+	ctx := hazard.With(strain.JoiningAfter(t.Context(), 1), "model.go:7 calls os.Exit")
+	model := impossible(func() { t.Error("it was tried") })
+	if _, err := checkIn(ctx, t, checker.Reduced, model, nil); err == nil || !strings.Contains(err.Error(), "model.go:7 calls os.Exit") {
+		t.Errorf("got %v, want a refusal that names the line", err)
+	}
+	if r, err := checkIn(ctx, t, checker.Auto, model, nil); err != nil || r.Verdict() != checker.Holds {
+		t.Errorf("got %+v, %v; want it to hold", r, err)
 	}
 }
 
