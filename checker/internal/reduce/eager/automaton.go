@@ -153,7 +153,7 @@ func (a *automaton) learn(s *state, input int) reaction {
 	s.reactions = append(s.reactions, make([]reaction, len(a.inputs)-len(s.reactions))...)
 	r := &s.reactions[input]
 	r.traits = tried | broken // which stands if the handler ends the goroutine
-	a.work.Add(reactionWork)
+	a.work.Add(reactionWork * int64(s.size()))
 	var all []model.Reaction
 	var asks bool
 	if !a.call(func() { all, asks = a.reactor.React(s.local, s.down, a.inputs[input]) }) {

@@ -2,8 +2,11 @@ package eager
 
 import "slices"
 
-// An event is not eager if its closure has more nodes than this, or more nodes times events.
+// An event is not eager if its closure is larger than this, or its size times the number of events is.
 const largestClosure, largestProduct = 5000, 500_000
+
+// size counts a long local state as several, or else a queue that grows without end would take quadratic time.
+func (s *state) size() int { return 1 + len(s.local)/32 }
 
 // decide works out whether event t is eager at a node: whether it passes the test at
 // each node of its closure, which is all that the process can reach by other events.
@@ -34,20 +37,19 @@ func (p *process) decide(root *node, t int) {
 func (p *process) explore(root *node, t, limit int, trusting bool) (size int, passed bool) {
 	p.stamp++
 	p.pending = p.pending[:0]
-	trusted := 0
 	visit := func(n *node) {
 		if n.stamp == p.stamp {
 			return
 		}
 		n.stamp = p.stamp
 		if v := p.verdict(n, t); trusting && v.eager == yes {
-			trusted += int(v.size)
+			size += int(v.size)
 		} else {
-			p.pending = append(p.pending, n)
+			p.pending, size = append(p.pending, n), size+n.size()
 		}
 	}
 	visit(root)
-	for i := 0; i < len(p.pending) && len(p.pending)+trusted <= limit; i++ {
+	for i := 0; i < len(p.pending) && size <= limit; i++ {
 		n := p.pending[i]
 		if v := p.verdict(n, t); v.passes == unknown {
 			v.passes = answerOf(p.test(n, t))
@@ -65,7 +67,7 @@ func (p *process) explore(root *node, t, limit int, trusting bool) (size int, pa
 			}
 		}
 	}
-	return len(p.pending) + trusted, true
+	return size, true
 }
 
 // before returns the budgets after event e, or nil if e cannot happen at a node while t is pending.
