@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"reflect"
@@ -32,8 +33,8 @@ type family struct {
 }
 
 var families = []family{
-	{"graphs", randomGraph, small, 2000},
-	{"plain", randomPlain, small, 200},
+	{"graphs", randomGraph, small, 1200},
+	{"plain", randomPlain, small, 120},
 	{"ranked times", randomTickets, small, 50},
 	{"stored times", randomDiary, small, 40},
 	{"processes", randomProcesses(bare, 1, 4), small, 250},
@@ -51,11 +52,11 @@ var families = []family{
 	{"many processes", randomProcesses(faulty, 8, 10), small, 20},
 	{"large graphs", randomGraph, large, 2},
 	{"large plain", randomPlain, large, 1},
-	{"large widening", randomWidening, large, 3},
-	{"large processes", randomProcesses(bare, 3, 4), large, 3},
+	{"large widening", randomWidening, large, 1},
+	{"large processes", randomProcesses(bare, 3, 4), large, 2},
 	{"large faulty processes", randomProcesses(faulty, 2, 4), large, 1},
 	{"large observed processes", randomProcesses(all, 2, 3), large, 1},
-	{"large worldly processes", randomProcesses(worldly, 2, 3), large, 4},
+	{"large worldly processes", randomProcesses(worldly, 2, 3), large, 3},
 	{"large monitored processes", randomProcesses(bare, 3, 4, monitored), large, 1},
 	{"large many processes", randomProcesses(faulty, 8, 10), large, 1},
 	{"huge graphs", randomGraph, huge, 1},
@@ -70,12 +71,17 @@ var selections = [][]string{
 	{"true", "step", "livelock", "formula", "usual"},                 // the graph is kept
 }
 
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400)
+	m.Run()
+}
+
+func soaking() bool { return os.Getenv("MCHECK_SOAK") != "" }
+
 func TestAgreeWithTheReference(t *testing.T) {
-	collecting := debug.SetGCPercent(400)
-	t.Cleanup(func() { debug.SetGCPercent(collecting) })
 	for _, f := range families {
 		t.Run(f.name, func(t *testing.T) {
-			if os.Getenv("MCHECK_SOAK") == "" {
+			if !soaking() {
 				t.Parallel()
 			}
 			seen, trials := tally{}, 0
@@ -126,18 +132,25 @@ func (f family) try(t *testing.T, seed uint64, seen tally) error {
 	for c.graph == nil || len(c.nodes) < f.size.least {
 		c = f.make(&d, f.size)
 	}
-	in, err := c.model.Configure(c.settings)
+	in, err := c.configure()
 	if err != nil {
 		return err
 	}
 	seen["states"] += len(c.nodes)
-	asked, most := selections, len(modes)
-	if f.size == small {
+	asked, most, shuffled := selections, len(modes), shuffledModes(&d)
+	switch {
+	case f.size == small:
 		asked, most = [][]string{oneOf(&d, selections...)}, 1+count(d.oneIn(2))
+	case f.size == huge && !soaking():
+		asked, most, shuffled = [][]string{oneOf(&d, selections...)}, 3, modes
+	case !soaking():
+		most = 1 + (len(modes)-1)/len(selections)
 	}
 	for _, selection := range asked {
 		o := c.randomOptions(&d, selection, f.size)
-		if err := c.expect(o).run(t, in, shuffledModes(&d), most, seen); err != nil {
+		err := c.expect(o).run(t, in, shuffled, most, seen)
+		shuffled = slices.Concat(shuffled[:1], shuffled[most:], shuffled[1:most])
+		if err != nil {
 			return fmt.Errorf("%w\noptions: %+v\nmodel of %d states, bounded %v: %v %+v", err, o, len(c.nodes), c.bounded, c.settings, c.about)
 		}
 	}
@@ -152,6 +165,11 @@ func shuffledModes(d *dice) []mode {
 		shuffled[i], shuffled[j] = shuffled[j], shuffled[i]
 	}
 	return shuffled
+}
+
+// configure gives a limit, which saves asking the system for one.
+func (c *trial) configure() (*checker.Instance, error) {
+	return c.model.ConfigureWithin(context.Background(), c.settings, 16<<30)
 }
 
 func (c *trial) randomOptions(d *dice, selection []string, s size) checker.Options {

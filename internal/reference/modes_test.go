@@ -20,8 +20,8 @@ type mode struct {
 	samples   bool // it may miss anything, and so never ends complete
 }
 
-// modes are all compared with the reference. A large trial runs in each of them,
-// and a small one in the first and at most one other.
+// modes are all compared with the reference. A large trial runs in each of them for
+// some selection, or in a soak for all, and a small one in the first and at most one other.
 var modes = []mode{
 	{name: "1 worker", check: with(func(o *checker.Options) { o.Workers = 1 }), shortest: true, canonical: true},
 	{name: "2 workers", check: with(func(o *checker.Options) { o.Workers = 2 }), shortest: true, canonical: true},

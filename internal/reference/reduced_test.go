@@ -63,7 +63,7 @@ func (f family) tryReduced(t *testing.T, seed uint64, seen tally) error {
 		c = f.make(&d, f.size)
 	}
 	c.bounded = false // a bound would be refused
-	in, err := c.model.Configure(c.settings)
+	in, err := c.configure()
 	if err != nil {
 		return err
 	}

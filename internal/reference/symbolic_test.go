@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"testing"
 
 	"mcheck/checker"
@@ -18,7 +17,7 @@ func factored(p *protocol, d *dice) {
 }
 
 var symbolicFamilies = []family{
-	{"few", randomProcesses(all, 1, 3, factored), small, 1600},
+	{"few", randomProcesses(all, 1, 3, factored), size{1, 50}, 1600},
 	{"bare", randomProcesses(bare, 1, 4), small, 250},
 	{"endless faults", randomProcesses(all, 1, 3, factored, endless), small, 150},
 	{"refining", refining(randomProcesses(faulty, 1, 3, factored)), small, 60},
@@ -31,7 +30,7 @@ var symbolicSelection = []string{"true", "invariant", "reachable", "deadlock", "
 func TestSymbolicAgreesWithTheReference(t *testing.T) {
 	for _, f := range symbolicFamilies {
 		t.Run(f.name, func(t *testing.T) {
-			if os.Getenv("MCHECK_SOAK") == "" {
+			if !soaking() {
 				t.Parallel()
 			}
 			seen, trials := tally{}, 0
@@ -59,7 +58,7 @@ func (f family) trySymbolic(seed uint64, seen tally) error {
 		c = f.make(&d, f.size)
 	}
 	c.bounded = false
-	in, err := c.model.Configure(c.settings)
+	in, err := c.configure()
 	if err != nil {
 		return err
 	}

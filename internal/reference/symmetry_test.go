@@ -160,7 +160,7 @@ func compareClasses(t *testing.T, make func(*dice) (*trial, map[string]string), 
 		for _, class := range least {
 			classes[class] = true
 		}
-		in, err := c.model.Configure(c.settings)
+		in, err := c.configure()
 		if err != nil {
 			t.Fatal(err)
 		}
