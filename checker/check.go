@@ -106,6 +106,9 @@ func (c *check) method(named engine.Method) Search {
 func (c *check) conclude(t task, out engine.Outcome, r *Result) error {
 	ctx, cancel := guard.Outlast(c.ctx, engine.Grace)
 	defer cancel()
+	if out.Fault == nil && c.prog.Fault != nil {
+		out.Fault = c.prog.Fault()
+	}
 	if out.Fault != nil {
 		return c.diagnose(ctx, t.job, out)
 	}

@@ -14,8 +14,9 @@ import (
 
 // Role is a group of processes that run the same code on local states of type L.
 type Role[L, M any] struct {
-	sys *System[M]
-	def *network.Role
+	sys     *System[M]
+	def     *network.Role
+	initial string
 	members
 }
 
@@ -29,8 +30,17 @@ type members struct {
 // copy of initial, and a crash takes it back there. They are named name0, name1
 // and so on by their IDs; a role of one is just name, unless that is one letter.
 func NewRole[L, M any](sys *System[M], name string, count int, initial L) *Role[L, M] {
-	t := typeOf[L](sys.def.Message.Scope(), "local state")
-	r := &Role[L, M]{sys: sys, def: &network.Role{Name: name, Type: t, Initial: bytesOf(t, initial)}}
+	r := newRole[L](sys, name, count)
+	r.initial = bytesOf(r.def.Type, initial)
+	for id := r.first; id < r.end; id++ {
+		sys.def.Processes[id].Initial = r.initial
+	}
+	return r
+}
+
+// newRole adds processes that have no initial state yet.
+func newRole[L, M any](sys *System[M], name string, count int) *Role[L, M] {
+	r := &Role[L, M]{sys: sys, def: &network.Role{Name: name, Type: typeOf[L](sys.def.Message.Scope(), "local state")}}
 	r.role, r.first = name, ID(len(sys.def.Processes))
 	r.end = r.first + ID(max(count, 0))
 	for id := r.first; id < r.end; id++ {
@@ -195,9 +205,13 @@ func (r *Role[L, M]) StartDown(id ID) {
 
 // Durable says what survives a crash: keep copies it from the old state to the fresh one.
 func (r *Role[L, M]) Durable(keep func(fresh, old *L)) {
+	r.durable(func(p *Self[L, M]) *L { return p.context.Copy(r.def.Type, r.initial).(*L) }, keep)
+}
+
+func (r *Role[L, M]) durable(initial func(*Self[L, M]) *L, keep func(fresh, old *L)) {
 	r.once("Durable", r.def.Crash.Do != nil)
 	r.def.Crash = r.handler("the Durable function", nil, func(p *Self[L, M]) {
-		fresh := p.context.Copy(r.def.Type, r.def.Initial).(*L)
+		fresh := initial(p)
 		keep(fresh, p.State)
 		p.State = fresh
 	})

@@ -34,6 +34,9 @@ func (c *Control) release() {
 	}
 }
 
+// Governed reports whether a Control is setting the order of this goroutine's loops.
+func Governed() bool { return enabled && governing() != nil }
+
 // governing returns this goroutine's Control, or nil.
 func governing() *Control {
 	p := labels()

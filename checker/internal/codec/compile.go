@@ -29,7 +29,10 @@ func (c *compiler) compile(t reflect.Type, path, local string) (plan *Type, err 
 	if t.Kind() != reflect.Struct {
 		defer delete(c.fresh, t)
 	}
-	switch t.Kind() {
+	if m := marshalerOf(t); m != nil {
+		plan.setMarshaler(m)
+	}
+	switch plan.Kind {
 	case reflect.Func:
 		err = &Error{path, "is a func, which cannot be state; store a name or a number that selects the behaviour"}
 	case reflect.Chan:
@@ -73,8 +76,12 @@ func (c *compiler) fields(t *Type, path string) error {
 		}
 		return c.entries(t, t.Go.Field(0).Type.Elem().Elem(), elem, path+"[member]", t.Name())
 	}
+	t.Protobuf = IsProtobuf(t.Go)
 	for f := range t.Go.Fields() {
-		plan, err := c.compile(f.Type, path+"."+f.Name, t.Name()+"."+f.Name)
+		if t.Protobuf && IsProtobufCache(f.Name) {
+			continue
+		}
+		plan, err := c.field(t, f, path+"."+f.Name, t.Name()+"."+f.Name)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,9 @@
 package codec
 
-import "reflect"
+import (
+	"reflect"
+	"strings"
+)
 
 // Reader takes canonical bytes apart.
 type Reader struct {
@@ -80,7 +83,7 @@ func (r *Reader) Take(t *Type) string {
 func (r *Reader) skip(t *Type, count int) {
 	for range count {
 		switch t.Kind {
-		case reflect.String:
+		case reflect.String, Marshalled:
 			r.Text()
 		case reflect.Complex128:
 			r.Uint()
@@ -123,6 +126,9 @@ func (r *Reader) Decode(t *Type, p Pointer) {
 	switch t.Kind {
 	case reflect.Complex128:
 		*At[uint64](p, 0), *At[uint64](p, 8) = r.Uint(), r.Uint()
+	case Marshalled:
+		t.unmarshalTo(p, r.Text())
+		r.reach(Unreadable)
 	case reflect.Struct:
 		for i := range t.Fields {
 			r.Decode(t.Fields[i].Type, Add(p, t.Fields[i].Offset))
@@ -171,9 +177,13 @@ func (r *Reader) reach(region Region) {
 var noElements [1]uint64
 
 func (r *Reader) slice(t *Type, p Pointer) {
+	if t.Optional && strings.HasPrefix(r.Rest, setButEmpty) {
+		*At[Slice](p, 0), r.Rest = Slice{Data: Pointer(&noElements)}, r.Rest[len(setButEmpty):]
+		return
+	}
 	s, n := At[Slice](p, 0), int(r.Uint())
 	*s = Slice{}
-	if n == 0 && r.givesNil(t) {
+	if n == 0 && (t.Optional || r.givesNil(t)) {
 		return
 	}
 	capacity := n + r.Copies.spare(t)

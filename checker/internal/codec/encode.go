@@ -28,6 +28,7 @@ type Encoder struct {
 	buf     []byte
 	quiet   bool // the value is not one that the model made, so there is nothing to learn from it
 	foreign bool // inside a pointer that is kept rather than copied
+	sending bool // see EncodeSent
 	regions []region
 	seen    map[Pointer]bool // pointers and maps, once there are too many to wait for the end
 	depth   int
@@ -131,7 +132,15 @@ func (e *Encoder) value(t *Type, p Pointer) *Error {
 	switch t.Kind {
 	case reflect.Complex128:
 		e.buf = binary.AppendUvarint(binary.AppendUvarint(e.buf, *At[uint64](p, 0)), *At[uint64](p, 8))
+	case Marshalled:
+		return e.marshal(t, p)
 	case reflect.Struct:
+		if t.Protobuf && e.sending && !e.foreign {
+			e.foreign = true
+			err := e.value(t, p)
+			e.foreign = false
+			return err
+		}
 		for i := range t.Fields {
 			f := &t.Fields[i]
 			if err := e.inside(f.Type, Add(p, f.Offset), f.Name, 0); err != nil {
@@ -142,6 +151,10 @@ func (e *Encoder) value(t *Type, p Pointer) *Error {
 		return e.elements(t.Elem, p, t.Len)
 	case reflect.Slice:
 		s := At[Slice](p, 0)
+		if t.Optional && s.Len == 0 && s.Data != nil {
+			e.buf = append(e.buf, setButEmpty...)
+			return nil
+		}
 		e.buf = binary.AppendUvarint(e.buf, uint64(s.Len))
 		e.Footprint.add(s.Data, s.Cap)
 		e.noteSlice(t, s)

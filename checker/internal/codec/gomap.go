@@ -58,7 +58,7 @@ func groupOf(t reflect.Type) Group {
 	return Group{GroupSlots + GroupSlots*slot, slot, offset}
 }
 
-// Unreadable stands for the memory of a map that MapRegions cannot find.
+// Unreadable stands for the memory of a value that is Marshalled, or of a map that MapRegions cannot find.
 var Unreadable = Region{Size: -1}
 
 // MapRegions appends the memory of a map: its header, and for each table that and then its groups.

@@ -10,7 +10,7 @@ import (
 func appendOrder(key []byte, t *Type, r *Reader) []byte {
 	const more, end = 1, 0
 	switch t.Kind {
-	case reflect.String:
+	case reflect.String, Marshalled:
 		for _, b := range []byte(r.Text()) {
 			key = append(key, more, b)
 		}

@@ -41,6 +41,7 @@ const (
 	sharesPrefix             // two slices overlap, and the first ends sooner
 	isSentinel               // see identity.go
 	isFresh
+	isKept // see Scope.Keep
 )
 
 // pair is two places that have shared an array.

@@ -28,7 +28,8 @@ func (n Renaming) Apply(t *Type, bytes string) string {
 // Append reads one value of type t and appends it renamed.
 func (n Renaming) Append(buf []byte, t *Type, r *Reader) []byte {
 	switch t.Kind {
-	case reflect.String:
+	case reflect.String, Marshalled:
+		n.refuseHidden(t)
 		return appendString(buf, r.Text())
 	case reflect.Complex128:
 		return binary.AppendUvarint(binary.AppendUvarint(buf, r.Uint()), r.Uint())

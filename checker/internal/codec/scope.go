@@ -20,6 +20,7 @@ type Scope struct {
 	places   map[placeName]*place
 	errors   map[content]errorKind
 	pairs    []pair
+	kept     map[string]string
 	facts    []string // all of them, in the order in which they were learnt
 	journals []Journal
 	shares   atomic.Bool
@@ -101,6 +102,32 @@ func (s *Scope) Attach(j Journal) {
 	s.journals = append(s.journals, j)
 }
 
+// Keep keeps a text under a key, with the facts, unless the key has one.
+func (s *Scope) Keep(key, text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.keep(key, text)
+}
+
+func (s *Scope) keep(key, text string) {
+	if _, known := s.kept[key]; known {
+		return
+	}
+	if s.kept == nil {
+		s.kept = map[string]string{}
+	}
+	s.kept[key] = text
+	s.record(isKept, key, text)
+}
+
+// Kept returns what Keep was given, here or in the process that wrote a journal.
+func (s *Scope) Kept(key string) (text string, ok bool) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	text, ok = s.kept[key]
+	return text, ok
+}
+
 // record keeps a fact, which is a kind and some texts. The caller holds the lock.
 func (s *Scope) record(kind fact, texts ...string) {
 	buf := []byte{byte(kind)}
@@ -120,6 +147,8 @@ func (s *Scope) restore(recorded string) {
 	switch kind {
 	case isSentinel, isFresh:
 		s.classify(content{first, second}, errorKind{sentinel: kind == isSentinel})
+	case isKept:
+		s.keep(first, second)
 	case sharesEnd, sharesPrefix:
 		s.share(pair{s.place(placeName{first, second}), s.place(placeName{r.Text(), r.Text()}), kind})
 	default:

@@ -30,7 +30,7 @@ func (names Names) Show(t *Type, bytes string) traces.Value {
 }
 
 func (names Names) value(t *Type, p Pointer) traces.Value {
-	if t.Role == Plain {
+	if t.Role == Plain && !t.Protobuf {
 		if s, ok := reflect.NewAt(t.Go, p).Interface().(fmt.Stringer); ok {
 			return traces.Value{Kind: traces.Name, Text: s.String()}
 		}
@@ -40,7 +40,12 @@ func (names Names) value(t *Type, p Pointer) traces.Value {
 
 func (names Names) structure(t *Type, p Pointer) traces.Value {
 	switch t.Kind {
+	case Marshalled:
+		return names.marshalled(t, p)
 	case reflect.Struct:
+		if t.Protobuf {
+			return names.protobuf(t, p)
+		}
 		record := traces.Value{Kind: traces.Record, Items: make([]traces.Value, len(t.Fields))}
 		for i, f := range t.Fields {
 			record.Items[i] = names.value(f.Type, Add(p, f.Offset))

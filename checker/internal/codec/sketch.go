@@ -79,7 +79,7 @@ func (k *Sketch) Item(start int, outline uint64) uint64 {
 // Value reads one value of type t at a place, and returns its outline.
 func (k *Sketch) Value(t *Type, r *Reader, place uint64) (outline uint64) {
 	switch t.Kind {
-	case reflect.String:
+	case reflect.String, Marshalled:
 		return Digest(0, r.Text())
 	case reflect.Complex128:
 		return Mix(r.Uint(), r.Uint())

@@ -39,7 +39,10 @@ type Type struct {
 	Fields []Field
 	// Flat is set if the type is all scalars and strings.
 	Flat bool
+	// Protobuf is set for a generated message, and Optional for its bytes that are unset if nil, and set if empty.
+	Protobuf, Optional bool
 
+	marshalled
 	scope    *Scope
 	place    *place   // of a slice or map, in a scope that keeps facts
 	identity identity // of a pointer
@@ -95,6 +98,9 @@ func Known(name string) bool {
 	return isType || isPointer
 }
 
+// Meet makes Known true of a name.
+func Meet(name string) { metPointers.Store(name, nil) }
+
 // Name is the type's name without its package.
 func (t *Type) Name() string { return shortName(t.Go) }
 
@@ -129,6 +135,9 @@ func (t *Type) mayHold(seen map[*Type]bool, roles ...Role) bool {
 		return false
 	}
 	seen[t] = true
+	if t.Kind == Marshalled {
+		return slices.ContainsFunc(t.hidden, func(role Role) bool { return slices.Contains(roles, role) })
+	}
 	return slices.Contains(roles, t.Role) || t.Kind == reflect.Interface || t.Elem.mayHold(seen, roles...) || t.Key.mayHold(seen, roles...) ||
 		slices.ContainsFunc(t.Fields, func(f Field) bool { return f.Type.mayHold(seen, roles...) })
 }

@@ -72,7 +72,7 @@ func resolveField(prog *model.Program, text string) (*field, error) {
 
 // opaque reports whether traces show a type by its String method.
 func opaque(t *codec.Type) bool {
-	return t.Role == codec.Plain && reflect.PointerTo(t.Go).Implements(reflect.TypeFor[fmt.Stringer]())
+	return t.Protobuf || t.Role == codec.Plain && reflect.PointerTo(t.Go).Implements(reflect.TypeFor[fmt.Stringer]())
 }
 
 // target returns the type that traces show in place of a pointer.

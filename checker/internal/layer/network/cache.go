@@ -94,7 +94,7 @@ func (m *machine) verifyWorld(w *World) {
 func (m *machine) verify(part int, bytes string, value any) {
 	same := true
 	if part < m.channels {
-		same = m.encoder.Equal(m.typeOf(part), codec.Address(value), bytes)
+		same = m.encoder.Equal(m.typeOf(part), codec.Address(value), m.visible(part, bytes))
 	} else {
 		for i, l := range lettersOf(bytes) {
 			same = same && m.encoder.Equal(m.Message, codec.Address(value.([]Letter)[i].Message), l.message)

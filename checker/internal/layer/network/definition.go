@@ -42,6 +42,7 @@ type Definition struct {
 
 	tests      []*Test
 	predicates []*Predicate
+	classes    classes // of objects
 
 	// The rest is set by Fill.
 	prog       *model.Program
@@ -73,6 +74,7 @@ type Budget struct {
 // Process is one process.
 type Process struct {
 	*Role
+	Initial    string
 	StartsDown bool
 
 	// Where its steps are in Program.Actions.
@@ -84,12 +86,13 @@ type Process struct {
 type Role struct {
 	Name                    string
 	Type                    *codec.Type
-	Initial                 string
 	Actions                 []*Action
 	Start, Receive, Recover Handler
 	// Crash leaves what is durable of a local state, and has no Do if nothing is.
 	Crash Handler
 	Phase func(state any) traces.Phase
+	// Objects is set if the processes are real objects. Type is then that of their views.
+	Objects *Objects
 }
 
 // Handler is a guard and a step of one process. Either may be nil.
@@ -214,6 +217,7 @@ func (d *Definition) Fill(prog *model.Program) {
 	d.Times.Audit(prog, auditedStates, d.renameTimes)
 	prog.NewFactored = d.newFactored
 	prog.Locality = locality{d}
+	d.fillObjects()
 }
 
 func (d *Definition) listActions() {

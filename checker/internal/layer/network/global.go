@@ -69,9 +69,10 @@ func (w *World) edits() (edits []edit) {
 		if value == nil {
 			continue
 		}
-		old := w.part(part)
+		old := m.visible(part, w.part(part))
 		if part < m.channels {
 			if bytes := m.encode(m.typeOf(part), value, old); bytes != old {
+				m.refuseEdit(part)
 				edits = append(edits, edit{part: part, bytes: bytes})
 			}
 			continue

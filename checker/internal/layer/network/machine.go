@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/contents"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/model"
@@ -32,6 +33,7 @@ type machine struct {
 	event     Event
 	updates   int            // the inputs of monitors that have been run since an expander last counted them
 	histories []spareHistory // by observer
+	contents  contents.Reader
 	probes
 
 	memo   *memo // nil if reactions are not remembered

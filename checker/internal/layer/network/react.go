@@ -23,6 +23,8 @@ type Context struct {
 	down    string
 	sent    []model.Message
 	logged  []logged
+	// replaying is set while an object is rebuilt, when what it sends has been sent before.
+	replaying bool
 }
 
 type logged struct {
@@ -43,7 +45,10 @@ func (c *Context) IsUp(id int) bool {
 // Send copies the message at p into the channels to some processes.
 func (c *Context) Send(p codec.Pointer, to ...int) {
 	m := c.machine
-	bytes := string(m.encoder.Encode(m.Message, p))
+	if c.replaying {
+		return
+	}
+	bytes := string(m.encoder.EncodeSent(m.Message, p))
 	for _, id := range to {
 		if m.exists("sends to", id); m.Processes[id].Receive.Do == nil {
 			guard.Failf("sends to %s, whose role has no Receive handler; add one", m.Names[id])
@@ -91,16 +96,21 @@ func (o outcome) equal(other outcome) bool {
 // sameOutcomes lets a loop over a map send in any order that the channels cannot tell from another.
 func (m *machine) sameOutcomes(first, second []outcome) bool {
 	inChannels := func(o outcome) outcome {
-		o.sent = slices.SortedStableFunc(slices.Values(o.sent), func(a, b model.Message) int {
-			if m.Unordered && a.To == b.To {
-				return strings.Compare(a.Bytes, b.Bytes)
-			}
-			return a.To - b.To
-		})
+		o.sent = m.inChannels(o.sent)
 		return o
 	}
 	return slices.EqualFunc(first, second, func(a, b outcome) bool {
 		return a.equal(b) || orders.Enabled() && inChannels(a).equal(inChannels(b))
+	})
+}
+
+// inChannels sorts messages as far as the channels cannot tell.
+func (d *Definition) inChannels(sent []model.Message) []model.Message {
+	return slices.SortedStableFunc(slices.Values(sent), func(a, b model.Message) int {
+		if d.Unordered && a.To == b.To {
+			return strings.Compare(a.Bytes, b.Bytes)
+		}
+		return a.To - b.To
 	})
 }
 
@@ -127,7 +137,7 @@ func (m *machine) react(in input) (r reaction) {
 func (m *machine) audit(in input) reaction {
 	maps := m.encoder.Maps
 	m.asksUp = false
-	first := codec.Run(m.copies, probing(&m.handlerInputs, probedHandlerInputs), func() []outcome {
+	first := codec.Run(m.copies, m.probingOf(in), func() []outcome {
 		return guard.InEveryOrder(&in.handler.Site, func() []outcome { return m.run(in, 0) }, guard.Outcome[[]outcome]{
 			Same: m.sameOutcomes, Show: func(o []outcome) []string { return m.showOutcomes(in, o) }, Input: func() string { return m.showInput(in) },
 		})
@@ -152,7 +162,7 @@ func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
 			m.chooser.Forbid(true)
 			enabled := when(c)
 			m.chooser.Forbid(false)
-			if len(c.sent)+len(c.logged) > 0 || !m.encoder.Equal(t, codec.Address(c.State), in.local) {
+			if len(c.sent)+len(c.logged) > 0 || !m.encoder.Equal(t, codec.Address(c.State), m.visible(in.process, in.local)) {
 				in.handler.Failf("has a guard that changes the state or sends; only its step may do that")
 			}
 			if !enabled {
@@ -161,6 +171,10 @@ func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
 		}
 		for i := 0; i < len(m.Restarts) && in.handler == &m.Processes[in.process].Recover; i++ {
 			m.Restarts[i](c)
+		}
+		if m.Processes[in.process].Objects != nil {
+			outcomes = m.runObject(outcomes, in)
+			continue
 		}
 		if in.handler.Do != nil {
 			in.handler.Do(c)

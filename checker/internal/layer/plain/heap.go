@@ -64,7 +64,7 @@ type editor interface {
 
 func editorFor(t *codec.Type) editor {
 	switch {
-	case t.Kind == reflect.Slice && t.Elem.Flat && t.Elem.Size > 0:
+	case t.Kind == reflect.Slice && t.Elem.Flat && t.Elem.Size > 0 && !t.Optional:
 		return &sliceEditor{t: t}
 	case t.Kind == reflect.Map && t.Key.Flat && t.Elem.Flat:
 		if group, ok := t.Group(); ok {

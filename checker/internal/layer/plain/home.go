@@ -32,7 +32,7 @@ func hasHome(t *codec.Type, p codec.Pointer, nesting int) bool {
 		return !slices.ContainsFunc(t.Fields, func(f codec.Field) bool { return !hasHome(f.Type, codec.Add(p, f.Offset), nesting) })
 	case t.Kind == reflect.Array:
 		return all(p, t.Len, nesting)
-	case t.Kind == reflect.Slice:
+	case t.Kind == reflect.Slice && !t.Optional:
 		s := codec.At[codec.Slice](p, 0)
 		return nesting > 0 && s.Len > 0 && t.Elem.Size > 0 && all(s.Data, s.Len, nesting-1)
 	}

@@ -152,9 +152,12 @@ func (m *mirror) loadHeap(h *heapLeaf) {
 
 // point gives a leaf the words of its home or its instance.
 func (m *mirror) point(h *heapLeaf) {
-	if h.live == nil {
+	switch {
+	case h.live == nil:
 		*codec.At[codec.Slice](h.at, 0) = h.home.Slice
-	} else {
+	case h.t.Kind == codec.Marshalled: // it may point into itself, so it cannot be moved
+		(&codec.Reader{Rest: h.saved}).Decode(h.t, h.at)
+	default:
 		copy(codec.BytesAt(h.at, int(h.t.Size)), codec.BytesAt(h.live.cell, int(h.t.Size)))
 	}
 	m.save(h.word, h.t)
