@@ -44,9 +44,8 @@ const maxDepth = 100_000
 
 var restSeed = maphash.MakeSeed()
 
-// Identify returns the identity of the object at p, and a hash of some of the rest: the fields that are
-// left out, short of their pointers, and whether empty maps and slices are nil. It panics with a *codec.Error if a part cannot be read.
-func (r *Reader) Identify(s *Shape, p codec.Pointer) (id Identity, rest uint64) {
+// Identify returns the identity of the object at p. It panics with a *codec.Error if a part cannot be read.
+func (r *Reader) Identify(s *Shape, p codec.Pointer) Identity {
 	r.shape, r.buf, r.rest, r.methods, r.inLeftOut, r.field = s, r.buf[:0], r.rest[:0], r.methods[:0], false, s.root.goType.Name()
 	r.depth = 0
 	if r.numbers == nil {
@@ -56,8 +55,14 @@ func (r *Reader) Identify(s *Shape, p codec.Pointer) (id Identity, rest uint64) 
 	r.numbers[target{p, s.root}] = 0
 	r.value(s.root, p)
 	r.receivers()
-	return sha256.Sum256(r.buf), maphash.Bytes(restSeed, r.rest)
+	return sha256.Sum256(r.buf)
 }
+
+// Rest hashes some of what the last identity lacks: the fields that are left out, short of their pointers, and whether empty maps and slices are nil.
+func (r *Reader) Rest() uint64 { return maphash.Bytes(restSeed, r.rest) }
+
+// Size is roughly how much memory the last object takes.
+func (r *Reader) Size() int { return len(r.buf) + len(r.rest) + 32*len(r.numbers) }
 
 func (r *Reader) number(n int) { r.buf = binary.AppendUvarint(r.buf, uint64(n)) }
 

@@ -23,6 +23,23 @@ type event struct {
 type history struct {
 	earlier *history
 	last    event
+	length  int
+}
+
+func (h *history) then(e event) *history { return &history{h, e, h.len() + 1} }
+
+func (h *history) len() int {
+	if h == nil {
+		return 0
+	}
+	return h.length
+}
+
+func (h *history) equal(other *history) bool {
+	for h != other && h.len() == other.len() && h.last == other.last {
+		h, other = h.earlier, other.earlier
+	}
+	return h == other
 }
 
 func (h *history) events() (events []event) {
@@ -47,52 +64,86 @@ func (k classKey) text() string {
 	return string(binary.AppendUvarint(nil, uint64(k.process))) + k.identity
 }
 
-// class is what is known of those objects. Its first history stands for all of them.
+// class is what is known of those objects.
 type class struct {
 	classKey
 	local string
-	first *history
+	first *history // the one from which they are rebuilt
 
 	// The rest is under the lock.
-	variants []variant // the first, and some others that must behave as it does
+	variants []variant // some that must all behave alike
 	events   []event   // those that it has been fed
 	replies  map[event]*reply
 }
 
-type variant struct {
-	*history
-	rest uint64 // see stateOf
-}
-
-// trial is an event that a variant is yet to be fed.
-type trial struct {
-	of *class
-	*history
-	event
-}
-
-// classes has the classes of all objects, for all goroutines. Which history is the first depends on timing, and decides nothing.
+// classes has the classes of all objects, for all goroutines. Which histories they have depends on timing, and decides nothing.
 type classes struct {
-	sync.Mutex
-	known  map[classKey]*class
-	trials []trial
-	tried  int
-	unmet  map[classKey]bool
+	allUp string // the down part in an event that does not depend on it
 	// fault is the first sign that an identity does not fix an object's behaviour. Nothing can be trusted after it.
 	fault atomic.Pointer[guard.Fault]
+
+	sync.Mutex
+	known map[classKey]*class
+	unmet map[classKey]bool
+
+	trials  []trial
+	planned int // all trials so far
+
+	// spares has objects that have just been fed, each of which saves rebuilding one.
+	spares     map[*class][]live
+	spareBytes int
 }
 
-// A class takes up to so many variants: more while few trials have been made, and more if they differ in what is left out.
-const (
-	earlyTrials                   = 2_000
-	earlyVariants, earlyDifferent = 4, 16
-	lateVariants, lateDifferent   = 2, 3
-)
+func (cs *classes) prepare(processes int) {
+	cs.allUp, cs.known, cs.unmet, cs.spares = string(make([]byte, processes)), map[classKey]*class{}, map[classKey]bool{}, map[*class][]live{}
+}
 
-func (cs *classes) add(key classKey, local string, first variant) *class {
-	c := &class{classKey: key, local: local, first: first.history, variants: []variant{first}, replies: map[event]*reply{}}
-	cs.known[key] = c
-	return c
+func (cs *classes) add(key classKey, local string, first *history) *class {
+	cs.known[key] = &class{classKey: key, local: local, first: first, replies: map[event]*reply{}}
+	return cs.known[key]
+}
+
+// plainReply returns a class's reply to an event, if that is known and plain.
+func (cs *classes) plainReply(of *class, e event) *reply {
+	cs.Lock()
+	defer cs.Unlock()
+	if known := of.replies[e]; known != nil && known.plain {
+		return known
+	}
+	return nil
+}
+
+// live is an object.
+type live struct {
+	object any
+	variant
+	size int
+}
+
+// The spares are at most so many of a class, and so large in all. In a search a spare's history is at most so much longer than need be.
+const classSpares, allSpareBytes, spareDetour = 8, 4 << 20, 3
+
+func (cs *classes) keepSpare(of *class, spare live) {
+	if len(cs.spares[of]) >= classSpares {
+		return
+	}
+	if cs.spareBytes > allSpareBytes {
+		clear(cs.spares)
+		cs.spareBytes = 0
+	}
+	cs.spares[of], cs.spareBytes = append(cs.spares[of], spare), cs.spareBytes+spare.size
+}
+
+func (cs *classes) takeSpare(of *class) (spare live, ok bool) {
+	cs.Lock()
+	defer cs.Unlock()
+	spares := cs.spares[of]
+	if len(spares) == 0 {
+		return spare, false
+	}
+	spare = spares[0]
+	cs.spares[of], cs.spareBytes = slices.Delete(spares, 0, 1), cs.spareBytes-spare.size
+	return spare, true
 }
 
 // classOf returns the class of a local state. One that no handler here has made is initial, or from a checkpoint.
@@ -109,7 +160,7 @@ func (m *machine) classOf(process int, local string) *class {
 		cs.unmet[key] = true
 		fatal.Panic(codec.Unmet(key.String()))
 	}
-	return cs.add(key, local, variant{history: first})
+	return cs.add(key, local, first)
 }
 
 func (k classKey) String() string {
@@ -142,101 +193,21 @@ func (m *machine) restore(key classKey) *history {
 	if e.from >= 0 {
 		m.Message.New(e.message)
 	}
-	return &history{m.restore(classKey{key.process, kept[:sha256.Size]}), e}
+	return m.restore(classKey{key.process, kept[:sha256.Size]}).then(e)
 }
 
-// learn takes in what the object with one history of a class did on an event.
-func (m *machine) learn(from *class, h *history, e event, made reply) {
-	if conflict := m.note(from, h, e, &made); conflict != nil {
-		m.condemn(from.process, conflict())
+// arrive returns the class that an event leads to, which may be new. The caller holds the lock.
+func (m *machine) arrive(from *class, e event, local string) *class {
+	cs, key := &m.classes, keyOf(from.process, local)
+	if known := cs.known[key]; known != nil {
+		return known
 	}
-}
-
-// note is learn under the lock. It returns what describes a conflict, which runs the model's code, or nil.
-func (m *machine) note(from *class, h *history, e event, made *reply) (conflict func() string) {
-	cs := &m.classes
-	cs.Lock()
-	defer cs.Unlock()
-	known := from.replies[e]
-	switch {
-	case known == nil:
-		from.replies[e], from.events = made, append(from.events, e)
-		for _, v := range from.variants[1:] {
-			cs.trials = append(cs.trials, trial{from, v.history, e})
-		}
-	case !known.equal(made):
-		return func() string { return m.unalike(from, h, e, known, made) }
-	case h == from.first:
-		return nil
+	if initial := m.Processes[key.process].Initial; key == keyOf(key.process, initial) {
+		return cs.add(key, initial, nil)
 	}
-	if made.local == "" {
-		return nil
+	m.keep(key, from.identity, e)
+	if cs.unmet[key] {
+		codec.Meet(key.String())
 	}
-	key, arrived := keyOf(from.process, made.local), variant{&history{h, e}, made.rest}
-	to := cs.known[key]
-	switch {
-	case to == nil && key != keyOf(key.process, m.Processes[key.process].Initial):
-		cs.add(key, made.local, arrived)
-		m.keep(key, from.identity, e)
-		if cs.unmet[key] {
-			codec.Meet(key.String())
-		}
-		return nil
-	case to == nil:
-		to = cs.add(key, m.Processes[key.process].Initial, variant{})
-	}
-	if to.local != made.local {
-		return func() string { return m.unalikeViews(to, arrived.history, made.local) }
-	}
-	cs.offer(to, arrived)
-	return nil
-}
-
-// offer makes a history a variant of its class, if that has room.
-func (cs *classes) offer(to *class, v variant) {
-	room, forDifferent := earlyVariants, earlyDifferent
-	if cs.tried+len(cs.trials) > earlyTrials {
-		room, forDifferent = lateVariants, lateDifferent
-	}
-	if !slices.ContainsFunc(to.variants, func(old variant) bool { return old.rest == v.rest }) {
-		room = max(room, forDifferent)
-	}
-	if len(to.variants) >= room {
-		return
-	}
-	to.variants = append(to.variants, v)
-	for _, e := range to.events {
-		cs.trials = append(cs.trials, trial{to, v.history, e})
-	}
-}
-
-func (cs *classes) nextTrial() (t trial, ok bool) {
-	cs.Lock()
-	defer cs.Unlock()
-	if len(cs.trials) == 0 {
-		return t, false
-	}
-	t, cs.trials = cs.trials[0], cs.trials[1:]
-	cs.tried++
-	return t, true
-}
-
-// compareVariants feeds variants the events that the first of their class has had. What they become are variants in turn.
-func (m *machine) compareVariants() {
-	if m.cursor.Care != guard.Searching {
-		return
-	}
-	copies, asksUp := m.encoder.Copies, m.asksUp
-	defer func() { m.encoder.Copies, m.asksUp = copies, asksUp }()
-	m.encoder.Copies = nil
-	for t, ok := m.classes.nextTrial(); ok; t, ok = m.classes.nextTrial() {
-		var made reply
-		fault := m.cursor.Catch(func() {
-			made = m.feed(m.Processes[t.of.process].handler(t.handler), m.rebuild(t.of, t.history), m.contextFor(t.of.process, t.event))
-		})
-		if fault != nil {
-			made.panicked = fault.Message
-		}
-		m.learn(t.of, t.history, t.event, made)
-	}
+	return cs.add(key, local, from.first.then(e))
 }

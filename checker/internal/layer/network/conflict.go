@@ -2,6 +2,7 @@ package network
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"mcheck/checker/internal/codec"
@@ -44,35 +45,50 @@ func (m *machine) unsteady(process int, h *history, more []string) string {
 	return text + lines(append([]string{"history: " + m.showHistory(process, h)}, more...))
 }
 
-// unalike describes two replies to one event by objects of one class, of which the first was known.
-func (m *machine) unalike(of *class, h *history, e event, known, made *reply) string {
-	p, first, second := of.process, &history{of.first, e}, &history{h, e}
+// notRebuilt describes a history that does not give an object of its class.
+func (m *machine) notRebuilt(of *class, h *history) string {
+	m.classes.Lock()
+	variants := slices.Clone(of.variants)
+	m.classes.Unlock()
+	// A class's first history is that of the class before it, and one more event. It may be that another object had the event.
+	if p := of.process; h != nil && len(variants) > 0 && !h.equal(variants[0].history) && m.difference(p, h, h, false) == "" {
+		if other := variants[0].history; other != nil && other.last == h.last {
+			return m.twoWays(p, other.earlier, h.earlier, h.last)
+		}
+	}
+	return m.unsteady(of.process, h, nil)
+}
+
+// unalike describes two replies to one event by objects of one class.
+func (m *machine) unalike(of *class, e event, known, made *reply) string {
+	p := of.process
 	replies := []string{"one: " + m.showReply(p, known), "another: " + m.showReply(p, made)}
-	if h == of.first {
-		return m.unsteady(p, first, replies)
+	if known.by.equal(made.by) || m.difference(p, known.by.then(e), known.by.then(e), false) != "" {
+		return m.unsteady(p, known.by.then(e), replies)
 	}
-	shown := []string{
-		"one history: " + m.showHistory(p, of.first), "another: " + m.showHistory(p, h), "then both get: " + m.showEvent(p, e),
-		"the first: " + m.showReply(p, known), "the second: " + m.showReply(p, made),
-	}
-	if difference := m.difference(p, first, second, false); difference != "" {
+	return m.twoWays(p, known.by, made.by, e, "the first: "+m.showReply(p, known), "the second: "+m.showReply(p, made))
+}
+
+func (m *machine) twoWays(process int, a, b *history, e event, replies ...string) string {
+	shown := append([]string{"one history: " + m.showHistory(process, a), "another: " + m.showHistory(process, b), "then both get: " + m.showEvent(process, e)}, replies...)
+	if difference := m.difference(process, a.then(e), b.then(e), false); difference != "" {
 		shown = append(shown, "afterwards: "+difference)
 	}
-	return "behaves in two ways with the same contents" + m.suspect(of, h) + lines(shown)
+	return "behaves in two ways with the same contents" + m.suspect(process, a, b) + lines(shown)
 }
 
 // unalikeViews describes a history that gives a class another view than its first does.
 func (m *machine) unalikeViews(of *class, h *history, local string) string {
 	p := of.process
-	return "has two views with the same contents" + m.suspect(of, h) + lines([]string{
+	return "has two views with the same contents" + m.suspect(p, of.first, h) + lines([]string{
 		"one history: " + m.showHistory(p, of.first), "its view: " + m.showReply(p, &reply{local: of.local}),
 		"another: " + m.showHistory(p, h), "its view: " + m.showReply(p, &reply{local: local}),
 	})
 }
 
-func (m *machine) suspect(of *class, h *history) string {
+func (m *machine) suspect(process int, a, b *history) string {
 	text := ", so it depends on chance or on something that its identity leaves out"
-	if difference := m.difference(of.process, of.first, h, true); difference != "" {
+	if difference := m.difference(process, a, b, true); difference != "" {
 		text += "; of that, " + difference
 	}
 	return text

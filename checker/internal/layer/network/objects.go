@@ -75,7 +75,7 @@ func (d *Definition) fillObjects() {
 		y.Problem, y.File, y.Line = "the IDs inside a real object cannot be renamed", objects.File, objects.Line
 	}
 	d.prog.Assumes = append(d.prog.Assumes, "objects with equal contents behave alike")
-	d.classes.known, d.classes.unmet = map[classKey]*class{}, map[classKey]bool{}
+	d.classes.prepare(len(d.Processes))
 	d.prog.Fault = d.classes.fault.Load
 }
 
@@ -88,37 +88,53 @@ func (m *machine) probingOf(in input) codec.Probing {
 	return probing(&m.handlerInputs, probedHandlerInputs)
 }
 
-// stateOf returns an object's local state, and a hash of what that leaves out.
+// stateOf returns an object's local state, and a hash of what that leaves out. The view comes first, so that a change that it makes shows.
 func (m *machine) stateOf(process int, object any) (local string, rest uint64) {
 	p := &m.Processes[process]
-	id, rest := m.contents.Identify(p.Objects.Shape, codec.Address(object))
-	return string(append(m.encoder.Encode(p.Type, codec.Address(p.Objects.View(object))), id[:]...)), rest
+	view := m.encoder.Encode(p.Type, codec.Address(p.Objects.View(object)))
+	id := m.contents.Identify(p.Objects.Shape, codec.Address(object))
+	return string(view) + string(id[:]), m.contents.Rest()
 }
 
 // runObject runs a handler on an object, with the choices of the chooser's run, and appends the outcome unless it is rejected.
-func (m *machine) runObject(outcomes []outcome, in input) []outcome {
-	c := &m.context
-	made := reply{local: in.local}
+func (m *machine) runObject(outcomes []outcome, in input, again bool) []outcome {
+	made := &reply{local: in.local, logged: m.context.logged}
 	if in.handler.Do != nil {
-		made = m.step(in, c)
+		made = m.step(in, again)
 	}
 	if m.chooser.Rejected() {
 		return outcomes
 	}
 	step := m.chooser.Step()
-	return append(outcomes, outcome{made.local, made.sent, c.logged, step.Choices, step.Failed, step.Note, step.Reports})
+	return append(outcomes, outcome{made.local, made.sent, made.logged, step.Choices, step.Failed, step.Note, step.Reports})
 }
 
-func (m *machine) step(in input, c *Context) reply {
-	if fault := m.classes.fault.Load(); fault != nil && m.cursor.Care == guard.Searching {
+// step returns an object's reply to an input. again says that it is being audited, so a reply that is known will not do.
+func (m *machine) step(in input, again bool) *reply {
+	searching := m.cursor.Care == guard.Searching
+	if fault := m.classes.fault.Load(); fault != nil && searching {
 		fatal.Panic(fault)
 	}
 	from := m.classOf(in.process, in.local)
-	made := m.feed(in.handler, m.rebuild(from, from.first), c)
-	// A run under another order of loops, or on a varied message, is one that the caller compares, and that no history could repeat.
-	if !orders.Governed() && !m.copies.Varied() {
-		e := event{m.handlerNumber(in), in.from, in.message, in.down, made.choices}
-		m.learn(from, from.first, e, made)
+	if orders.Governed() || m.copies.Varied() { // the caller compares such a run, and no history could repeat it
+		return m.feed(in.handler, m.rebuild(from, from.first), &m.context)
+	}
+	e := event{handler: m.handlerNumber(in), from: in.from, message: in.message, down: m.classes.allUp}
+	if known := m.classes.plainReply(from, e); known != nil && !again && !m.tracing && !orders.Enabled() {
+		return known
+	}
+	fed, ok := m.classes.takeSpare(from)
+	if !ok {
+		fed = live{object: m.rebuild(from, from.first)}
+		fed.variant = variant{from.first, m.contents.Rest()}
+	}
+	made := m.feed(in.handler, fed.object, &m.context)
+	e.choices = made.choices
+	if made.asksUp {
+		e.down = in.down
+	}
+	m.learn(from, fed.variant, e, made, m.context.State)
+	if searching {
 		m.compareVariants()
 	}
 	return made
@@ -132,26 +148,34 @@ type reply struct {
 	failed   []int
 	choices  string
 	panicked string
-	rest     uint64 // see stateOf
+
+	by     *history // that of the object
+	rest   uint64   // see stateOf
+	asksUp bool
+	// plain says that it has made no choice, and told the machine nothing else, so it can be given again without the object.
+	plain bool
 }
 
 func (r *reply) equal(other *reply) bool {
-	return r.local == other.local && r.choices == other.choices && r.panicked == other.panicked &&
+	return r.local == other.local && r.choices == other.choices && r.panicked == other.panicked && r.asksUp == other.asksUp &&
 		slices.Equal(r.sent, other.sent) && slices.Equal(r.logged, other.logged) && slices.Equal(r.failed, other.failed)
 }
 
 // feed runs a handler on an object.
-func (m *machine) feed(h *Handler, object any, c *Context) reply {
-	c.State = object
+func (m *machine) feed(h *Handler, object any, c *Context) *reply {
+	asked, errors := m.asksUp, m.encoder.Errors
+	c.State, m.asksUp = object, false
 	h.Do(c)
 	fatal.Resume()
-	made := reply{choices: c.Chooser.Choices()}
+	made := &reply{choices: c.Chooser.Choices(), asksUp: m.asksUp}
+	m.asksUp = m.asksUp || asked
 	if c.Chooser.Rejected() {
 		return made
 	}
 	// Real code often sends as it ranges over a map, in an order that no channel can tell from another.
 	made.sent, made.logged, made.failed = m.inChannels(c.sent), c.logged, c.Chooser.Failed()
 	made.local, made.rest = m.stateOf(c.ID, c.State)
+	made.plain = made.choices == "" && made.failed == nil && !made.asksUp && m.encoder.Errors == errors
 	return made
 }
 
@@ -176,9 +200,6 @@ func (m *machine) replay(process int, h *history) any {
 	sorted.Begin()
 	defer sorted.End()
 	object := p.Objects.New(process)
-	if h == nil {
-		return object
-	}
 	asksUp := m.asksUp
 	for _, e := range h.events() {
 		c := m.contextFor(process, e)
@@ -193,9 +214,9 @@ func (m *machine) replay(process int, h *history) any {
 // rebuild returns a new object of a class.
 func (m *machine) rebuild(of *class, h *history) any {
 	object := m.replay(of.process, h)
-	id, _ := m.contents.Identify(m.Processes[of.process].Objects.Shape, codec.Address(object))
+	id := m.contents.Identify(m.Processes[of.process].Objects.Shape, codec.Address(object))
 	if string(id[:]) != of.identity {
-		m.condemn(of.process, m.unsteady(of.process, h, nil))
+		m.condemn(of.process, m.notRebuilt(of, h))
 	}
 	return object
 }

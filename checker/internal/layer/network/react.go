@@ -142,7 +142,11 @@ func (m *machine) audit(in input) reaction {
 			Same: m.sameOutcomes, Show: func(o []outcome) []string { return m.showOutcomes(in, o) }, Input: func() string { return m.showInput(in) },
 		})
 	}, m.sameOutcomes)
-	runs := layer.Runs(&m.auditor, m.copies, &in.handler.Site, m.encoder.Maps > maps || m.inputMaps)
+	auditor := &m.auditor
+	if m.Processes[in.process].Objects != nil {
+		auditor = &m.lesser // each input is run again on another history in any case
+	}
+	runs := layer.Runs(auditor, m.copies, &in.handler.Site, m.encoder.Maps > maps || m.inputMaps)
 	for shuffle := 1; shuffle < guard.Affordable(runs, len(first)); shuffle++ {
 		if second := m.run(in, shuffle); !m.sameOutcomes(first, second) {
 			in.handler.Differs(m.showInput(in), m.showOutcomes(in, first), m.showOutcomes(in, second))
@@ -173,7 +177,7 @@ func (m *machine) run(in input, shuffle int) (outcomes []outcome) {
 			m.Restarts[i](c)
 		}
 		if m.Processes[in.process].Objects != nil {
-			outcomes = m.runObject(outcomes, in)
+			outcomes = m.runObject(outcomes, in, shuffle > 0)
 			continue
 		}
 		if in.handler.Do != nil {

@@ -1,0 +1,125 @@
+package network
+
+import (
+	"slices"
+
+	"mcheck/checker/internal/guard"
+)
+
+// One object stands for all of its class, which is right only if they behave alike. So a class keeps some variants,
+// objects with other histories, and they are fed its events too. What they become are variants in turn.
+
+// variant is a history, and a hash of what its object has beside its identity.
+type variant struct {
+	*history
+	rest uint64
+}
+
+// trial is an event that a variant is yet to be fed.
+type trial struct {
+	of *class
+	variant
+	event
+}
+
+// For the first so many trials a class takes so many variants, or more if they differ, and each gets every event.
+const earlyTrials, earlyVariants, earlyDifferent = 1_000, 4, 16
+
+func (cs *classes) early() bool { return cs.planned < earlyTrials }
+
+func (cs *classes) plan(t trial) {
+	cs.trials = append(cs.trials, t)
+	cs.planned++
+}
+
+// learn takes in what an object of a class did on an event, and keeps what the object has become.
+func (m *machine) learn(from *class, fed variant, e event, made *reply, object any) {
+	made.by = fed.history
+	if conflict := m.note(from, fed, e, made, object); conflict != nil {
+		m.condemn(from.process, conflict())
+	}
+}
+
+// note is learn under the lock. It returns what describes a conflict, which runs the model's code, or nil.
+func (m *machine) note(from *class, fed variant, e event, made *reply, object any) (conflict func() string) {
+	cs, searching := &m.classes, m.cursor.Care == guard.Searching
+	cs.Lock()
+	defer cs.Unlock()
+	if len(from.variants) == 0 {
+		from.variants = append(from.variants, fed)
+	}
+	switch known := from.replies[e]; {
+	case known != nil && !known.equal(made):
+		return func() string { return m.unalike(from, e, known, made) }
+	case known == nil:
+		from.replies[e], from.events = made, append(from.events, e)
+		cs.repeat(from, fed, e)
+	}
+	if made.local == "" {
+		return nil
+	}
+	to, arrived := m.arrive(from, e, made.local), variant{fed.then(e), made.rest}
+	if to.local != made.local {
+		return func() string { return m.unalikeViews(to, arrived.history, made.local) }
+	}
+	cs.offer(to, arrived)
+	if arrived.len() <= to.first.len()+spareDetour || !searching {
+		cs.keepSpare(to, live{object, arrived, m.contents.Size()})
+	}
+	return nil
+}
+
+// repeat plans the trials of an event that is new to a class. Later there is only one, by a variant that differs if there is any.
+func (cs *classes) repeat(of *class, fed variant, e event) {
+	if !cs.early() {
+		i := slices.IndexFunc(of.variants, func(v variant) bool { return v.rest != fed.rest })
+		cs.plan(trial{of, of.variants[max(i, 0)], e})
+		return
+	}
+	for _, v := range of.variants {
+		cs.plan(trial{of, v, e})
+	}
+}
+
+// offer makes a history a variant of its class, if that has room. Later it has room only for the first that differs.
+func (cs *classes) offer(to *class, v variant) {
+	differs := !slices.ContainsFunc(to.variants, func(old variant) bool { return old.rest == v.rest })
+	wanted := differs && !slices.ContainsFunc(to.variants, func(old variant) bool { return old.rest != to.variants[0].rest })
+	if cs.early() {
+		isNew := !slices.ContainsFunc(to.variants, func(old variant) bool { return old.equal(v.history) })
+		wanted = isNew && (len(to.variants) < earlyVariants || differs && len(to.variants) < earlyDifferent)
+	}
+	if !wanted {
+		return
+	}
+	to.variants = append(to.variants, v)
+	for _, e := range to.events {
+		cs.plan(trial{to, v, e})
+	}
+}
+
+func (cs *classes) nextTrial() (t trial, ok bool) {
+	cs.Lock()
+	defer cs.Unlock()
+	if len(cs.trials) == 0 {
+		return t, false
+	}
+	t, cs.trials = cs.trials[0], cs.trials[1:]
+	return t, true
+}
+
+// compareVariants makes the trials that have been planned.
+func (m *machine) compareVariants() {
+	copies, asksUp := m.encoder.Copies, m.asksUp
+	defer func() { m.encoder.Copies, m.asksUp = copies, asksUp }()
+	m.encoder.Copies = nil // these runs are no part of the one that it follows
+	for t, ok := m.classes.nextTrial(); ok; t, ok = m.classes.nextTrial() {
+		var made *reply
+		c := m.contextFor(t.of.process, t.event)
+		fault := m.cursor.Catch(func() { made = m.feed(m.Processes[c.ID].handler(t.handler), m.rebuild(t.of, t.history), c) })
+		if fault != nil {
+			made = &reply{panicked: fault.Message}
+		}
+		m.learn(t.of, t.variant, t.event, made, c.State)
+	}
+}
