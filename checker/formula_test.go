@@ -2,6 +2,7 @@ package checker_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"mcheck/checker"
@@ -65,6 +66,18 @@ func TestAComparisonWithAProcessAgreesWithItsPredicate(t *testing.T) {
 	}
 }
 
+func TestAStringIsSpeltRightIfSomeStateHasIt(t *testing.T) {
+	for _, o := range []checker.Options{{}, {Search: checker.DepthFirst}, {MaxStates: 10_000}, keptIn(t.TempDir(), checker.Options{})} {
+		o.LTL = "G (p0.Phase != critcal)"
+		wantText(t, errOf(attempt(exclusion.RicartAgrawala.Build, o, "n=2", "requesters=2")), `unknown value "critcal"; did you mean "critical"?`)
+	}
+	for formula, doubted := range map[string]bool{"G (p1.Phase != critical)": false, `G (p1.Phase != "critical")`: false, `G (p0.Phase != "lost")`: true} {
+		j := check(t, exclusion.RicartAgrawala.Build, checker.Options{LTL: formula}, "n=2", "requesters=1").Property("ltl")
+		want(t, j.Verdict, checker.Holds)
+		want(t, slices.Contains(j.Assumes, `that "lost", which was not seen, is spelt right`), doubted)
+	}
+}
+
 type colour uint8
 
 func (c colour) String() string { return [...]string{"red", "green"}[c] }
@@ -102,10 +115,10 @@ func assortment(*checker.Settings) checker.Checkable {
 func TestComparisons(t *testing.T) {
 	want(t, check(t, assortment, checker.Options{}).Verdict(), checker.Holds)
 	for _, comparison := range []string{
-		"N == -2", "N < 1", "N <= -2", "!N > -2", "N != 2", "Ratio == 0.10", "Ratio >= N", "On == TRUE", `Name == "a b"`, "Name != a",
+		"N == -2", "N < 1", "N <= -2", "!N > -2", "N != 2", "Ratio == 0.10", "Ratio >= N", "On == TRUE", `Name == "a b"`, `Name != "a"`,
 		"Owner == t1", "Owner == 1", "Owner != nobody", "Seen == {t1, t0}", "Seen != {t0}", "Seen != {}", "len(Seen) == 2", "len(Marks) == 2",
 		"Marks[t1] == 8", "Marks[0] < Marks[1]", "Cells[0].Colour == green", "Cells[0].Next.Colour == red", "Cells[0].Next.Next == none",
-		"Cells[1].Colour != red", "!Cells[1].Colour == red", "!Marks[2] >= 0", "ByName[x].Colour == Cells[0].Colour", "ByName[y].Colour != red", "Clock != 0",
+		"Cells[1].Colour != red", "!Cells[1].Colour == red", "!Marks[2] >= 0", "ByName[x].Colour == Cells[0].Colour", `ByName["y"].Colour != red`, "Clock != 0",
 	} {
 		for formula, verdict := range map[string]checker.Verdict{comparison: checker.Holds, fmt.Sprintf("!(%s)", comparison): checker.Violated} {
 			if got := check(t, assortment, checker.Options{LTL: formula}).Verdict(); got != verdict {
@@ -117,23 +130,26 @@ func TestComparisons(t *testing.T) {
 
 func TestMisspeltAtoms(t *testing.T) {
 	for formula, says := range map[string]string{
-		"F taken(rset)":           `unknown action "rset"; did you mean "rest"?`,
-		"F enabled(t1 rest)":      `did you mean "t0 rest"?`,
-		"Ownr == t0":              `unknown field "Ownr"; did you mean "Owner"?`,
-		"Cells[0].Color == red":   `did you mean "Colour"?`,
-		"Cells[0].Colour != gren": `unknown value "gren"; did you mean "green"?`,
-		"Name != Cells[0].Color":  `did you mean "Colour"?`,
-		"Name != Cells[0].Colour": "cannot be compared",
-		"Cells[0].Colour < green": "only with == and !=",
-		"Owner != t2":             `unknown value "t2"`,
-		"Seen != {t0, t2}":        `unknown value "t2"`,
-		"Marks[t2] != 0":          `unknown ID "t2"`,
-		"N != many":               "neither a number",
-		"On != 1":                 `unknown value "1"`,
-		"N.Size == 1":             "has no part Size",
-		"Cells == 1":              "cannot spell",
-		"len(N) == 1":             "needs a list",
-		"G Clock < 3":             "renames its logical times",
+		"F taken(rset)":             `unknown action "rset"; did you mean "rest"?`,
+		"F enabled(t1 rest)":        `did you mean "t0 rest"?`,
+		"Ownr == t0":                `unknown field "Ownr"; did you mean "Owner"?`,
+		"Cells[0].Color == red":     `did you mean "Colour"?`,
+		"Cells[0].Colour != gren":   `unknown value "gren"; did you mean "green"?`,
+		"Name != Cells[0].Color":    `did you mean "Colour"?`,
+		"Name != Cells[0].Colour":   "cannot be compared",
+		"Cells[0].Colour < green":   "only with == and !=",
+		"Owner != t2":               `unknown value "t2"`,
+		"Seen != {t0, t2}":          `unknown value "t2"`,
+		"Marks[t2] != 0":            `unknown ID "t2"`,
+		"N != many":                 "neither a number",
+		"On != 1":                   `unknown value "1"`,
+		"N.Size == 1":               "has no part Size",
+		"G Name != ab":              `unknown value "ab"; did you mean "a b"?`,
+		"F Name == Nme":             "put it in quotes",
+		"G ByName[y].Colour != red": `unknown value "y"`,
+		"Cells == 1":                "cannot spell",
+		"len(N) == 1":               "needs a list",
+		"G Clock < 3":               "renames its logical times",
 	} {
 		_, err := attempt(assortment, checker.Options{LTL: formula})
 		wantText(t, err, says)

@@ -8,6 +8,9 @@ import (
 	"testing"
 
 	"mcheck/checker"
+	"mcheck/traces/saved"
+	told "mcheck/traces/story"
+	"mcheck/traces/text"
 )
 
 // A clock with minutes implements one that has only hours, unless it forgets to wrap round.
@@ -38,7 +41,7 @@ func ExampleRefines() {
 	// Output:
 	// holds
 	// violated
-	// Step 2 takes the specification from 23 to 24, which none of its steps does. From there it can take only strike, with other results. It started in 23.
+	// Step 2 takes the specification from 23 to 24, which none of its steps does. From there it can take only strike, with other results.
 }
 
 // refining is an endless counter, of which a specification sees half.
@@ -53,11 +56,25 @@ func half(n *int) int { return *n / 2 }
 
 func TestARefinementShowsTheAbstractRun(t *testing.T) {
 	trace := check(t, refining(drawn("one 0>1", "two 1>2", "back 2>0"), half), checker.Options{}).Trace()
-	var notes []string
-	for _, step := range trace.Steps {
-		notes = append(notes, strings.TrimPrefix(step.Note, "the specification "))
+	var stored, written strings.Builder
+	want(t, saved.Write(&stored, trace), nil)
+	trace, err := saved.Read(strings.NewReader(stored.String()))
+	want(t, err, nil)
+	want(t, text.Write(&written, trace, text.Options{}), nil)
+	const columns = `
+        The model │ The specification
+ start            │ starts in 0
+     1  add       │ stutters
+     2  add       │ one → 1
+     3  add       │ stutters
+     4  add       │ two → 2
+     5  add       │ stutters
+     6  add       │ has no step to 3
+`
+	if !strings.Contains(written.String(), columns) {
+		t.Errorf("want%sin\n%s", columns, &written)
 	}
-	want(t, strings.Join(notes, "|"), "|takes one, 0 → 1||takes two, 1 → 2||has no step for 2 → 3")
+	want(t, told.Of(trace).Note(4), "the specification takes two to 2") // as the pictures have it
 }
 
 func TestARefinementJudgesTheInitialState(t *testing.T) {

@@ -63,7 +63,7 @@ func TestAnUnrelatedActionChangesNoVerdict(t *testing.T) {
 func TestConstantFormulas(t *testing.T) {
 	want(t, story(judge(t, drawn(), "F true")), "holds")
 	want(t, story(judge(t, drawn(), "false ~> s1")), "holds")
-	want(t, story(judge(t, drawn(), "F false")), "violated by 0")
+	want(t, story(judge(t, drawn(), "F false")), "violated by (0)")
 }
 
 // limited yields a system with each kind of limit that keeps a search from state 2.
@@ -81,7 +81,7 @@ func limited(actions ...string) func(func(*checker.System[int], checker.Options)
 
 func TestALimitLeavesLivenessUnknown(t *testing.T) {
 	for sys, o := range limited("a 0>1", "b 1>2", "c 2>3") {
-		for _, o.LTL = range []string{"F s3", "G F s0"} {
+		for _, o.LTL = range []string{"F s3", "F false", "G F s0"} {
 			want(t, check(t, just(sys), o).Verdict(), checker.Unknown)
 		}
 	}

@@ -35,6 +35,8 @@ type Trace struct {
 	Messages []Message
 	// Operations lists what the clients of a history call, in the order of their calls.
 	Operations []Operation
+	// Abstract is, for a refinement, the specification's run: its start, then each step that does not stutter.
+	Abstract []AbstractStep
 
 	// Decided is set if the run goes on after it has broken a safety property,
 	// and is the position that breaks it.
@@ -139,6 +141,15 @@ type Operation struct {
 	// Called and Returned are the positions just after those steps. Returned is -1 if it does not return.
 	Called, Returned int
 	// Unexplained marks the operation whose result Reason is about.
+	Unexplained bool
+}
+
+// AbstractStep is what a specification does at one position of a run that should refine it.
+type AbstractStep struct {
+	Position int
+	Action   string // empty at the start, and if it is Unexplained
+	State    string // after the step, as text
+	// Unexplained marks a step, or a start, that the specification does not have.
 	Unexplained bool
 }
 

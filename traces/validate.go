@@ -124,6 +124,13 @@ func (t *Trace) validMarks() error {
 			return fmt.Errorf("an operation cannot last from step %d to step %d", o.Called, o.Returned)
 		}
 	}
+	next := 0
+	for _, a := range t.Abstract {
+		if err := within("abstract run: step", next, len(t.Steps), a.Position); err != nil {
+			return err
+		}
+		next = a.Position + 1
+	}
 	if len(t.Cut) > 0 && len(t.Cut) != len(t.Processes) {
 		return fmt.Errorf("a cut through %d processes, in a run of %d", len(t.Cut), len(t.Processes))
 	}

@@ -2,16 +2,19 @@ package ltl
 
 // BrokenBy reports whether positions 0 to length-1 make f false of every run that
 // begins with them, as a state without p does to G p. It does not see a
-// contradiction that lies wholly in what is still to come, as in G !p && F p.
+// contradiction that lies wholly in what is still to come, as in G !p && F p or F false.
 func (f Formula) BrokenBy(length int, truth func(position int, atom string) bool) bool {
 	// After the prefix, each occurrence of an atom has the value that suits f.
 	return !f.signed(true, map[signedFormula]Formula{}).HoldsOn(length+1, length, func(position int, atom string) bool {
 		if position == length {
 			return atom[0] == '+'
 		}
-		return truth(position, atom[1:])
+		return atom != afterPrefix && truth(position, atom[1:])
 	})
 }
+
+// afterPrefix is an atom that is true only once the prefix is over.
+const afterPrefix = "+"
 
 type signedFormula struct {
 	Formula
@@ -29,6 +32,8 @@ func (f Formula) signed(positive bool, known map[signedFormula]Formula) Formula 
 		g = Atom("+" + f.Name())
 	case op == OpAtom:
 		g = Atom("-" + f.Name())
+	case op == OpEventually && positive:
+		g = Eventually(Or(operands[0].signed(true, known), Atom(afterPrefix)))
 	case op == OpIff:
 		g = And(Implies(operands[0], operands[1]), Implies(operands[1], operands[0])).signed(positive, known)
 	default:

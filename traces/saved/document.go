@@ -32,22 +32,23 @@ type document[V any] struct {
 	Formula  string         `json:"formula,omitempty"`
 	Reason   string         `json:"reason,omitempty"`
 
-	Processes     []string     `json:"processes,omitempty"`
-	Initial       V            `json:"initial"`
-	InitialType   *int         `json:"initial-type,omitempty"`
-	InitialPhases []phase      `json:"initial-phases,omitempty"`
-	Steps         []step[V]    `json:"steps"`
-	Decided       *int         `json:"decided,omitempty"`
-	Loop          *int         `json:"loop,omitempty"`
-	Renaming      string       `json:"renaming,omitempty"`
-	Fairness      []obligation `json:"fairness,omitempty"`
-	Messages      []message[V] `json:"messages,omitempty"`
-	Operations    []operation  `json:"operations,omitempty"`
-	Cut           []int        `json:"cut,omitempty"`
-	Marked        []int        `json:"marked,omitempty"`
-	Visible       []int        `json:"visible,omitempty"`
-	Causes        []int        `json:"causes,omitempty"`
-	Types         []shape      `json:"types,omitempty"`
+	Processes     []string       `json:"processes,omitempty"`
+	Initial       V              `json:"initial"`
+	InitialType   *int           `json:"initial-type,omitempty"`
+	InitialPhases []phase        `json:"initial-phases,omitempty"`
+	Steps         []step[V]      `json:"steps"`
+	Decided       *int           `json:"decided,omitempty"`
+	Loop          *int           `json:"loop,omitempty"`
+	Renaming      string         `json:"renaming,omitempty"`
+	Fairness      []obligation   `json:"fairness,omitempty"`
+	Messages      []message[V]   `json:"messages,omitempty"`
+	Operations    []operation    `json:"operations,omitempty"`
+	Abstract      []abstractStep `json:"abstract,omitempty"`
+	Cut           []int          `json:"cut,omitempty"`
+	Marked        []int          `json:"marked,omitempty"`
+	Visible       []int          `json:"visible,omitempty"`
+	Causes        []int          `json:"causes,omitempty"`
+	Types         []shape        `json:"types,omitempty"`
 }
 
 type setting struct {
@@ -89,6 +90,13 @@ type operation struct {
 	Result      string `json:"result,omitempty"`
 	Called      int    `json:"called"`
 	Returned    int    `json:"returned"`
+	Unexplained bool   `json:"unexplained,omitempty"`
+}
+
+type abstractStep struct {
+	Position    int    `json:"step"`
+	Action      string `json:"action,omitempty"`
+	State       string `json:"state"`
 	Unexplained bool   `json:"unexplained,omitempty"`
 }
 

@@ -102,6 +102,7 @@ func restore(d *document[any]) (*traces.Trace, error) {
 		Settings: convert(d.Settings, func(s setting) traces.Setting { return traces.Setting(s) }),
 		Fairness: convert(d.Fairness, func(o obligation) traces.Obligation { return traces.Obligation(o) }),
 	}
+	t.Abstract = convert(d.Abstract, func(a abstractStep) traces.AbstractStep { return traces.AbstractStep(a) })
 	t.Operations = convert(d.Operations, func(o operation) traces.Operation { return traces.Operation(o) })
 	if t.Initial, err = r.state(d.Initial, d.InitialType, d.InitialPhases); err != nil {
 		return nil, fmt.Errorf("initial state: %w", err)

@@ -52,6 +52,7 @@ func build(t *traces.Trace, typeOf func(traces.Value) *int) *document[traces.Val
 		Fairness: convert(t.Fairness, func(o traces.Obligation) obligation { return obligation(o) }),
 	}
 	d.Operations = convert(t.Operations, func(o traces.Operation) operation { return operation(o) })
+	d.Abstract = convert(t.Abstract, func(a traces.AbstractStep) abstractStep { return abstractStep(a) })
 	d.InitialType = typeOf(d.Initial)
 	for i := range t.Steps {
 		s := &t.Steps[i]

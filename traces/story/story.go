@@ -140,20 +140,24 @@ func (s *Story) grouped(sent []int) iter.Seq2[traces.Value, []int] {
 
 // Sentence says who does what in step k, and what it sends.
 func (s *Story) Sentence(k int) string {
+	if sends := s.Sends(k); sends != "" {
+		return s.event(k) + "; " + sends
+	}
+	return s.event(k)
+}
+
+func (s *Story) event(k int) string {
 	text := s.Did(k)
 	if who, kind := s.Who(k), s.Steps[k-1].Kind; who != "" && (kind == traces.Action || kind == traces.Timeout) {
 		text = who + ": " + text
 	} else if who != "" {
 		text = who + " " + text
 	}
-	if sends := s.Sends(k); sends != "" {
-		text += "; " + sends
-	}
 	return text
 }
 
-// Note returns the model's own words on step k.
-func (s *Story) Note(k int) string { return words.Safe(s.Steps[k-1].Note) }
+// OwnNote returns the model's own words on step k.
+func (s *Story) OwnNote(k int) string { return words.Safe(s.Steps[k-1].Note) }
 
 // Actors lists, sorted, everyone that [Story.Who] names in some step.
 func (s *Story) Actors() []string {

@@ -42,6 +42,7 @@ func Write(w io.Writer, t *traces.Trace, o Options) error {
 	p.state("start", 0)
 	p.steps()
 	p.timeLine()
+	p.abstractRun()
 	p.summary()
 	return p.out.Flush()
 }
@@ -151,7 +152,7 @@ func (p *printer) step(k int) {
 	}
 	p.row(strconv.Itoa(k), who+did)
 	room := lineWidth - p.numberWidth - len(margin) - 5
-	if note := p.Note(k); note != "" {
+	if note := p.OwnNote(k); note != "" {
 		for _, line := range words.Wrap(note, room) {
 			p.row("", margin+"  "+line)
 		}

@@ -16,15 +16,31 @@ import (
 	"mcheck/traces"
 )
 
-// compare returns the condition of a comparison. Where a state lacks a field, only != is true.
-func compare(prog *model.Program, c atoms.Comparison) (func(view any) bool, error) {
+// addComparison gives a property the condition and the words of an atom.
+func addComparison(prog *model.Program, p *model.Property, atom string) error {
+	c, _ := atoms.ComparisonAt(atom)
 	left, err := resolveField(prog, c.Left)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	holds, right, err := compare(prog, left, c)
+	if err != nil {
+		return err
+	}
+	p.Atoms[atom] = prog.AddCondition(model.Condition{Site: p.Site, Name: atom, Holds: holds})
+	p.Words = append(p.Words, left.spell(prog, p.Site, atom)...)
+	if right != nil {
+		p.Words = append(p.Words, right.spell(prog, p.Site, atom)...)
+	}
+	return nil
+}
+
+// compare returns the condition of a comparison, and its right side if that is a field.
+// Where a state lacks a field, only != is true.
+func compare(prog *model.Program, left *field, c atoms.Comparison) (func(view any) bool, *field, error) {
 	t, ordered := target(left.Type), c.Op != "==" && c.Op != "!="
 	if ordered && !isNumber(t) {
-		return nil, fmt.Errorf("%s is no number, so it can be compared only with == and !=", c.Left)
+		return nil, nil, fmt.Errorf("%s is no number, so it can be compared only with == and !=", c.Left)
 	}
 	right, fieldErr := resolveField(prog, c.Right)
 	if fieldErr == nil && (target(right.Type).Go == t.Go || isNumber(t) && isNumber(target(right.Type))) {
@@ -32,26 +48,26 @@ func compare(prog *model.Program, c atoms.Comparison) (func(view any) bool, erro
 			a, hasA := left.in(view)
 			b, hasB := right.in(view)
 			return (hasA && hasB && relates(c.Op, isNumber(t), a, b)) != (c.Op == "!=")
-		}, nil
+		}, right, nil
 	}
 	_, isConstant := number(traces.Value{Text: c.Right})
-	is, err := literal(left.names, left.Type, c.Right)
+	is, err := left.literal(left.Type, c.Right)
 	switch {
 	case fieldErr != nil && !isConstant && !strings.ContainsAny(c.Right[:1], `"{`) && strings.ContainsAny(c.Right, ".[("):
-		return nil, fieldErr
+		return nil, nil, fieldErr
 	case fieldErr == nil && strings.ContainsAny(c.Right, ".[("):
-		return nil, fmt.Errorf("a %v cannot be compared with a %v", t.Go, right.Go)
+		return nil, nil, fmt.Errorf("a %v cannot be compared with a %v", t.Go, right.Go)
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case t.Role == codec.Time && prog.Renaming != "" && c.Right != "0":
-		return nil, errors.New("the model renames its logical times, so a time can be compared only with another, or with 0")
+		return nil, nil, errors.New("the model renames its logical times, so a time can be compared only with another, or with 0")
 	case ordered:
 		is = func(v traces.Value) bool { return relates(c.Op, true, v, traces.Value{Text: c.Right}) }
 	}
 	return func(view any) bool {
 		v, has := left.in(view)
 		return (has && is(v)) != (c.Op == "!=")
-	}, nil
+	}, nil, nil
 }
 
 func isInteger(t *codec.Type) bool { return t.Kind >= reflect.Int && t.Kind <= reflect.Uintptr }
@@ -73,7 +89,7 @@ func relates(op string, numeric bool, a, b traces.Value) bool {
 }
 
 // literal returns a test for a value as traces show it. It is an error if the type has no such value.
-func literal(names codec.Names, t *codec.Type, text string) (func(traces.Value) bool, error) {
+func (f *field) literal(t *codec.Type, text string) (func(traces.Value) bool, error) {
 	if text == "none" && (t.Kind == reflect.Pointer || t.Kind == reflect.Interface) {
 		return func(v traces.Value) bool { return v.Kind == traces.None }, nil
 	}
@@ -81,16 +97,19 @@ func literal(names codec.Names, t *codec.Type, text string) (func(traces.Value) 
 	var known []string
 	switch id, err := strconv.Atoi(word); {
 	case t.Role == codec.ID && err == nil:
-		if id >= 0 && id < len(names) {
-			word = names[id]
+		if id >= 0 && id < len(f.names) {
+			word = f.names[id]
 		} else if id == -1 {
 			word = "nobody"
 		}
 	case t.Role == codec.ID:
-		known = append(slices.Clone(names), "nobody")
+		known = append(slices.Clone(f.names), "nobody")
 	case opaque(t) && isInteger(t):
 		known = constants(t)
 	case opaque(t), t.Kind == reflect.String:
+		if word != "" {
+			f.texts = append(f.texts, text)
+		}
 	case t.Kind == reflect.Bool:
 		word, known = strings.ToLower(word), []string{"false", "true"}
 	case isNumber(t):
@@ -99,7 +118,7 @@ func literal(names codec.Names, t *codec.Type, text string) (func(traces.Value) 
 		}
 		return func(v traces.Value) bool { return relates("==", true, v, traces.Value{Text: text}) }, nil
 	case t.Role == codec.Set || t.Kind == reflect.Map && t.Elem.Size == 0:
-		return setLiteral(names, t, text)
+		return f.setLiteral(t, text)
 	default:
 		return nil, fmt.Errorf("a formula cannot spell a value of type %v; compare its parts or its len, or name a predicate", t.Go)
 	}
@@ -109,7 +128,7 @@ func literal(names codec.Names, t *codec.Type, text string) (func(traces.Value) 
 	return func(v traces.Value) bool { return v.Kind != traces.None && v.Text == word }, nil
 }
 
-func setLiteral(names codec.Names, t *codec.Type, text string) (func(traces.Value) bool, error) {
+func (f *field) setLiteral(t *codec.Type, text string) (func(traces.Value) bool, error) {
 	inner, braced := strings.CutPrefix(text, "{")
 	if !braced {
 		return nil, errors.New("a set is written as in {p0, p1}")
@@ -123,7 +142,7 @@ func setLiteral(names codec.Names, t *codec.Type, text string) (func(traces.Valu
 		if strings.TrimSpace(word) == "" {
 			continue
 		}
-		is, err := literal(names, member, strings.TrimSpace(word))
+		is, err := f.literal(member, strings.TrimSpace(word))
 		if err != nil {
 			return nil, err
 		}

@@ -22,6 +22,7 @@ type field struct {
 	offset uintptr
 	shown  *codec.Type // of the value at the offset
 	within []func(traces.Value) (traces.Value, bool)
+	texts  []string // the keys and values, as written, that no type vouches for
 	*codec.Type
 }
 
@@ -143,7 +144,7 @@ func (f *field) element(t *codec.Type, key string) error {
 }
 
 func (f *field) entry(t *codec.Type, key string) error {
-	is, err := literal(f.names, t.Key, key)
+	is, err := f.literal(t.Key, key)
 	f.Type, f.within = t.Elem, append(f.within, func(v traces.Value) (traces.Value, bool) {
 		for pair := range slices.Chunk(v.Items, 2) {
 			if is(pair[0]) {

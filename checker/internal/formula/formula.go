@@ -32,10 +32,7 @@ func Resolve(prog *model.Program, p *model.Property, named map[string]int) error
 			}
 			p.Steps[name], err = stepAtom(prog, step)
 		default:
-			c, _ := atoms.ComparisonAt(name)
-			added := model.Condition{Site: p.Site, Name: name}
-			added.Holds, err = compare(prog, c)
-			p.Atoms[name] = prog.AddCondition(added)
+			err = addComparison(prog, p, name)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", words.Safe(name), err)

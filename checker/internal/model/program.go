@@ -103,9 +103,18 @@ type Property struct {
 	Atoms    map[string]int      // to Conditions
 	Steps    map[string]StepAtom // the atoms that are no Conditions
 	Livelock []int               // Conditions: waiting, then those of progress
+	Words    []Word
 
 	Doubt    func(view any) string              // or nil
 	Annotate func(views []any, t *traces.Trace) // or nil
+}
+
+// Word is a value in a formula that its type cannot vouch for, such as a string.
+type Word struct {
+	Text    string
+	Quoted  bool
+	Occurs  int          // the Condition that a state has it
+	Unknown func() error // for one that no state has, once they have all been judged
 }
 
 // StepAtom is true just after a step of some actions, or else where one is enabled.

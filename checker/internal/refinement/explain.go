@@ -9,34 +9,30 @@ import (
 	"mcheck/checker/internal/model"
 	"mcheck/internal/base/words"
 	"mcheck/traces"
-	"mcheck/traces/story"
 )
 
-// explain puts beside each step what the specification does meanwhile.
+// explain gives a trace the specification's run.
 func (m *mapping[S, A]) explain(run []*S, t *traces.Trace) {
 	var states []string
 	for _, s := range run {
 		states = append(states, m.bytes(s))
 	}
 	last := len(run) - 1
+	t.Abstract = []traces.AbstractStep{{State: m.show(states[0]), Unexplained: last == 0}}
 	if last == 0 {
-		t.Reason = fmt.Sprintf("The initial state maps to %v, which is no initial state of the specification.", m.show(states[0]).Value)
+		t.Reason = fmt.Sprintf("The initial state maps to %v, which is no initial state of the specification.", m.show(states[0]))
 		return
 	}
 	for k := 1; k <= last; k++ {
 		if states[k] == states[k-1] {
 			continue
 		}
-		did := "has no step for"
-		if action, ok := m.successors(states[k-1])[states[k]]; ok {
-			did = "takes " + m.actionName(action) + ","
+		action, allowed := m.successors(states[k-1])[states[k]]
+		step := traces.AbstractStep{Position: k, State: m.show(states[k]), Unexplained: !allowed}
+		if allowed {
+			step.Action = m.actionName(action)
 		}
-		change := story.Of(&traces.Trace{Initial: m.show(states[k-1]), Steps: []traces.Step{{State: m.show(states[k])}}})
-		note := &t.Steps[k-1].Note
-		if *note != "" {
-			*note += "; "
-		}
-		*note += "the specification " + did + " " + strings.Join(change.Changes(1), ", ")
+		t.Abstract = append(t.Abstract, step)
 	}
 	var enabled []string
 	for _, action := range slices.Compact(slices.Sorted(maps.Values(m.successors(states[last-1])))) {
@@ -46,8 +42,8 @@ func (m *mapping[S, A]) explain(run []*S, t *traces.Trace) {
 	if enabled != nil {
 		others = "From there it can take only " + words.List(slices.Compact(enabled)) + ", with other results"
 	}
-	t.Reason = fmt.Sprintf("Step %d takes the specification from %v to %v, which none of its steps does. %s. It started in %v.",
-		last, m.show(states[last-1]).Value, m.show(states[last]).Value, others, m.show(states[0]).Value)
+	t.Reason = fmt.Sprintf("Step %d takes the specification from %v to %v, which none of its steps does. %s.",
+		last, m.show(states[last-1]), m.show(states[last]), others)
 }
 
 func (m *mapping[S, A]) actionName(action int) string {
@@ -55,7 +51,7 @@ func (m *mapping[S, A]) actionName(action int) string {
 	return strings.TrimSpace(a.Actor + " " + a.Name)
 }
 
-func (m *mapping[S, A]) show(bytes string) (shown traces.State) {
-	m.run(func(machine model.Machine) { shown = machine.Show(model.State{bytes}) })
+func (m *mapping[S, A]) show(bytes string) (shown string) {
+	m.run(func(machine model.Machine) { shown = machine.Show(model.State{bytes}).Value.String() })
 	return shown
 }
