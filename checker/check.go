@@ -40,12 +40,18 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 			continue
 		}
 		out, err := c.run(t, r)
+		if err == nil && out.Inherited && out.Stop == engine.Complete {
+			out, err = c.confirm(t, out, r)
+		}
 		if err == nil {
 			err = c.conclude(t, out, r)
 		}
 		if err != nil {
 			return nil, err
 		}
+	}
+	if err := c.checkSpelling(whole, r); err != nil {
+		return nil, err
 	}
 	r.Elapsed = time.Since(began)
 	return r, nil

@@ -49,6 +49,23 @@ func (c *check) subject(job engine.Job) (s checkpoint.Subject, err error) {
 	return s, nil
 }
 
+// confirmingDir is where, inside a checkpoint of format 1, the search that confirms it keeps its own.
+const confirmingDir = "confirming"
+
+// confirm repeats a complete search that began with states from a checkpoint of format 1.
+// Those were found without the tests of copies and of symmetry, so some may be missing.
+func (c *check) confirm(t task, first engine.Outcome, r *Result) (engine.Outcome, error) {
+	t.engine, c.proofs, c.early = t.afresh, map[int]proof{}, map[int]Verdict{}
+	out, err := c.run(t, r)
+	out.Resumed, out.Restarted = first.Resumed, true
+	for property, a := range first.Answers {
+		if now := out.Answers[property]; err == nil && a.Path != nil && now.Path == nil && !now.None {
+			out.Answers[property] = a
+		}
+	}
+	return out, err
+}
+
 func programFingerprint() (string, error) {
 	path, err := os.Executable()
 	if err != nil {

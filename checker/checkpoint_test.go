@@ -60,7 +60,10 @@ func relay(s *checker.Settings) checker.Checkable {
 }
 
 // odometer is a plain system of 10^4 states, with a string and a slice that grows.
-func odometer(*checker.Settings) checker.Checkable {
+func odometer(*checker.Settings) checker.Checkable { return odometerWith(false) }
+
+// odometerWith may have a slip, in the initial state alone, that breaks the invariant.
+func odometerWith(slip bool) checker.Checkable {
 	type state struct {
 		Wheels []int8
 		Text   string
@@ -72,7 +75,12 @@ func odometer(*checker.Settings) checker.Checkable {
 	}
 	sys.Action("write", checker.Obligatory, func(s *state) bool { return len(s.Text) < 9 }, func(s *state) { s.Text += "x" })
 	sys.Action("log", checker.Obligatory, func(s *state) bool { return len(s.Log) < 9 }, func(s *state) { s.Log = append(s.Log, true) })
-	sys.Require(properties.Invariant("true", always[state]), properties.Reachable("full", func(s *state) bool { return len(s.Text)+len(s.Log) == 18 }))
+	if slip {
+		fresh := func(s *state) bool { return len(s.Text)+len(s.Log)+int(s.Wheels[0]+s.Wheels[1]) == 0 }
+		sys.Action("slip", checker.Optional, fresh, func(s *state) { s.Text = "slipped!!" })
+	}
+	sys.Require(properties.Invariant("true", func(s *state) bool { return s.Text != "slipped!!" }),
+		properties.Reachable("full", func(s *state) bool { return len(s.Text)+len(s.Log) == 18 }))
 	return sys
 }
 
@@ -259,7 +267,24 @@ func TestVersion1CheckpointsResume(t *testing.T) {
 		want(t, check(t, fixture.build, keptIn(dir, checker.Options{MaxDepth: 1})).Depth, 6)
 		r := check(t, fixture.build, keptIn(dir, checker.Options{}))
 		want(t, r.States, fixture.states)
+		want(t, r.Resumed > 0 && r.Restarted, true)
+		r.Restarted = false
 		want(t, summary(t, r), summary(t, check(t, fixture.build, checker.Options{})))
+	}
+}
+
+// The first release took other steps in some models, as with a sentinel error, and its checkpoints cannot show that.
+func TestNothingHoldsOnTheWordOfAVersion1Checkpoint(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/checkpoint-1/odometer")); err != nil {
+		t.Fatal(err)
+	}
+	today := func(*checker.Settings) checker.Checkable { return odometerWith(true) }
+	want(t, check(t, today, keptIn(dir, checker.Options{MaxDepth: 8})).Property("true").Verdict, checker.Unknown)
+	for range 2 {
+		j := check(t, today, keptIn(dir, checker.Options{})).Property("true")
+		want(t, j.Verdict, checker.Violated)
+		want(t, len(j.Trace.Steps), 1)
 	}
 }
 

@@ -23,6 +23,8 @@ import (
 // task is one search of a check.
 type task struct {
 	engine engine.Engine
+	// afresh is the same engine with a checkpoint of its own, for confirm.
+	afresh engine.Engine
 	job    engine.Job
 	// needed, if set, says from the result so far whether to run it.
 	needed func(*Result) bool
@@ -84,21 +86,25 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 	if whole.Program.NoLiveness != "" {
 		whole.Properties, rest.Properties = safety.Properties, nil
 	}
+	afresh := kept(o.Checkpoint, confirmingDir)
 	switch {
 	case !o.Symmetry:
-		return []task{{engine: kept(o.Checkpoint), job: whole, extend: countStates}}, err
+		return []task{{engine: kept(o.Checkpoint), afresh: afresh, job: whole, extend: countStates}}, err
 	case len(safety.Properties) == 0:
-		return []task{{engine: kept(o.Checkpoint), job: whole, extend: countUnreducedAlone}}, err
+		return []task{{engine: kept(o.Checkpoint), afresh: afresh, job: whole, extend: countUnreducedAlone}}, err
 	}
 
 	// Liveness and measures are often about one process, so a second search judges them on all the states.
-	tasks = []task{{engine: symmetric.Engine{Classes: kept(o.Checkpoint), Plain: search.BreadthFirst{}, Partial: o.Search == Reduced}, job: safety, extend: countClasses}}
+	classes := func(of engine.Engine) engine.Engine {
+		return symmetric.Engine{Classes: of, Plain: search.BreadthFirst{}, Partial: o.Search == Reduced}
+	}
+	tasks = []task{{engine: classes(kept(o.Checkpoint)), afresh: classes(afresh), job: safety, extend: countClasses}}
 	if len(rest.Properties)+len(rest.Measures) == 0 {
 		return tasks, err
 	}
 	finite, count := false, safety
 	count.Properties = nil
-	return append(tasks, task{engine: kept(o.Checkpoint, unreducedDir), job: rest, extend: func(r *Result, e extent) {
+	return append(tasks, task{engine: kept(o.Checkpoint, unreducedDir), afresh: kept(o.Checkpoint, unreducedDir, confirmingDir), job: rest, extend: func(r *Result, e extent) {
 		finite = e.complete
 		countUnreduced(r, e)
 	}}, task{ // a complete check counts every class

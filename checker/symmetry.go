@@ -3,6 +3,8 @@ package checker
 import (
 	"errors"
 	"fmt"
+
+	"mcheck/checker/internal/reduce/symmetry"
 )
 
 // Symmetric declares that some IDs are interchangeable, for [Options.Symmetry]:
@@ -44,6 +46,8 @@ func (in *Instance) allowsSymmetry(o Options) error {
 		return errors.New("random search stores no states, so it has no use for symmetry")
 	case y.Groups == nil:
 		return errors.New("the model declares no symmetry with these settings; say what is interchangeable with Symmetric, or check without --symmetry")
+	case symmetry.Obstacle != nil:
+		return modelError(symmetry.Obstacle)
 	case y.Problem != "":
 		return &ModelError{Message: "the model's symmetry cannot be used: " + y.Problem, File: y.File, Line: y.Line}
 	}

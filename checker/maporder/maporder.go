@@ -2,11 +2,14 @@
 //
 // Where a loop over a map may depend on the order of its entries, mcheck
 // compiles it as calls of this package, and then runs it under other orders.
+// What else the source shows reaches the program in the same way.
 package maporder
 
 import (
 	"iter"
 
+	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/reduce/symmetry"
 	"mcheck/internal/hazard"
 	"mcheck/internal/orders"
 )
@@ -55,3 +58,8 @@ func Capture[F any](site string, f F, variables ...any) F {
 
 // Share notes a package's variable that Build sets, for the same purpose.
 func Share(site string, variable any) { orders.NoteShared(site, variable) }
+
+// RefuseSymmetry keeps every check of this program from using symmetry.
+func RefuseSymmetry(file string, line int, reason string) {
+	symmetry.Obstacle = &guard.Fault{Message: reason, File: file, Line: line}
+}

@@ -112,6 +112,21 @@ func (r *Role[L, M]) Count(w *World, meets func(*L) bool) (n int) {
 	return n
 }
 
+// EveryPair returns the condition that each two of the role's processes agree, both ways
+// round. It takes in those that are down, with what they have kept.
+func (r *Role[L, M]) EveryPair(agree func(a, b *L) bool) func(*World) bool {
+	return func(w *World) bool {
+		for a := r.first; a < r.end; a++ {
+			for b := r.first; b < r.end; b++ {
+				if a != b && !agree(r.State(w, a), r.State(w, b)) {
+					return false
+				}
+			}
+		}
+		return true
+	}
+}
+
 // Local is a condition on the local states of a role.
 type Local struct {
 	test *network.Test

@@ -155,3 +155,11 @@ func TestNotEveryArrangementOfFiveIsTried(t *testing.T) {
 		t.Error(all)
 	}
 }
+
+// The manual lists this as missed.
+func TestNotEveryCombinationOfLoopsIsTried(t *testing.T) {
+	all := outcomes(func() [2][]int { return [2][]int{keys(upTo(4), nil, nil), keys(upTo(4), nil, nil)} })
+	if slices.ContainsFunc(all, func(o [2][]int) bool { return o[0][0] == 1 && o[1][0] == 2 }) {
+		t.Error(all)
+	}
+}

@@ -35,10 +35,11 @@ type build struct {
 	refusals map[token.Pos]string
 	hazards  map[token.Pos]string // the calls that may end the program
 	// The loops over maps that Build runs, and that those functions do.
-	loops    [stepping + 1]map[token.Pos]bool
-	steps    map[*ssa.Function]bool // all that those functions call, and themselves
-	assigned map[*object]bool       // the packages' variables that Build sets
-	renames  bool                   // it renames times
+	loops     [stepping + 1]map[token.Pos]bool
+	steps     map[*ssa.Function]bool // all that those functions call, and themselves
+	assigned  map[*object]bool       // the packages' variables that Build sets
+	renames   bool                   // it renames times
+	symmetric bool                   // it declares a symmetry
 }
 
 func newBuild(function *ssa.Function) *build {

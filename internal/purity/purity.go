@@ -44,10 +44,11 @@ func Analyse(listing []byte, overlay map[string][]byte) (report *findings.Report
 	a := newAnalysis(p)
 	a.follow()
 	r := newRewriter(a)
-	report = &findings.Report{Rewritten: r.rewrite()}
+	r.rewrite()
+	report = new(findings.Report)
 	for _, b := range a.builds {
 		at := p.fset.Position(b.function.Pos())
-		found := findings.Build{File: at.Filename, Line: at.Line, Rewritten: r.reaches(b)}
+		found := findings.Build{File: at.Filename, Line: at.Line, Rewritten: r.reaches(b), UnderSymmetry: r.refuseNamedIDs(b)}
 		_, found.Hazard = p.hazardOf(b)
 		for pos, message := range b.refusals {
 			if at := p.fset.Position(pos); !p.ignores(pos) {
@@ -59,6 +60,7 @@ func Analyse(listing []byte, overlay map[string][]byte) (report *findings.Report
 		})
 		report.Builds = append(report.Builds, found)
 	}
+	report.Rewritten = r.edited()
 	return report, nil
 }
 

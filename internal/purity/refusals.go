@@ -5,10 +5,13 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"mcheck/internal/purity/findings"
 )
 
 const aStep = "a guard, step or property"
@@ -132,15 +135,49 @@ func keepsIdentity(t types.Type) bool {
 	return types.AssignableTo(t, types.Universe.Lookup("error").Type()) || fromLibrary(t) || among(target, "time.* net/netip.*")
 }
 
-// refuseNamedTimes refuses "type Stamp checker.Time", whose values would not be renamed with the others.
-func (a *analysis) refuseNamedTimes(b *build) {
-	for _, file := range a.files {
-		for n := range ast.Preorder(file) {
-			spec, ok := n.(*ast.TypeSpec)
-			if ok && spec.Assign == token.NoPos && types.Unalias(a.info.TypeOf(spec.Type)).String() == "mcheck/checker.Time" {
-				b.refusals[spec.Pos()] = fmt.Sprintf("%s is not a Time, so it would stay as it is while times are renamed; "+
-					"write \"type %[1]s = checker.Time\", or make it an int if it is a length of time", spec.Name.Name)
+// definedFrom yields each type that is defined from one of these of package checker, with that one's name.
+// Its values are not renamed with the others, since only the source shows where it comes from.
+func (a *analysis) definedFrom(names string) iter.Seq2[*ast.TypeSpec, string] {
+	return func(yield func(*ast.TypeSpec, string) bool) {
+		for _, file := range a.files {
+			for n := range ast.Preorder(file) {
+				spec, ok := n.(*ast.TypeSpec)
+				if !ok || spec.Assign != token.NoPos {
+					continue
+				}
+				name, inChecker := strings.CutPrefix(types.Unalias(a.info.TypeOf(spec.Type)).String(), "mcheck/checker.")
+				name, _, _ = strings.Cut(name, "[")
+				if inChecker && among(name, names) && !yield(spec, name) {
+					return
+				}
 			}
 		}
 	}
+}
+
+// refuseNamedTimes refuses "type Stamp checker.Time".
+func (a *analysis) refuseNamedTimes(b *build) {
+	for spec := range a.definedFrom("Time") {
+		b.refusals[spec.Pos()] = fmt.Sprintf("%s is not a Time, so it would stay as it is while times are renamed; "+
+			"write \"type %[1]s = checker.Time\", or make it an int if it is a length of time", spec.Name.Name)
+	}
+}
+
+// refuseNamedIDs has a check with symmetry refuse "type Owner checker.ID" and its like.
+func (r *rewriter) refuseNamedIDs(b *build) []findings.Refusal {
+	for spec, name := range r.definedFrom("ID Set PerID") {
+		if !b.symmetric || r.ignores(spec.Pos()) {
+			continue
+		}
+		at := r.fset.Position(spec.Pos())
+		message := fmt.Sprintf("%s is no checker.%s, so it would stay as it is while IDs are renamed; "+
+			"write \"type %[1]s = %[3]s\", or check without --symmetry", spec.Name.Name, name, types.ExprString(spec.Type))
+		for _, file := range r.files {
+			if contains(file, spec.Pos()) && r.texts[r.fset.File(file.Pos()).Name()] != nil {
+				r.edit(file, file.FileEnd, file.FileEnd, "\nfunc init() { mcheckorder.RefuseSymmetry(%q, %d, %q) }\n", at.Filename, at.Line, message)
+			}
+		}
+		return []findings.Refusal{{File: at.Filename, Line: at.Line, Message: message}}
+	}
+	return nil
 }

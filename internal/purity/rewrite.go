@@ -34,7 +34,7 @@ func newRewriter(a *analysis) *rewriter {
 	return &rewriter{analysis: a, edits: map[*ast.File][]edit{}, rewritten: map[token.Pos]bool{}}
 }
 
-func (r *rewriter) rewrite() map[string][]byte {
+func (r *rewriter) rewrite() {
 	// Generic functions came with 1.18.
 	files := slices.DeleteFunc(slices.Clone(r.files), func(f *ast.File) bool {
 		language := r.info.FileVersions[f]
@@ -50,7 +50,14 @@ func (r *rewriter) rewrite() map[string][]byte {
 			}
 		}
 	}
+	for file := range r.edits {
+		r.edit(file, file.FileEnd, file.FileEnd, "\nvar _ = mcheckorder.Enable()\n")
+	}
 	r.declareHazards()
+}
+
+// edited returns the text of each file that has edits.
+func (r *rewriter) edited() map[string][]byte {
 	texts := map[string][]byte{}
 	for file := range r.edits {
 		texts[r.fset.File(file.Pos()).Name()] = r.apply(file)
@@ -213,7 +220,6 @@ func (r *rewriter) noteCaptures(file *ast.File, b *build) {
 // apply returns a file's text with its edits made.
 func (r *rewriter) apply(file *ast.File) (text []byte) {
 	r.edit(file, file.Name.End(), file.Name.End(), "; import mcheckorder %q", "mcheck/checker/maporder")
-	r.edit(file, file.FileEnd, file.FileEnd, "\nvar _ = mcheckorder.Enable()\n")
 	edits := r.edits[file]
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) })
 	positions := r.fset.File(file.Pos())

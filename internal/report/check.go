@@ -144,7 +144,7 @@ func Notes(r *runner.Report) (notes []string) {
 		notes = append(notes, "Resumed from a checkpoint of "+words.Count(states, "state")+".")
 	}
 	if r.Result.Restarted {
-		notes = append(notes, "The checkpoint was made by a release that left out some of this model's steps, so the search began again.")
+		notes = append(notes, "The checkpoint was made by a release that may have left out some of this model's steps, so the search began again.")
 	}
 	if never := r.Result.NeverFired; len(never) > 0 {
 		notes = append(notes, "Never enabled: "+strings.Join(never, ", ")+".")

@@ -86,6 +86,9 @@ func (c Check) vet(ctx context.Context, builds []findings.Build, files map[strin
 	rewritten := false
 	for _, b := range builds {
 		refusals, rewritten = append(refusals, b.Refusals...), rewritten || b.Rewritten
+		if c.Request.Options.Symmetry {
+			refusals = append(refusals, b.UnderSymmetry...)
+		}
 	}
 	if len(refusals) > 0 || !rewritten || !strings.HasPrefix(c.Test, "Test") {
 		return findings.Refuse(refusals)

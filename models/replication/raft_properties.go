@@ -11,39 +11,26 @@ import (
 
 // raftProperties begins with those of Figure 3.
 func raftProperties(servers *process.Role[server, rpc], terms, commands int) []properties.Property[process.World] {
-	// everyPair takes in servers that are down, whose logs are on disk.
-	everyPair := func(agree func(a, b *server) bool) func(*process.World) bool {
-		return func(w *process.World) bool {
-			for a := range servers.IDs().All() {
-				for b := range servers.IDs().All() {
-					if a != b && !agree(servers.State(w, a), servers.State(w, b)) {
-						return false
-					}
-				}
-			}
-			return true
-		}
-	}
 	lastLeader := func(meets func(*server) bool) func(*process.World) bool {
 		local := servers.Local(func(s *server) bool { return s.Role == leader && s.Term == terms && meets(s) })
 		return func(w *process.World) bool { return local.Count(w) > 0 }
 	}
 	finished := servers.Local(func(s *server) bool { return s.Term == terms && s.Commit == commands })
 	return []properties.Property[process.World]{
-		properties.Invariant("election-safety", everyPair(func(a, b *server) bool {
+		properties.Invariant("election-safety", servers.EveryPair(func(a, b *server) bool {
 			return a.Role != leader || b.Role != leader || a.Term != b.Term
 		})).Meaning("No term has two leaders."),
-		properties.Invariant("log-matching", everyPair(func(a, b *server) bool {
+		properties.Invariant("log-matching", servers.EveryPair(func(a, b *server) bool {
 			index := min(len(a.Log), len(b.Log))
 			for a.termAt(index) != b.termAt(index) {
 				index--
 			}
 			return slices.Equal(a.Log[:index], b.Log[:index])
 		})).Meaning("Logs that have an entry in common agree on all before it."),
-		properties.Invariant("leader-completeness", everyPair(func(a, b *server) bool {
+		properties.Invariant("leader-completeness", servers.EveryPair(func(a, b *server) bool {
 			return a.Role != leader || a.Term < b.Term || len(a.Log) >= b.Commit && slices.Equal(a.Log[:b.Commit], b.Log[:b.Commit])
 		})).Meaning("A leader has every entry that was committed by its term."),
-		properties.Invariant("state-machine-safety", everyPair(func(a, b *server) bool {
+		properties.Invariant("state-machine-safety", servers.EveryPair(func(a, b *server) bool {
 			both := min(a.Commit, b.Commit)
 			return slices.Equal(a.Log[:both], b.Log[:both])
 		})).Meaning("No two servers commit different entries at one index."),

@@ -118,6 +118,8 @@ type Outcome struct {
 	// Resumed is how many states came from a checkpoint. Restarted says that one was of no use.
 	Resumed   int
 	Restarted bool
+	// Inherited says that the first states came from a checkpoint of format 1.
+	Inherited bool
 
 	Fired    []bool          // by action, if the search was complete
 	Bounds   []int           // those reached, as indices in Program.Conditions

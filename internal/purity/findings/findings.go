@@ -23,6 +23,8 @@ type Build struct {
 	Line int
 	// Refusals are in the order of the source.
 	Refusals []Refusal
+	// UnderSymmetry counts only for a check with symmetry. The rewritten program refuses that by itself.
+	UnderSymmetry []Refusal
 	// Rewritten says that it reaches a loop that has been rewritten.
 	Rewritten bool
 	// Hazard describes a call that may end the program, if a handler has one.

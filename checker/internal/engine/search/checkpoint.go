@@ -233,7 +233,7 @@ func (c *checkpointer) resume(initial iter.Seq[[]model.Step]) bool {
 		return true
 	}
 	c.record.Update(func(out *engine.Outcome) {
-		out.Resumed = state.Count
+		out.Resumed, out.Inherited = state.Count, c.digest.Inherited
 		if c.digest.Partial {
 			out.Assumes = []string{"the model that the checkpoint was made with"}
 		}

@@ -20,6 +20,8 @@ type digest struct {
 	Next  int    `json:"next"`
 	// Partial says that some run took up states that were not in its sample.
 	Partial bool `json:"partial"`
+	// Inherited says that the first run saved no digest, as format 1 did not.
+	Inherited bool `json:"inherited,omitempty"`
 }
 
 // The sample has each of the first states, and then so many each time that their number doubles.
@@ -94,6 +96,7 @@ func (c *checkpointer) digestState(sum uint64, key []uint64) uint64 {
 // unchanged reports whether the model behaves as a saved digest says, or the search was halted first.
 func (c *checkpointer) unchanged(saved digest, expanded int) bool {
 	c.extend(&c.digest, saved.Next)
-	c.digest.Partial = saved.Partial || saved.Initial == 0 || expanded > min(saved.Next, digestAll)
+	c.digest.Inherited = saved.Inherited || saved.Initial == 0
+	c.digest.Partial = saved.Partial || expanded > min(saved.Next, digestAll)
 	return (saved.Initial == 0 || saved.Initial == c.digest.Initial) && (c.watch.Halted() || saved.Steps == c.digest.Steps)
 }

@@ -22,8 +22,12 @@ type Engine struct {
 	Partial bool
 }
 
-// plainStates is how many states are searched again with no reduction.
-const plainStates = 100_000
+const (
+	// plainStates is how many states are searched again with no reduction.
+	plainStates = 100_000
+	// With so few classes of a small group, all the states are.
+	fewClasses = 1 << 14
+)
 
 // Run implements engine.Engine.
 func (e Engine) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
@@ -87,6 +91,9 @@ func walk(ctx context.Context, job engine.Job, out *engine.Outcome, f func(*guar
 // reports whether the answers are those of a search with no reduction.
 func (e Engine) confirm(ctx context.Context, classes symmetry.Reduction, asked engine.Job, out *engine.Outcome) (confirmed bool, err error) {
 	job := engine.Job{Program: asked.Program, Workers: asked.Workers, MaxMemory: asked.MaxMemory, MaxStates: plainStates}
+	if !e.Partial && out.States <= fewClasses {
+		job.MaxStates = max(plainStates, classes.MostStates(out.States))
+	}
 	job.Properties = slices.DeleteFunc(slices.Clone(asked.Properties), func(i int) bool { return !out.Answers[i].None })
 	plain, err := e.Plain.Run(ctx, job)
 	if err != nil || spoils(plain, out) {

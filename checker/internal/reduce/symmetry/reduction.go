@@ -24,6 +24,14 @@ func Classes(prog *model.Program, judged []int) Reduction {
 // Program returns the program to search. That finds a fault if it sees that the model is not symmetric.
 func (r Reduction) Program() *model.Program { return r.program(r.rigour) }
 
+// MostStates returns how many states so many classes can stand for, or 0 if the group is too large to list.
+func (r Reduction) MostStates(classes int) int {
+	if r.all == nil {
+		return 0
+	}
+	return classes * (1 + len(r.all))
+}
+
 // Audit returns a reduction that tests the symmetry harder, if the model is small
 // enough. It has so many classes, and so many states if counted, or else more.
 func (r Reduction) Audit(classes, states int, counted bool) (audit Reduction, ok bool) {

@@ -13,6 +13,9 @@ import (
 const advice = "Interchangeable IDs may be compared only for equality, and kept only in an ID, a Set, a PerID or a map's keys; " +
 	"use Nobody for no ID. If they really differ, check without --symmetry"
 
+// Obstacle, if set as the program starts, is what its source shows against any use of symmetry.
+var Obstacle *guard.Fault
+
 // side is a state with its steps, one of which may be to blame.
 type side struct {
 	state  model.State

@@ -8,6 +8,9 @@ import (
 	"os"
 	"reflect"
 	"time"
+	"unsafe"
+
+	"github.com/spf13/pflag"
 
 	"mcheck"
 	"mcheck/checker"
@@ -76,6 +79,8 @@ func outside(*checker.Settings) checker.Checkable {
 		func(s *state) { proto.Count() },
 		// The manual lists these as missed.
 		func(s *state) { reflect.ValueOf(&limit).Elem().SetInt(1) },
+		func(s *state) { *(*int)(unsafe.Pointer(&limit)) = 1 },
+		func(s *state) { pflag.Int("kept", s.N, "in a downloaded module") },
 		func(s *state) { s.N = early },
 	)
 }

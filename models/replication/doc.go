@@ -1,0 +1,2 @@
+// Package replication holds the algorithms that keep copies of an object alike.
+package replication
