@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	go.etcd.io/raft/v3 v3.7.0
+	google.golang.org/protobuf v1.36.11
 	mcheck v0.0.0
 )
 
@@ -14,7 +15,6 @@ require (
 	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/term v0.49.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
-	google.golang.org/protobuf v1.36.11 // indirect
 )
 
 replace mcheck => ../..

@@ -40,6 +40,8 @@ type build struct {
 	assigned  map[*object]bool       // the packages' variables that Build sets
 	renames   bool                   // it renames times
 	symmetric bool                   // it declares a symmetry
+	objects   bool                   // it has real objects,
+	held      []*object              // which may hold these functions
 }
 
 func newBuild(function *ssa.Function) *build {
@@ -70,6 +72,9 @@ func (a *analysis) follow() {
 		a.builds = append(a.builds, b)
 		for _, step := range a.call(model, building, b) {
 			a.call(step, stepping, b)
+		}
+		for i := 0; i < len(b.held); i++ { //nolint:intrange // it grows
+			a.call(b.held[i], stepping, b)
 		}
 		maps.Copy(b.refusals, a.start.refusals)
 		if b.renames {
@@ -122,14 +127,15 @@ func (a *analysis) call(function *object, in phase, b *build) []*object {
 		a.supply(f.register(p), "", c.state, p.Type(), "", i > 0 && !fromLibrary(p.Type()) && !types.Identical(p.Type(), f.function.Params[0].Type()))
 	}
 	a.handed = nil
+	bindings := a.bindingsIn(c, function)
 	for a.changed = true; a.changed; {
 		a.changed = false
 		a.pass++
-		a.run(f, function.bindings)
+		a.run(f, bindings)
 	}
 	c.settled = true
 	a.pass++
-	a.run(f, function.bindings)
+	a.run(f, bindings)
 	a.hand(&f.result)
 	return a.handed
 }

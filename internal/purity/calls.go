@@ -190,6 +190,7 @@ func (a *analysis) callExternal(call invocation, function *ssa.Function) {
 
 func (a *analysis) callLibrary(call invocation, e external, s *types.Signature) {
 	f := call.frame
+	f.build.objects = f.build.objects || e.name == "NewObjects"
 	f.build.renames = f.build.renames || e.name == "ShiftTimes" || e.name == "RankTimes"
 	f.build.symmetric = f.build.symmetric || e.name == "Symmetric"
 	if f.phase == stepping {

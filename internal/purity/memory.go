@@ -210,6 +210,7 @@ func (o *object) replaced(path string, stored *point, load point) bool {
 
 // store puts a value at a path from each address.
 func (a *analysis) store(at point, addresses *value, path string, v *value) {
+	a.noteStored(at.frame, v)
 	for _, address := range addresses.refs {
 		o, to := address.to.object, address.to.path+path
 		if !a.write(at, o) {

@@ -124,7 +124,8 @@ func (f *frame) neverMeet(xs, ys []ref) bool {
 	same := func(r ref) bool {
 		return slices.ContainsFunc(ys, func(s ref) bool { return r.to.object == s.to.object })
 	}
-	lasting := func(r ref) bool { return r.to.sharedIn(f) || r.to.region == f.state }
+	copiesState := f.seesWorld || !f.build.objects // the parts of a real object may well be one
+	lasting := func(r ref) bool { return r.to.sharedIn(f) || r.to.region == f.state && copiesState }
 	return slices.ContainsFunc(xs, func(r ref) bool { return r.to.copied && r.to.path == "" }) &&
 		slices.ContainsFunc(ys, lasting) && (f.seesWorld || !slices.ContainsFunc(xs, same))
 }

@@ -47,6 +47,7 @@ func main() {
 	mcheck.Main(
 		checker.Model{Build: writes}, checker.Model{Build: copies}, checker.Model{Build: outside}, checker.Model{Build: identity},
 		checker.Model{Build: commuting}, checker.Model{Build: doubtful}, checker.Model{Build: processes}, checker.Model{Build: times},
+		checker.Model{Build: objects},
 	)
 }
 
