@@ -27,12 +27,13 @@ type Shape struct {
 
 // plan says how to read one type.
 type plan struct {
-	goType    reflect.Type
-	name      string // with its package
-	kind      reflect.Kind
-	size      uintptr
-	elem, key *plan
-	fields    []field
+	goType       reflect.Type
+	name         string // with its package
+	kind         reflect.Kind
+	size         uintptr
+	elem, key    *plan
+	fields       []field
+	keys, values reflect.Type // slices for those of a map
 	// read, if set, stands for all of the above.
 	read func(buf []byte, p codec.Pointer) []byte
 }
@@ -103,6 +104,7 @@ func (s *Shape) compile(t reflect.Type) *plan {
 	case p.read != nil:
 	case p.kind == reflect.Map:
 		p.key, p.elem = s.compile(t.Key()), s.compile(t.Elem())
+		p.keys, p.values = reflect.SliceOf(t.Key()), reflect.SliceOf(t.Elem())
 	case p.kind == reflect.Array || p.kind == reflect.Slice || p.kind == reflect.Pointer:
 		p.elem = s.compile(t.Elem())
 	case p.kind == reflect.Struct:

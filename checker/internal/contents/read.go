@@ -118,6 +118,10 @@ func (r *Reader) fields(t *plan, p codec.Pointer) {
 	outer := r.field
 	for i := range t.fields {
 		f := &t.fields[i]
+		if f.plan.scalar() && !f.leftOut && r.leaves == nil {
+			r.buf = append(r.buf, codec.BytesAt(codec.Add(p, f.offset), int(f.plan.size))...)
+			continue
+		}
 		r.field = cmp.Or(f.name, outer)
 		if !f.leftOut || r.inLeftOut {
 			r.value(f.plan, codec.Add(p, f.offset))
@@ -211,7 +215,7 @@ func (r *Reader) entries(t *plan, m reflect.Value) {
 		key, value codec.Pointer
 	}
 	entries := make([]entry, 0, m.Len())
-	keys, values := reflect.MakeSlice(reflect.SliceOf(t.key.goType), m.Len(), m.Len()), reflect.MakeSlice(reflect.SliceOf(t.elem.goType), m.Len(), m.Len())
+	keys, values := reflect.MakeSlice(t.keys, m.Len(), m.Len()), reflect.MakeSlice(t.values, m.Len(), m.Len())
 	var it reflect.MapIter
 	for it.Reset(m); it.Next(); {
 		key, value := keys.Index(len(entries)), values.Index(len(entries))

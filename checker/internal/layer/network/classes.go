@@ -69,10 +69,12 @@ type class struct {
 	classKey
 	local string
 	first *history // the one from which they are rebuilt
+	// madeFrom is the history of the object that first became one of them, by the last event of first.
+	madeFrom *history
 
 	// The rest is under the lock.
 	variants []variant // some that must all behave alike
-	events   []event   // those that it has been fed
+	events   []event   // those that have been tried
 	replies  map[event]*reply
 }
 
@@ -103,11 +105,11 @@ func (cs *classes) add(key classKey, local string, first *history) *class {
 	return cs.known[key]
 }
 
-// plainReply returns a class's reply to an event, if that is known and plain.
-func (cs *classes) plainReply(of *class, e event) *reply {
+// plainReply returns a class's reply to an event, if that is known and plain, and tried if it has to be.
+func (cs *classes) plainReply(of *class, e event, tried bool) *reply {
 	cs.Lock()
 	defer cs.Unlock()
-	if known := of.replies[e]; known != nil && known.plain {
+	if known := of.replies[e]; known != nil && known.plain && (known.tried || !tried) {
 		return known
 	}
 	return nil
@@ -120,8 +122,8 @@ type live struct {
 	size int
 }
 
-// The spares are at most so many of a class, and so large in all. In a search a spare's history is at most so much longer than need be.
-const classSpares, allSpareBytes, spareDetour = 8, 4 << 20, 3
+// The spares are at most so many of a class, and so large in all.
+const classSpares, allSpareBytes = 8, 4 << 20
 
 func (cs *classes) keepSpare(of *class, spare live) {
 	if len(cs.spares[of]) >= classSpares {
@@ -160,7 +162,11 @@ func (m *machine) classOf(process int, local string) *class {
 		cs.unmet[key] = true
 		fatal.Panic(codec.Unmet(key.String()))
 	}
-	return cs.add(key, local, first)
+	restored := cs.add(key, local, first)
+	if first != nil {
+		restored.madeFrom = first.earlier
+	}
+	return restored
 }
 
 func (k classKey) String() string {
@@ -197,7 +203,7 @@ func (m *machine) restore(key classKey) *history {
 }
 
 // arrive returns the class that an event leads to, which may be new. The caller holds the lock.
-func (m *machine) arrive(from *class, e event, local string) *class {
+func (m *machine) arrive(from *class, fed *history, e event, local string) *class {
 	cs, key := &m.classes, keyOf(from.process, local)
 	if known := cs.known[key]; known != nil {
 		return known
@@ -209,5 +215,7 @@ func (m *machine) arrive(from *class, e event, local string) *class {
 	if cs.unmet[key] {
 		codec.Meet(key.String())
 	}
-	return cs.add(key, local, from.first.then(e))
+	to := cs.add(key, local, from.first.then(e))
+	to.madeFrom = fed
+	return to
 }

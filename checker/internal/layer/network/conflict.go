@@ -2,7 +2,6 @@ package network
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"mcheck/checker/internal/codec"
@@ -47,14 +46,8 @@ func (m *machine) unsteady(process int, h *history, more []string) string {
 
 // notRebuilt describes a history that does not give an object of its class.
 func (m *machine) notRebuilt(of *class, h *history) string {
-	m.classes.Lock()
-	variants := slices.Clone(of.variants)
-	m.classes.Unlock()
-	// A class's first history is that of the class before it, and one more event. It may be that another object had the event.
-	if p := of.process; h != nil && len(variants) > 0 && !h.equal(variants[0].history) && m.difference(p, h, h, false) == "" {
-		if other := variants[0].history; other != nil && other.last == h.last {
-			return m.twoWays(p, other.earlier, h.earlier, h.last)
-		}
+	if h != nil && h == of.first && !h.earlier.equal(of.madeFrom) && m.difference(of.process, h, h, false) == "" {
+		return m.twoWays(of.process, of.madeFrom, h.earlier, h.last)
 	}
 	return m.unsteady(of.process, h, nil)
 }

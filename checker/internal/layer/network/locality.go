@@ -57,6 +57,7 @@ type reactor struct{ m *machine }
 
 func (l locality) NewReactor(cursor *guard.Cursor) model.Reactor {
 	m := l.d.newMachine(cursor)
+	m.speculating = true
 	m.memo = nil             // the caller remembers
 	m.auditor.Strict = false // most inputs never arise, and those that the search meets are audited again
 	return reactor{m}

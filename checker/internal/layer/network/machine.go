@@ -22,6 +22,8 @@ type machine struct {
 	cursor  *guard.Cursor
 	tracing bool
 	anyDown bool // whether a process can be down
+	// speculating says that its inputs may never arise.
+	speculating bool
 
 	chooser   *layer.Chooser
 	encoder   codec.Encoder

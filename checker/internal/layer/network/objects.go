@@ -111,8 +111,7 @@ func (m *machine) runObject(outcomes []outcome, in input, again bool) []outcome 
 
 // step returns an object's reply to an input. again says that it is being audited, so a reply that is known will not do.
 func (m *machine) step(in input, again bool) *reply {
-	searching := m.cursor.Care == guard.Searching
-	if fault := m.classes.fault.Load(); fault != nil && searching {
+	if fault := m.classes.fault.Load(); fault != nil && m.cursor.Care == guard.Searching {
 		fatal.Panic(fault)
 	}
 	from := m.classOf(in.process, in.local)
@@ -120,7 +119,7 @@ func (m *machine) step(in input, again bool) *reply {
 		return m.feed(in.handler, m.rebuild(from, from.first), &m.context)
 	}
 	e := event{handler: m.handlerNumber(in), from: in.from, message: in.message, down: m.classes.allUp}
-	if known := m.classes.plainReply(from, e); known != nil && !again && !m.tracing && !orders.Enabled() {
+	if known := m.classes.plainReply(from, e, m.auditsObjects()); known != nil && !again && !m.tracing && !orders.Enabled() {
 		return known
 	}
 	fed, ok := m.classes.takeSpare(from)
@@ -134,7 +133,7 @@ func (m *machine) step(in input, again bool) *reply {
 		e.down = in.down
 	}
 	m.learn(from, fed.variant, e, made, m.context.State)
-	if searching {
+	if m.auditsObjects() {
 		m.compareVariants()
 	}
 	return made
@@ -152,6 +151,7 @@ type reply struct {
 	by     *history // that of the object
 	rest   uint64   // see stateOf
 	asksUp bool
+	tried  bool // its trials have been planned
 	// plain says that it has made no choice, and told the machine nothing else, so it can be given again without the object.
 	plain bool
 }

@@ -1,6 +1,7 @@
 package network
 
 import (
+	"cmp"
 	"slices"
 
 	"mcheck/checker/internal/guard"
@@ -25,6 +26,12 @@ type trial struct {
 // For the first so many trials a class takes so many variants, or more if they differ, and each gets every event.
 const earlyTrials, earlyVariants, earlyDifferent = 1_000, 4, 16
 
+// A variant's history is at most so much longer than its class needs, after those.
+const longestDetour = 4
+
+// auditsObjects reports whether the machine plans trials and makes them.
+func (m *machine) auditsObjects() bool { return m.cursor.Care == guard.Searching && !m.speculating }
+
 func (cs *classes) early() bool { return cs.planned < earlyTrials }
 
 func (cs *classes) plan(t trial) {
@@ -42,28 +49,30 @@ func (m *machine) learn(from *class, fed variant, e event, made *reply, object a
 
 // note is learn under the lock. It returns what describes a conflict, which runs the model's code, or nil.
 func (m *machine) note(from *class, fed variant, e event, made *reply, object any) (conflict func() string) {
-	cs, searching := &m.classes, m.cursor.Care == guard.Searching
+	cs := &m.classes
 	cs.Lock()
 	defer cs.Unlock()
-	if len(from.variants) == 0 {
-		from.variants = append(from.variants, fed)
-	}
-	switch known := from.replies[e]; {
-	case known != nil && !known.equal(made):
+	known := cmp.Or(from.replies[e], made)
+	if !known.equal(made) {
 		return func() string { return m.unalike(from, e, known, made) }
-	case known == nil:
-		from.replies[e], from.events = made, append(from.events, e)
+	}
+	from.replies[e] = known
+	if m.auditsObjects() && !known.tried {
+		known.tried, from.events = true, append(from.events, e)
 		cs.repeat(from, fed, e)
 	}
 	if made.local == "" {
 		return nil
 	}
-	to, arrived := m.arrive(from, e, made.local), variant{fed.then(e), made.rest}
+	to, arrived := m.arrive(from, fed.history, e, made.local), variant{fed.then(e), made.rest}
 	if to.local != made.local {
 		return func() string { return m.unalikeViews(to, arrived.history, made.local) }
 	}
-	cs.offer(to, arrived)
-	if arrived.len() <= to.first.len()+spareDetour || !searching {
+	detour := arrived.len() - to.first.len()
+	if m.auditsObjects() && (cs.early() || detour <= longestDetour) {
+		cs.offer(to, arrived)
+	}
+	if detour < longestDetour || !m.auditsObjects() {
 		cs.keepSpare(to, live{object, arrived, m.contents.Size()})
 	}
 	return nil
@@ -71,6 +80,9 @@ func (m *machine) note(from *class, fed variant, e event, made *reply, object an
 
 // repeat plans the trials of an event that is new to a class. Later there is only one, by a variant that differs if there is any.
 func (cs *classes) repeat(of *class, fed variant, e event) {
+	if len(of.variants) == 0 {
+		of.variants = append(of.variants, fed)
+	}
 	if !cs.early() {
 		i := slices.IndexFunc(of.variants, func(v variant) bool { return v.rest != fed.rest })
 		cs.plan(trial{of, of.variants[max(i, 0)], e})
