@@ -38,16 +38,25 @@ type Mask struct{ a, b, c uint64 }
 // Always meets the mask of every node but Empty.
 var Always = Mask{a: 1}
 
+// Bits is how many numbers have a Bit of their own.
+const Bits = 191
+
 // Bit returns a mask of one bit. Numbers that are far apart may share it.
 func Bit(number int) Mask {
 	var words [3]uint64
-	at := 1 + number%191
+	at := 1 + number%Bits
 	words[at/64] = 1 << (at % 64)
 	return Mask{words[0], words[1], words[2]}
 }
 
 // Or returns the union of two masks.
 func (m Mask) Or(other Mask) Mask { return Mask{m.a | other.a, m.b | other.b, m.c | other.c} }
+
+// And returns the intersection of two masks.
+func (m Mask) And(other Mask) Mask { return Mask{m.a & other.a, m.b & other.b, m.c & other.c} }
+
+// Without returns the bits that another mask lacks.
+func (m Mask) Without(other Mask) Mask { return Mask{m.a &^ other.a, m.b &^ other.b, m.c &^ other.c} }
 
 // Meets reports whether two masks have a bit in common.
 func (m Mask) Meets(other Mask) bool { return m.a&other.a|m.b&other.b|m.c&other.c != 0 }
@@ -67,6 +76,7 @@ type Forest struct {
 	maxMemory int64
 	cacheRoom int64 // how many more bytes the caches may take
 	pauseAt   int
+	sink      uint64 // keeps Prefetch from being optimised away
 }
 
 // Level is one level of a forest, with the one node that is being built there.
@@ -159,6 +169,16 @@ func (f *Forest) Arcs(n Node) iter.Seq2[uint32, Node] {
 		for place := first; place < end && yield(f.Arc(place)); place++ {
 		}
 	}
+}
+
+// Prefetch reads the children of a node, and their Results for a key, so that the misses of the processor's cache overlap.
+func (f *Forest) Prefetch(level int, n Node, key uint32) {
+	words, results := f.words.Items, &f.Levels[level+1].Results
+	var sum uint64
+	for _, a := range f.arcs(n) {
+		sum += words[Node(a)+1] + uint64(results.entry(Node(a), key)[0])
+	}
+	f.sink = sum
 }
 
 // arcs is good until the next node is made.

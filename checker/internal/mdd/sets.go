@@ -1,6 +1,9 @@
 package mdd
 
-import "math/big"
+import (
+	"math"
+	"math/big"
+)
 
 // Union returns the union of two nodes of a level.
 func (f *Forest) Union(level int, a, b Node) Node {
@@ -125,26 +128,10 @@ func (f *Forest) Has(set Node, vector []uint32) bool {
 }
 
 // Count returns the number of vectors in a set.
-func (f *Forest) Count(set Node) *big.Int { return f.counter()(set) }
-
-// CountPending returns the most vectors that a node being built has. It may be called from Pause.
-func (f *Forest) CountPending() *big.Int {
-	most, count := new(big.Int), f.counter()
-	for k := range f.Levels {
-		sum, l := new(big.Int), &f.Levels[k]
-		for _, value := range l.values {
-			sum.Add(sum, count(l.children[value]))
-		}
-		if sum.Cmp(most) > 0 {
-			most = sum
-		}
-	}
-	return most
-}
-
-func (f *Forest) counter() (count func(Node) *big.Int) {
-	known := map[Node]*big.Int{Terminal: big.NewInt(1)}
-	return func(n Node) *big.Int {
+func (f *Forest) Count(set Node) *big.Int {
+	known := map[Node]*big.Int{Empty: new(big.Int), Terminal: big.NewInt(1)}
+	var count func(Node) *big.Int
+	count = func(n Node) *big.Int {
 		sum, ok := known[n]
 		if !ok {
 			sum = new(big.Int)
@@ -155,4 +142,43 @@ func (f *Forest) counter() (count func(Node) *big.Int) {
 		}
 		return sum
 	}
+	return count(set)
+}
+
+// CountPending returns a lower bound, good to a few digits, on the most vectors that a node being built has.
+// It may be called from Pause.
+func (f *Forest) CountPending() *big.Int {
+	known := newBlock[uint32](len(f.words.Items)/header+1, f.words.Account) // no node is shorter than a header
+	defer known.close()
+	known.items[Terminal/header] = math.Float32bits(1)
+	var count func(Node) float64
+	count = func(n Node) float64 {
+		place := &known.items[n/header]
+		if *place == 0 {
+			sum := 0.0
+			for _, a := range f.arcs(n) {
+				sum += count(Node(a))
+			}
+			*place = math.Float32bits(roundDown(sum))
+		}
+		return float64(math.Float32frombits(*place))
+	}
+	most := 0.0
+	for k := range f.Levels {
+		sum, l := 0.0, &f.Levels[k]
+		for _, value := range l.values {
+			sum += count(l.children[value])
+		}
+		most = max(most, float64(roundDown(sum)))
+	}
+	whole, _ := big.NewFloat(most).Int(nil)
+	return whole
+}
+
+func roundDown(x float64) float32 {
+	near := float32(min(x, math.MaxFloat32))
+	if float64(near) > x {
+		return math.Nextafter32(near, 0)
+	}
+	return near
 }

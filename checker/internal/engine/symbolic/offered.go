@@ -54,6 +54,13 @@ func (sets *inputSets) union(a, b uint32) uint32 {
 // showFromBelow shows a value the inputs that are offered to it anywhere in its child.
 func (s *space) showFromBelow(k int, number uint32, child mdd.Node) {
 	l, owner := &s.levels[k], uint64(k)<<32|uint64(number)
+	if len(s.bits) <= mdd.Bits { // so the child's mask says exactly what it offers
+		fresh := s.Mask(child).And(l.inbound).Without(l.shown[number])
+		if fresh == (mdd.Mask{}) {
+			return
+		}
+		l.shown[number] = l.shown[number].Or(fresh)
+	}
 	for _, source := range l.sources {
 		set := s.offered(k+1, source, child)
 		if set == 0 || s.sets.shown.Find(uint64(set), owner) != nil {

@@ -40,6 +40,9 @@ type level struct {
 	top rel
 	// sources lists the lower levels that offer inputs to this one.
 	sources []int
+	// inbound has the marks of those inputs, and shown those that each value has been shown.
+	inbound mdd.Mask
+	shown   []mdd.Mask
 	// known has, for each value, 1 + the number of its moves, or 0 if it has not been met.
 	known []uint32
 
@@ -99,6 +102,7 @@ func (s *space) meet(k int, number uint32) {
 	l := &s.levels[k]
 	if more := int(number) + 1 - len(l.known); more > 0 {
 		l.known, l.queued = append(l.known, make([]uint32, more)...), append(l.queued, make([]bool, more)...)
+		l.shown = append(l.shown, make([]mdd.Mask, more)...)
 	}
 	v := s.value(l.variable, number)
 	l.known[number] = 1 + uint32(len(v.moves))
@@ -114,8 +118,8 @@ func (s *space) meet(k int, number uint32) {
 		case s.conditional(offer.Input) || s.shown[offer.Input]:
 		case owner > k:
 			s.addToTop(s.learner(offer.Input))
-		case !slices.Contains(s.levels[owner].sources, k):
-			s.levels[owner].sources = append(s.levels[owner].sources, k)
+		default:
+			s.levels[owner].listen(k, s.bit(opOf(take, offer.Input)))
 		}
 		s.shown[offer.Input] = true
 	}
@@ -126,6 +130,14 @@ func (s *space) meet(k int, number uint32) {
 	}
 	s.Levels[k].Mark(number, mark)
 	s.Spend(learningCost / 4)
+}
+
+// listen notes an input that a lower level offers.
+func (l *level) listen(source int, mark mdd.Mask) {
+	l.inbound = l.inbound.Or(mark)
+	if !slices.Contains(l.sources, source) {
+		l.sources = append(l.sources, source)
+	}
 }
 
 // add adds saturated states to the node that is being built at a level.
@@ -187,6 +199,9 @@ func (s *space) fire(k int, r rel, n mdd.Node) mdd.Node {
 	first, end := s.Span(n)
 	s.Spend(end - first)
 	passes := s.all[r].level > k
+	if passes && end-first > 2 && k+1 < len(s.levels) {
+		s.Prefetch(k, n, uint32(r))
+	}
 	for place := first; place < end; place++ {
 		if number, child := s.Arc(place); passes {
 			s.add(k, number, s.fire(k+1, r, child))
