@@ -9,6 +9,7 @@ import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/tables"
+	"mcheck/traces"
 )
 
 // walker follows single runs of the program that is being reduced.
@@ -73,7 +74,7 @@ const (
 func (w *walker) walk(seed int) (states, eager int) {
 	w.widening(func() {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		key := w.start(random.IntN(len(w.initial)))
+		key, weights := w.start(random.IntN(len(w.initial))), w.weights(random)
 		for states, eager = 1, 0; ; states++ {
 			steps := w.steps(key)
 			for _, condition := range w.conditions {
@@ -85,10 +86,40 @@ func (w *walker) walk(seed int) (states, eager int) {
 			if steps == 0 || states == longestWalk {
 				return
 			}
-			copy(key, w.successor(random.IntN(steps)))
+			copy(key, w.successor(w.draw(weights, random)))
 		}
 	})
 	return states, eager
+}
+
+// weights gives each action a weight for one walk. Even walks seldom let one process or
+// the network get far ahead, which is where the rare messages are.
+func (w *walker) weights(random *rand.Rand) []int {
+	actions, spread := w.pass.prog.Actions, 1+4*random.IntN(3)
+	weights, ofActor, ofDeliveries := make([]int, len(actions)), map[string]int{}, 4*random.IntN(3)
+	for i, a := range actions {
+		if _, drawn := ofActor[a.Actor]; !drawn {
+			ofActor[a.Actor] = random.IntN(spread)
+		}
+		power := ofActor[a.Actor] + random.IntN(spread/2+1)
+		if a.Kind == traces.Delivery {
+			power += ofDeliveries
+		}
+		weights[i] = 1 << power
+	}
+	return weights
+}
+
+// draw picks one of the loaded state's steps.
+func (w *walker) draw(weights []int, random *rand.Rand) (step int) {
+	total := 0
+	for i, edge := range w.out.Edges {
+		total += weights[edge.Action]
+		if random.IntN(total) < weights[edge.Action] {
+			step = i
+		}
+	}
+	return step
 }
 
 // Explore learns what it can from random walks, so that few passes are needed. It is
