@@ -33,6 +33,7 @@ lint-js:
 bench: build
 	CGO_ENABLED=0 $(GO) build -o bin/bench-models ./bench/models
 	CGO_ENABLED=0 $(GO) build -o bin/ ./bench ./bench/sweep ./bench/workloads/...
+	CGO_ENABLED=0 $(GO) build -tags listed -o bin/bakery-listed ./bench/workloads/bakery
 	bin/bench -only '$(value ONLY)' -chart '$(CHART)' $(if $(ONCE),-once)
 
 # The comparison with the reference checker, on fresh seeds.

@@ -45,7 +45,8 @@ var releaseRows = []releaseRow{
 	{name: "the same with a set", command: "bench-models set --set n=7", against: "twophase --set n=7", speed: 20},
 	{name: "paxos_commit.go n=1 ballots=3", command: "paxoscommit --set n=1 --set ballots=3", speed: 8},
 	{name: "paxos-commit, against paxos_commit.go", command: "mcheck paxos-commit", against: "paxoscommit", speed: 30},
-	{name: "bakery.go, inductive=yes", command: "bakery --set inductive=yes", speed: 5, megabytes: 100},
+	{name: "bakery.go, inductive=yes", command: "bakery-listed --set inductive=yes", against: "bakery --set inductive=yes", speed: 5, megabytes: 100},
+	{name: "the same by Initial and Reject", command: "bakery --set inductive=yes", speed: 5, megabytes: 100},
 	{name: "two-phase-locking transactions=6, serializable", command: "mcheck two-phase-locking --set transactions=6 --property serializable --max-states 500k", speed: 3},
 	{name: "two-phase-commit n=20 --symmetry", command: "mcheck two-phase-commit --set n=20 --symmetry", speed: 3},
 }
@@ -57,7 +58,7 @@ func (b *bench) buildRelease() string {
 		failf("%v", err)
 	}
 	mustRun("", "sh", "-c", `git archive "$0" | tar -x -C "$1"`, release, source)
-	mustRun(source, "env", "CGO_ENABLED=0", "go", "build", "-o", programs+"/", "./cmd/mcheck", "./workloads/...")
+	mustRun(source, "env", "CGO_ENABLED=0", "go", "build", "-tags", "listed", "-o", programs+"/", "./cmd/mcheck", "./workloads/...")
 	return programs
 }
 

@@ -57,9 +57,8 @@ func inductive(s *shop) bool {
 	return true
 }
 
-// everyState lists all states that meet the inductive invariant.
-func everyState(n, most int) (all []shop) {
-	var one []customer
+// everyCustomer lists all states of one customer.
+func everyCustomer(n, most int) (one []customer) {
 	for _, at := range labels {
 		for number := range most + 1 {
 			for seen := range most + 1 {
@@ -71,27 +70,19 @@ func everyState(n, most int) (all []shop) {
 			}
 		}
 	}
-	for _, a := range one {
-		for _, b := range one {
-			if s := (shop{[]customer{a, b}}); inductive(&s) {
-				all = append(all, s)
-			}
-		}
-	}
-	return all
+	return one
 }
 
 func build(s *checker.Settings) checker.Checkable {
 	n := s.Int("n", 2, 2, 4, "the number of customers")
 	most := s.Int("most", 2, 1, 6, "the greatest number")
-	initial := []shop{{slices.Repeat([]customer{{At: "ncs"}}, n)}}
+	sys := checker.New(shop{slices.Repeat([]customer{{At: "ncs"}}, n)})
 	if s.Bool("inductive", false, "start in every state of the inductive invariant, as MCBakery does") {
 		if n != 2 {
 			s.Refuse("inductive", "it needs n=2")
 		}
-		initial = everyState(n, most)
+		sys = inEveryState(everyCustomer(n, most))
 	}
-	sys := checker.New(initial...)
 	for i := range ID(n) {
 		others := checker.Below(n)
 		others.Remove(i)
