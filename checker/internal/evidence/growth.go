@@ -10,6 +10,7 @@ import (
 
 	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/engine/random"
+	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/traces"
 )
@@ -36,7 +37,7 @@ func Growing(ctx context.Context, prog *model.Program, maxMemory int64, out engi
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
 	levels, huge := make([][]model.State, probeSamples), false
-	walks := random.Walks{Visit: func(depth int, s model.State) bool {
+	walks := random.Walks{Care: guard.Retracing, Visit: func(depth int, s model.State) bool {
 		if depth%(probeSteps/probeSamples) == 0 {
 			level := &levels[depth/(probeSteps/probeSamples)]
 			*level = append(*level, s)

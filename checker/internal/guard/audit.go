@@ -22,6 +22,7 @@ const (
 	thoroughRuns = 16
 	mapRuns      = 8 // enough for a map in the input, whose order the decoder varies
 	earlyInputs  = 64
+	mapInputs    = 1024    // after these, most inputs with a map are run just twice
 	allInputs    = 200_000 // after these, even a strict auditor samples
 	sampleEvery  = 16
 )
@@ -45,7 +46,7 @@ func (a *Auditor) Runs(step *Site, hasMaps bool) int {
 		return thoroughRuns
 	case !due:
 		return 1
-	case hasMaps:
+	case hasMaps && (n <= mapInputs || n%sampleEvery == 0):
 		return mapRuns
 	}
 	return 2

@@ -55,7 +55,7 @@ type Care uint8
 const (
 	// Searching remembers what functions did, and reruns some to see that they are functions.
 	Searching Care = iota
-	// Retracing takes only steps that a search has taken, so it reruns nothing.
+	// Retracing takes only steps that a search has taken, or that decide nothing, so it reruns nothing.
 	Retracing
 	// Tracing takes no shortcut, keeps notes, and verifies views after every call.
 	Tracing

@@ -28,6 +28,8 @@ type Walks struct {
 	Doubtful func(*guard.Cursor, *graph.Path) bool
 	// Visit, if set, is shown each state of each walk, and says whether the walk is to go on.
 	Visit func(depth int, s model.State) bool
+	// Care may be lowered for walks that decide nothing.
+	Care guard.Care
 }
 
 // comfortable is how far the heap may grow before the walkers forget what they have learnt.
@@ -89,6 +91,7 @@ func (s *search) walk(ctx context.Context, r *round) {
 		if s.walkers[i] == nil {
 			s.walkers[i] = newWalker(s)
 		}
+		s.walkers[i].cursor.Care = s.Care
 		r.watch.Follow(&s.walkers[i].cursor)
 	}
 	walkers := s.walkers
