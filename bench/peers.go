@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -15,12 +14,7 @@ import (
 
 // prepare runs a step of building a peer's checker, which is not timed.
 func (b *bench) prepare(command string) {
-	args := strings.Fields(command)
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir = b.scratch
-	if out, err := cmd.CombinedOutput(); err != nil {
-		failf("%s: %v\n%s", cmd, err, out)
-	}
+	mustRun(b.scratch, strings.Fields(command)...)
 }
 
 // copyPeer puts a peer's model in the scratch directory, with some text replaced.

@@ -12,15 +12,15 @@ import (
 	"mcheck/internal/tooltest/browser"
 	"mcheck/models/agreement"
 	"mcheck/models/clocks"
+	"mcheck/models/replication"
 	"mcheck/models/snapshots"
 	"mcheck/properties"
-	"mcheck/traces/testdata/raft"
 )
 
 func TestRealProtocolsAtLaptopAndPhoneWidth(t *testing.T) {
 	t.Parallel()
 	u := user{browser.Open(t), t}
-	for _, m := range []checker.Model{raft.Model, agreement.Paxos} {
+	for _, m := range []checker.Model{replication.Raft, agreement.Paxos} {
 		u.Resize(browser.Laptop)
 		u.Visit(serve(t, m, "crashes=1", "losses=1"))
 		u.Press("11121111")

@@ -14,11 +14,11 @@ import (
 	"mcheck/internal/tooltest"
 	"mcheck/internal/tooltest/browser"
 	"mcheck/models/agreement"
+	"mcheck/models/replication"
 	"mcheck/traces"
 	"mcheck/traces/html"
 	"mcheck/traces/internal/sample"
 	"mcheck/traces/saved"
-	"mcheck/traces/testdata/raft"
 )
 
 func counterexample(t *testing.T, m checker.Model, bug, property string) *traces.Trace {
@@ -42,7 +42,7 @@ func TestRealProtocolsFitEveryScreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	paxos := counterexample(t, agreement.Paxos, "own-value", "agreement")
-	for _, trace := range []*traces.Trace{counterexample(t, raft.Model, "no-up-to-date-check", "leader-completeness"), released, paxos} {
+	for _, trace := range []*traces.Trace{counterexample(t, replication.Raft, "no-up-to-date-check", "leader-completeness"), released, paxos} {
 		r.Resize(browser.Laptop)
 		r.Show("trace.html", sample.Written(t, html.Write, trace))
 		r.sees(".verdict b", "Violated here: "+trace.Property+". ")
