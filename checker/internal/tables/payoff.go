@@ -82,5 +82,5 @@ func (p *payoff) mostPaths() int {
 	if p.cost < 300*time.Nanosecond {
 		return 1 << 15
 	}
-	return 1 << 18
+	return 1 << 17
 }
