@@ -87,33 +87,35 @@ var ErrMemory = errors.New("memory ran out")
 // At follows a path through the model's own functions, and looks around. The
 // error is a *ModelError if the model is at fault rather than the path. If only
 // some actions or properties fail there, the position comes with it, and has the other moves.
+//
+// Each call follows the whole path. To go step by step, use a [Cursor].
 func (in *Instance) At(ctx context.Context, path Path) (*Position, error) {
 	return step(ctx, in.prog, 0, func(p *evidence.Player) (*Position, error) {
-		trail, err := stepping.Follow(p, path)
+		c, err := stepping.Follow(p, path)
 		if err != nil {
 			return nil, err
 		}
-		if trail == nil {
+		if c.Trail == nil {
 			return &Position{Moves: initialMoves(p)}, nil
 		}
-		steps, _ := stepping.Moves(p, trail)
-		here := &Position{Moves: moves(p, trail.Step.To, steps), Beyond: !p.Within(trail.Step.To), Truths: truths(p, trail)}
-		if fault := stepping.FaultAt(p, trail); fault != nil {
+		steps, _ := c.Moves()
+		here := &Position{Moves: moves(p, c.Step.To, steps), Beyond: !p.Within(c.Step.To), Truths: truths(c)}
+		if fault := c.Fault(); fault != nil {
 			return here, fault
 		}
 		return here, nil
 	})
 }
 
-func truths(p *evidence.Player, trail *evidence.Trail) (all []Truth) {
-	for i := range p.Program.Properties {
-		prop := &p.Program.Properties[i]
+func truths(c stepping.Cursor) (all []Truth) {
+	for i := range c.Player.Program.Properties {
+		prop := &c.Player.Program.Properties[i]
 		if question.IsLiveness(prop.Kind) {
 			continue
 		}
-		decides, doubt, _ := stepping.DecidesAt(p, trail, i)
+		decides, doubt, _ := c.Decides(i)
 		truth := Truth{propertyInfo(prop), doubt == "" && decides == question.IsWitnessed(prop.Kind), doubt, -1}
-		if first := stepping.FirstDecided(p, trail, i); first != nil {
+		if first := c.FirstDecided(i); first != nil {
 			truth.Decided = first.Length
 		}
 		all = append(all, truth)
@@ -148,12 +150,16 @@ func (in *Instance) Trace(ctx context.Context, path Path) (*traces.Trace, error)
 	if len(path) == 0 {
 		return nil, errors.New("the path is empty")
 	}
-	return step(ctx, in.prog, 0, func(p *evidence.Player) (*traces.Trace, error) {
-		trail, err := stepping.Follow(p, path)
+	return in.traceWithin(ctx, path, 0)
+}
+
+func (in *Instance) traceWithin(ctx context.Context, path Path, maxMemory int64) (*traces.Trace, error) {
+	return step(ctx, in.prog, maxMemory, func(p *evidence.Player) (*traces.Trace, error) {
+		c, err := stepping.Follow(p, path)
 		if err != nil {
 			return nil, err
 		}
-		return in.sign(stepping.Trace(p, trail)), nil
+		return in.sign(c.Trace()), nil
 	})
 }
 

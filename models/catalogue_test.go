@@ -60,6 +60,7 @@ func TestCataloguePage(t *testing.T) {
 	for _, m := range models.All() {
 		in := modeltest.Configure(t, m, "")
 		r := modeltest.Check(t, in, checker.Options{})
+		tracesConform(t, in, r)
 		fmt.Fprintf(&index, "| [%[1]s](#%[1]s) | %s | %s |\n", m.Name, cell(m.Summary), outline(r))
 		writeSection(&sections, in, r, common)
 	}

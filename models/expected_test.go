@@ -85,6 +85,7 @@ func (e *expectation) run(t *testing.T, in *checker.Instance) {
 		t.Skip("too large for a quick run")
 	}
 	e.compare(t, first, true)
+	tracesConform(t, in, first)
 	if first.States > repeatedStates || first.States > smallStates && e.states == 0 && first.Trace() == nil {
 		return
 	}

@@ -12,6 +12,15 @@ import (
 // Write writes a valid trace so that Read gives it back, with a line for each
 // step, message and type.
 func Write(w io.Writer, t *traces.Trace) error {
+	var compact bytes.Buffer
+	if err := WriteLine(&compact, t); err != nil {
+		return err
+	}
+	return writeLines(w, compact.Bytes())
+}
+
+// WriteLine is Write on a single line, as in a file of JSON Lines.
+func WriteLine(w io.Writer, t *traces.Trace) error {
 	types := newTypeTable()
 	d := build(t, func(v traces.Value) *int { return new(types.number(v)) })
 	d.Format, d.Version, d.Types = formatName, Version, types.shapes
@@ -25,11 +34,7 @@ func Write(w io.Writer, t *traces.Trace) error {
 	for i := range d.Steps {
 		d.Steps[i].Phases = phases(&t.Steps[i].State)
 	}
-	var compact bytes.Buffer
-	if err := json.NewEncoder(&compact).Encode(d); err != nil {
-		return err
-	}
-	return writeLines(w, compact.Bytes())
+	return json.NewEncoder(w).Encode(d)
 }
 
 // Report returns the trace as it appears in a JSON report: its initial state,

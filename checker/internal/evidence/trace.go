@@ -13,6 +13,9 @@ import (
 // Trace shows a run, as a walk.
 func (p *Player) Trace(run *Run) *traces.Trace {
 	t := &traces.Trace{Outcome: traces.Walk, Processes: p.Program.Processes, Renaming: p.Program.Renaming, Operations: operations(run)}
+	if p.Unrenamed {
+		t.Renaming = ""
+	}
 	t.Steps = make([]traces.Step, run.Last())
 	transit := map[[2]int][]int{} // for each channel, the indices of its messages in t.Messages
 	for position := range run.Steps {
@@ -24,17 +27,22 @@ func (p *Player) Trace(run *Run) *traces.Trace {
 			t.Initial = shown.State
 			continue
 		}
-		a := &p.Program.Actions[step.Action]
-		shown.Action, shown.Process = a.Name, a.Actor
-		if step.Kind == traces.Drop {
-			shown.Action = "drop"
-		}
+		shown.Process, shown.Action = p.Names(step)
 		t.Steps[position-1] = shown
 	}
 	if run.Loop >= 0 {
 		t.Loop, t.Fairness = new(run.Loop), p.Fairness(run).Obligations
 	}
 	return t
+}
+
+// Names returns who takes a step and its action, as traces name them.
+func (p *Player) Names(step *model.Step) (process, action string) {
+	a := &p.Program.Actions[step.Action]
+	if step.Kind == traces.Drop {
+		return a.Actor, string(traces.Drop)
+	}
+	return a.Actor, a.Name
 }
 
 func (p *Player) followMessages(t *traces.Trace, transit map[[2]int][]int, position int, step *model.Step, shown *traces.Step) {

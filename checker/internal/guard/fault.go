@@ -65,6 +65,8 @@ const (
 type Cursor struct {
 	At   *Site
 	Care Care
+	// Unrenamed has a machine leave each state as its step made it, with no representative in its place.
+	Unrenamed bool
 	// Quit is set if a function has ended the goroutine, which Catch cannot prevent.
 	Quit *Fault
 	// Skip, if set, is told of an action that fails, and the other actions still make their steps.

@@ -23,6 +23,7 @@ type Program struct {
 	Parts     int      // the length of every State
 	Processes []string // empty for a plain transition system
 	Actions   []Action
+	Message   *codec.Type // nil for a plain transition system
 
 	Fields     []Field
 	Conditions []Condition

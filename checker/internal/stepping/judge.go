@@ -23,40 +23,40 @@ func Decides(p *evidence.Player, run *evidence.Run, property int) (decides bool,
 	return doubt == "", doubt
 }
 
-// DecidesAt is Decides for the last state and step of a trail. If the model fails
-// there, that is the doubt, and the fault is returned too.
-func DecidesAt(p *evidence.Player, trail *evidence.Trail, property int) (decides bool, doubt string, fault *guard.Fault) {
-	fault = p.Catch(func() { decides, doubt = Decides(p, trail.End(), property) })
+// Decides judges the last state and step. If the model fails there, that is the
+// doubt, and the fault is returned too.
+func (c Cursor) Decides(property int) (decides bool, doubt string, fault *guard.Fault) {
+	fault = c.Player.Catch(func() { decides, doubt = Decides(c.Player, c.End(), property) })
 	if fault != nil {
 		return false, "the model fails here", fault
 	}
 	return decides, doubt, nil
 }
 
-// FaultAt returns the first fault of an action or a property at the end of a trail, or nil.
-func FaultAt(p *evidence.Player, trail *evidence.Trail) *guard.Fault {
-	_, fault := Moves(p, trail)
-	for i := 0; fault == nil && i < len(p.Program.Properties); i++ {
-		if !question.IsLiveness(p.Program.Properties[i].Kind) {
-			_, _, fault = DecidesAt(p, trail, i)
+// Fault returns the first fault of an action or a property at the cursor, or nil.
+func (c Cursor) Fault() *guard.Fault {
+	_, fault := c.Moves()
+	for i, all := 0, c.Player.Program.Properties; fault == nil && i < len(all); i++ {
+		if !question.IsLiveness(all[i].Kind) {
+			_, _, fault = c.Decides(i)
 		}
 	}
 	return fault
 }
 
-// FirstDecided returns the shortest beginning of a trail that decides a property
+// FirstDecided returns the shortest beginning of the run that decides a property
 // other than liveness, or nil.
-func FirstDecided(p *evidence.Player, trail *evidence.Trail, property int) (first *evidence.Trail) {
-	for ; trail != nil; trail = trail.Earlier {
-		if decides, _, _ := DecidesAt(p, trail, property); decides {
-			first = trail
+func (c Cursor) FirstDecided(property int) (first *evidence.Trail) {
+	for ; c.Trail != nil; c.Trail = c.Earlier {
+		if decides, _, _ := c.Decides(property); decides {
+			first = c.Trail
 		}
 	}
 	return first
 }
 
-// safety lists the properties that a finite run can break.
-func safety(prog *model.Program) (all []int) {
+// Safety lists the properties that a finite run can break.
+func Safety(prog *model.Program) (all []int) {
 	for i := range prog.Properties {
 		if kind := prog.Properties[i].Kind; !question.IsLiveness(kind) && !question.IsWitnessed(kind) {
 			all = append(all, i)
@@ -65,13 +65,14 @@ func safety(prog *model.Program) (all []int) {
 	return all
 }
 
-// Trace shows a trail: as a counterexample to the safety property that it breaks
+// Trace shows the run: as a counterexample to the safety property that it breaks
 // first, or else as the way to a fault at its end, or else as a walk.
-func Trace(p *evidence.Player, trail *evidence.Trail) *traces.Trace {
+func (c Cursor) Trace() *traces.Trace {
+	p, trail := c.Player, c.Trail
 	var first *evidence.Trail
 	broken := -1
-	for _, property := range safety(p.Program) {
-		if at := FirstDecided(p, trail, property); at != nil && (first == nil || at.Length < first.Length) {
+	for _, property := range Safety(p.Program) {
+		if at := c.FirstDecided(property); at != nil && (first == nil || at.Length < first.Length) {
 			first, broken = at, property
 		}
 	}
@@ -79,7 +80,7 @@ func Trace(p *evidence.Player, trail *evidence.Trail) *traces.Trace {
 	whole := p.Trace(run)
 	if first == nil {
 		p.Annotate(run, whole)
-		if fault := FaultAt(p, trail); fault != nil {
+		if fault := c.Fault(); fault != nil {
 			evidence.Failure(whole, fault.Message)
 		}
 		return whole

@@ -41,7 +41,8 @@ func Replay(p *evidence.Player, saved *traces.Trace, property int) (*Rerun, *gua
 	r.lasso = property >= 0 && saved.Loop != nil
 	r.run()
 	if r.trails[0] != nil && !r.Stands {
-		r.Path, r.Rerun.Trace = pathOf(r.trails[0]), Trace(p, r.trails[0])
+		end := Cursor{p, r.trails[0]}
+		r.Path, r.Rerun.Trace = end.Path(), end.Trace()
 	}
 	return &r.Rerun, r.fault
 }
@@ -61,7 +62,7 @@ type rerun struct {
 func (r *rerun) judgedEachStep() []int {
 	switch {
 	case r.saved.Outcome == traces.Walk:
-		return safety(r.Program)
+		return Safety(r.Program)
 	case r.property >= 0 && !question.IsLiveness(r.Program.Properties[r.property].Kind):
 		return []int{r.property}
 	}
@@ -135,7 +136,7 @@ func (r *rerun) settles(trail *evidence.Trail, run *evidence.Run, property int) 
 	stands, doubt := Decides(r.Player, run, property)
 	if stands {
 		r.Stands, r.Unsure, r.Reason = true, false, ""
-		r.Path, r.Rerun.Trace = pathOf(trail), r.Evidence(trail.Run(run.Loop), property)
+		r.Path, r.Rerun.Trace = Cursor{r.Player, trail}.Path(), r.Evidence(trail.Run(run.Loop), property)
 	} else if doubt != "" {
 		r.Unsure, r.Reason = true, doubt
 	}

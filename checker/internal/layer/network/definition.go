@@ -203,7 +203,7 @@ func (d *Definition) Fill(prog *model.Program) {
 			d.noTags += r.noTag
 		}
 	}
-	prog.Parts, prog.Processes = d.channels+n*n, d.Names
+	prog.Parts, prog.Processes, prog.Message = d.channels+n*n, d.Names, d.Message
 	d.listActions()
 	prog.Renaming, prog.NoLiveness = d.renaming()
 	prog.Assumes = d.Times.Assumes(d.Represent != nil)

@@ -123,11 +123,11 @@ func (m *machine) finish(d *draft, process int) model.Step {
 func (m *machine) rename(d *draft) model.Step {
 	d.merge(true)
 	d.seal()
-	if m.Represent != nil {
+	if m.Represent != nil && !m.cursor.Unrenamed {
 		d.Unrenamed = slices.Clone(d.To)
 		d.edit(m.rewrite(m.Represent, m.world(d.Unrenamed))[0].edits)
 	}
-	if m.Times != layer.KeepTimes {
+	if m.Times != layer.KeepTimes && !m.cursor.Unrenamed {
 		m.normalise(d)
 	}
 	d.merge(true)

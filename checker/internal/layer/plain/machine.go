@@ -190,6 +190,9 @@ func (m *machine) finish(action int, chooser *layer.Chooser, result codec.Pointe
 	step := chooser.Step()
 	bytes := m.encode(result)
 	step.Action, step.Kind, step.To = action, traces.Action, model.State{bytes}
+	if m.cursor.Unrenamed {
+		return step
+	}
 	if m.Represent != nil {
 		m.cursor.At = &m.RepresentSite
 		m.Represent(m.decode(result, bytes, 0))
