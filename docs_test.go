@@ -26,7 +26,9 @@ func TestGuideQuotesCodeThatRuns(t *testing.T) {
 	code := read("docs_test.go") + read("checker/example_test.go") + read("checker/process/example_test.go")
 	code += read("checker/process/monitor_test.go") + read("checker/sets/example_test.go")
 	code += read("checker/process/history_test.go") + read("checker/refinement_test.go") + read("examples/etcd-raft/main.go")
-	blocks := regexp.MustCompile("(?ms)^```go\n(.*?)^```").FindAllStringSubmatch(read("docs/modelling.md")+read("docs/specifications.md")+read("docs/real-objects.md"), -1)
+	code += read("checker/cursor_test.go") + read("examples/lock-service/model.go") + read("examples/lock-service/lock/server.go")
+	code += read("examples/lock-service/conform_test.go") + read("examples/lock-service/drive_test.go")
+	blocks := regexp.MustCompile("(?ms)^```go\n(.*?)^```").FindAllStringSubmatch(read("docs/modelling.md")+read("docs/specifications.md")+read("docs/real-objects.md")+read("docs/real-code.md"), -1)
 	if len(blocks) == 0 {
 		t.Error("the guide has no code")
 	}

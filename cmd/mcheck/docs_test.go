@@ -46,7 +46,7 @@ func TestEveryCommandHasAnExampleAndIsInTheManual(t *testing.T) {
 }
 
 func TestTheManualHasEveryFlagOfTheCheckingCommands(t *testing.T) {
-	for command, name := range map[string]string{"check": "cli.md", "compare": "cli.md", "gate": "ci.md"} {
+	for command, name := range map[string]string{"check": "cli.md", "compare": "cli.md", "conform": "cli.md", "runs": "cli.md", "gate": "ci.md"} {
 		for _, match := range regexp.MustCompile(`(?m)^  (--[a-z-]+)`).FindAllStringSubmatch(output(t, "help", command), -1) {
 			if !strings.Contains(page(t, name), "`"+match[1]) {
 				t.Errorf("%s lacks %s %s", name, command, match[1])

@@ -30,7 +30,7 @@ const LeanTag = "mcheck_lean"
 // commands returns the table of commands, in the order of the help.
 func (a *App) commands() []Command {
 	return slices.Concat(
-		[]Command{listCommand(), describeCommand(), checkCommand(), compareCommand(), renderCommand(), replayCommand()},
+		[]Command{listCommand(), describeCommand(), checkCommand(), compareCommand(), renderCommand(), replayCommand(), conformCommand(), runsCommand()},
 		heavyCommands(),
 		a.Commands,
 		[]Command{versionCommand(), completionCommand(), helpCommand()},

@@ -110,6 +110,8 @@ func (a *App) candidates(ctx context.Context, earlier []string, typed string) (a
 		return bare(shells())
 	case strings.HasPrefix(c.Usage, "TARGET...") || (strings.HasPrefix(c.Usage, "TARGET") && len(args) == 0):
 		return a.targets(typed)
+	case c.Name == "conform":
+		return fileNames()
 	case strings.HasPrefix(c.Usage, "TARGET") || strings.HasPrefix(c.Usage, "[--"):
 		return f.candidates()
 	}
@@ -177,6 +179,10 @@ func (a *App) values(ctx context.Context, flag *pflag.Flag, args []string, typed
 	switch flag.Name {
 	case "search":
 		return bare(runner.Searches())
+	case "cover":
+		return bare(covers())
+	case "hidden":
+		return bare(hideable(a.description(ctx, args)))
 	case "from":
 		return a.models()
 	case "set", "vary":

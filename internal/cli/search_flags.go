@@ -28,12 +28,17 @@ func searchFlags(f *Flags) func() (runner.Request, error) {
 	f.BoolVar(&o.Stats, "stats", false, "say where the states come from")
 	Option(f, &o.MaxStates, "max-states", "stop at `N` states", units.Count)
 	Option(f, &o.MaxDepth, "max-depth", "look no further than `N` steps from the start", units.Count)
-	Option(f, &o.MaxMemory, "max-memory", "use at most `SIZE`, such as 2GiB (default: what the machine can spare)", units.Size)
-	Option(f, &o.Timeout, "timeout", "stop after `TIME`, such as 90s or 5m", units.Duration)
+	resourceFlags(f, &o)
 	return func() (runner.Request, error) {
 		if f.Changed("seed") && o.Search != checker.Random {
 			return runner.Request{}, errors.New("--seed has no effect without --search random")
 		}
 		return runner.Request{Settings: settings, Options: o}, nil
 	}
+}
+
+// resourceFlags declares the limits on memory and time.
+func resourceFlags(f *Flags, o *checker.Options) {
+	Option(f, &o.MaxMemory, "max-memory", "use at most `SIZE`, such as 2GiB (default: what the machine can spare)", units.Size)
+	Option(f, &o.Timeout, "timeout", "stop after `TIME`, such as 90s or 5m", units.Duration)
 }

@@ -69,14 +69,11 @@ func JSON(r *runner.Report) *CheckJSON {
 		return nil
 	}
 	out := &CheckJSON{
-		Model: r.Model.Name, Settings: map[string]string{}, Hint: r.Model.Hint,
+		Model: r.Model.Name, Settings: settingsJSON(r.Model.Settings), Hint: r.Model.Hint,
 		Complete: result.Complete, Cause: result.Cause, Method: result.Method, States: result.Count(), Unreduced: result.Unreduced,
 		Resumed:  result.Resumed,
 		Seconds:  float64(result.Elapsed.Microseconds()) / 1e6,
 		Measures: each(result.Measures, measurement), NeverFired: result.NeverFired, Growing: result.Growing,
-	}
-	for _, s := range r.Model.Settings {
-		out.Settings[s.Name] = s.Value
 	}
 	if r.Request.Options.Stats {
 		out.Stats = result.Stats
@@ -96,6 +93,14 @@ func JSON(r *runner.Report) *CheckJSON {
 		return out
 	})
 	return out
+}
+
+func settingsJSON(settings []checker.Setting) map[string]string {
+	values := map[string]string{}
+	for _, s := range settings {
+		values[s.Name] = s.Value
+	}
+	return values
 }
 
 func measurement(m checker.Measurement) measurementJSON {
@@ -128,6 +133,9 @@ func Failure(err error) *FailureJSON {
 		if out.File, out.Line = fault.File, fault.Line; fault.Trace != nil {
 			out.Trace = saved.Report(fault.Trace)
 		}
+	}
+	if mistake, ok := errors.AsType[*checker.LogError](err); ok {
+		out.File, out.Line = mistake.File, mistake.Line
 	}
 	return out
 }

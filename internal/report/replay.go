@@ -67,10 +67,7 @@ type RerunJSON struct {
 
 // ReplayJSON returns the JSON form of a replay.
 func ReplayJSON(in *checker.Instance, was *traces.Trace, now *checker.Rerun) *RerunJSON {
-	out := &RerunJSON{Model: in.Model.Name, Settings: map[string]string{}, Property: was.Property, Outcome: was.Outcome, Reason: now.Reason}
-	for _, s := range in.Settings {
-		out.Settings[s.Name] = s.Value
-	}
+	out := &RerunJSON{Model: in.Model.Name, Settings: settingsJSON(in.Settings), Property: was.Property, Outcome: was.Outcome, Reason: now.Reason}
 	if now.Stands {
 		out.Property = now.Trace.Property
 	}

@@ -135,6 +135,9 @@ func TestReplayAfterAnEdit(t *testing.T) {
 	p.run(0, "mcheck new mine.go")
 	p.run(1, "mcheck check mine.go --set duplicates=1 --property one-holder --trace bug.json --graph all.dot").says("Wrote all.dot.")
 	p.run(1, "mcheck replay bug.json mine.go").says("still breaks one-holder")
+	p.run(0, "mcheck runs mine.go --cover random --count 1 --seed 1").says(`"format":"mcheck-trace"`)
+	p.write("run.log", `{"action": "lose"}`)
+	p.run(1, "mcheck conform mine.go run.log").says("It cannot go on with run.log:1")
 	p.write("mine.go", strings.Replace(p.read("mine.go"), "<= 1", "<= 9", 1))
 	p.run(0, "mcheck replay bug.json mine.go").says("no longer breaks one-holder")
 }
