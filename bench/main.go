@@ -60,7 +60,6 @@ func run(only, chart string) (err error) {
 	b.peers()
 	b.againstRelease()
 	b.reach()
-	b.symbolic()
 	b.ratios()
 	b.hardCases()
 	b.limit()

@@ -39,6 +39,7 @@ var families = []family{
 	{"stored times", randomDiary, small, 40},
 	{"processes", randomProcesses(bare, 1, 4), small, 250},
 	{"faulty processes", randomProcesses(faulty, 1, 3), small, 300},
+	{"accurate timeouts", randomProcesses(bare, 2, 3, waiting), small, 80},
 	{"observed processes", randomProcesses(all, 1, 3), small, 100},
 	{"monitored processes", randomProcesses(faulty, 1, 3, monitored), small, 60},
 	{"monitored and observed processes", randomProcesses(all, 1, 3, monitored), small, 20},

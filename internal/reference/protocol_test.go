@@ -281,6 +281,13 @@ func randomProtocol(d *dice, s size, f features, least, most int) *protocol {
 	return p
 }
 
+// waiting gives the last processes that act a timeout that waits for a quiet network.
+func waiting(p *protocol, _ *dice) {
+	a := &p.roles[count(len(p.roles[1].actions) > 0)].actions[0]
+	a.kind, a.fairness, a.accurate, a.needs, a.group = traces.Timeout, checker.Obligatory, true, none, ""
+	p.premature = false
+}
+
 func (p *protocol) addAction(d *dice, r *role, f features) {
 	a := roleAction{label: label{kind: traces.Action, action: fmt.Sprint("a", len(r.actions)), fairness: randomFairness(d)}, needs: none}
 	if f >= faulty && d.oneIn(4) {
