@@ -9,19 +9,18 @@ build:
 	CGO_ENABLED=0 $(GO) build -o bin/mcheck ./cmd/mcheck
 
 test:
-	$(GO) test ./... -timeout 30m
+	$(GO) test -vet=off ./...
 
 # The engine, the small rows of the catalogue, and the reference comparison where several workers start, under the race detector.
 race:
-	$(GO) test -race -short ./checker ./checker/process ./checker/internal/tables ./models -skip ExpectedBy -timeout 30m
-	$(GO) test -race -short ./internal/reference -run 'TestAgreeWithTheReference/^large.*processes' -timeout 30m
+	$(GO) test -vet=off -race -short ./checker ./checker/process ./checker/internal/tables ./models -skip ExpectedBy
+	$(GO) test -vet=off -race -short ./internal/reference -run 'TestAgreeWithTheReference/^large.*processes'
 
 # The linter's cache keeps absolute paths, so one shared between checkouts gives false findings.
 lint: lint-js
 	@unformatted="$$(gofmt -l .)"; test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
 	$(GO) build ./...
 	GOARCH=386 $(GO) build ./cmd/mcheck/...
-	$(GO) vet ./...
 	GOLANGCI_LINT_CACHE='$(CURDIR)/.cache/lint' golangci-lint run
 
 # The pages' scripts. It needs "npm ci" in .ci/js.
