@@ -12,6 +12,7 @@ import (
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
+	"mcheck/internal/ranks"
 )
 
 // Check explores the model and judges its properties. A limit or a cancelled
@@ -27,6 +28,13 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 	defer cancel()
 	c := &check{Instance: in, ctx: ctx, options: o, prog: whole.Program, maxMemory: whole.MaxMemory, proofs: map[int]proof{}, early: map[int]Verdict{}}
 	r := c.unjudged(whole)
+	c.ranks = ranks.Of(ctx)
+	if c.ranks != nil {
+		whole, err = c.joinRanks(whole, r)
+		if err != nil {
+			return nil, err
+		}
+	}
 	whole, err = c.judgeStarts(whole, r)
 	var tasks []task
 	if err == nil && len(whole.Properties)+len(whole.Measures) > 0 {
@@ -62,6 +70,7 @@ type check struct {
 	*Instance
 	ctx       context.Context
 	options   Options
+	ranks     *ranks.Group   // or nil
 	prog      *model.Program // the instance's, with the options' formula
 	maxMemory int64
 	// judgements and measurements are those of the result, by their indices in prog.

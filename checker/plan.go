@@ -62,7 +62,7 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 	kept := func(dir ...string) engine.Engine {
 		switch {
 		case o.Search == Random:
-			return random.Walks{Seed: o.Seed, Doubtful: evidence.DoubtfulLasso(whole.Program)}
+			return random.Walks{Seed: o.Seed, Ranks: c.ranks, Doubtful: evidence.DoubtfulLasso(whole.Program)}
 		case o.Search == Symbolic:
 			return symbolic.Engine{}
 		case o.Search == DepthFirst:
@@ -70,7 +70,7 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 		case o.method() == Auto:
 			return automatic(c.ctx)
 		}
-		var bfs search.BreadthFirst
+		bfs := search.BreadthFirst{Ranks: c.ranks}
 		if o.Checkpoint != "" && dir != nil {
 			bfs.Checkpoint, bfs.Subject = filepath.Join(dir...), subject
 		}

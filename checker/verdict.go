@@ -171,9 +171,9 @@ func (c *check) explain(stop engine.Stop, out engine.Outcome) (Cause, string) {
 	}
 	// What a complete search leaves open, it had no time or memory for.
 	switch {
-	case stop == engine.MaxMemory || c.ctx.Err() == nil:
+	case stop == engine.MaxMemory || c.ended() == nil:
 		return MemoryLimit, fmt.Sprintf("memory ran out at %s MiB (--max-memory)", words.Number(c.maxMemory>>20))
-	case errors.Is(c.ctx.Err(), context.DeadlineExceeded):
+	case errors.Is(c.ended(), context.DeadlineExceeded):
 		return TimeLimit, "time ran out (--timeout)"
 	}
 	return Interrupted, "the search was interrupted"

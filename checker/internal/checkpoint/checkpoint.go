@@ -15,6 +15,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"mcheck/internal/base/files"
 	"mcheck/internal/base/words"
@@ -40,6 +41,10 @@ type body[S any] struct {
 	Facts []Fact            `json:"facts"`
 	Files map[string]extent `json:"files"`
 	State *S                `json:"state"`
+
+	// A rank's part counts its saves, and keeps the one before: another rank may die without making the last.
+	Saves    int      `json:"saves,omitempty"`
+	Previous *body[S] `json:"previous,omitempty"`
 }
 
 // Dir is an open checkpoint, whose small state has type S. Its methods panic with a Failure.
@@ -55,6 +60,7 @@ type Dir[S any] struct {
 	lock    io.Closer
 	subject Subject
 	files   map[string]*File
+	last    body[S]
 }
 
 // Failure is the panic when the disk fails.
@@ -77,15 +83,24 @@ func Open[S any](ctx context.Context, path string, subject Subject, names []stri
 		d.lock, err = lock(path)
 	}
 	if err == nil {
-		err = d.open(ctx, names)
-		if err != nil {
-			d.Close()
-		}
+		err = d.openOrClose(ctx, names)
 	}
 	if err != nil {
 		return nil, d.refusal(files.Cause(err))
 	}
 	return d, nil
+}
+
+func (d *Dir[S]) openOrClose(ctx context.Context, names []string) error {
+	opened := false
+	defer func() {
+		if !opened { // Subject.Saves may panic
+			d.Close()
+		}
+	}()
+	err := d.open(ctx, names)
+	opened = err == nil
+	return err
 }
 
 func (d *Dir[S]) refusal(cause error) error {
@@ -99,14 +114,18 @@ func (d *Dir[S]) Changed() error {
 
 func (d *Dir[S]) open(ctx context.Context, names []string) error {
 	saved, version, err := d.read()
-	if errors.Is(err, fs.ErrNotExist) {
+	missing := errors.Is(err, fs.ErrNotExist)
+	if err == nil {
+		err = compare(upgradeFacts(version, saved.Facts), d.subject.Facts)
+	}
+	if err == nil || missing {
+		err = d.rewind(&saved)
+	}
+	if err == nil && missing {
 		version = Version
 		saved, err = d.begin(names)
 	}
 	if err != nil {
-		return err
-	}
-	if err := compare(upgradeFacts(version, saved.Facts), d.subject.Facts); err != nil {
 		return err
 	}
 	for _, name := range names {
@@ -124,12 +143,30 @@ func (d *Dir[S]) open(ctx context.Context, names []string) error {
 			return err
 		}
 	}
-	d.State = saved.State
+	d.State, d.last = saved.State, saved
 	d.Scratch, err = openFile(d.pathOf("scratch"), extent{})
 	if err != nil {
 		return err
 	}
 	return syncDir(d.path) // before a manifest counts on the files
+}
+
+// rewind takes a rank's part back to the last save that all ranks have made.
+func (d *Dir[S]) rewind(saved *body[S]) error {
+	if d.subject.Saves == nil {
+		return nil
+	}
+	saves := d.subject.Saves(saved.Saves)
+	least := slices.Min(saves)
+	switch {
+	case slices.Max(saves) > least+1, saved.Saves > least && saved.Previous == nil:
+		return fmt.Errorf("the part of rank %d is missing or out of date; give each rank the directory that it had, or %s", slices.Index(saves, least), advice)
+	case saved.Saves > least:
+		saved.Previous.Facts = saved.Facts
+		*saved = *saved.Previous
+		return d.write(*saved) // before the files are cut back
+	}
+	return nil
 }
 
 func (d *Dir[S]) pathOf(name string) string { return filepath.Join(d.path, prefix+name) }
@@ -189,14 +226,19 @@ func (d *Dir[S]) write(saved body[S]) error {
 // File returns one of the data files.
 func (d *Dir[S]) File(name string) *File { return d.files[name] }
 
-// Save makes all that was appended, with this state, the checkpoint.
+// Save makes all that was appended, with this state, the checkpoint. The state must not change afterwards.
 func (d *Dir[S]) Save(state *S) {
 	extents := map[string]extent{}
 	for name, f := range d.files {
 		f.sync()
 		extents[name] = f.extent
 	}
-	must(d.write(body[S]{d.subject.Facts, extents, state}))
+	next := body[S]{Facts: d.subject.Facts, Files: extents, State: state}
+	if d.subject.Saves != nil {
+		next.Saves, next.Previous = d.last.Saves+1, &body[S]{Files: d.last.Files, State: d.last.State, Saves: d.last.Saves}
+	}
+	must(d.write(next))
+	d.last = next
 }
 
 // Close lets another run use the directory.

@@ -13,6 +13,9 @@ type Subject struct {
 	Facts []Fact
 	// NewSince is the first format version whose searches of this model took all of today's steps.
 	NewSince int
+	// Saves is set if the checkpoint is one rank's part of a whole. Given how often
+	// this part has been saved, it returns that for each part.
+	Saves func(own int) []int
 }
 
 // Fact is one thing that a search must have in common with its checkpoint.
@@ -27,6 +30,7 @@ type Fact struct {
 
 const (
 	settingPrefix = "the setting "
+	ranksName     = "the number of ranks"
 	advice        = "choose another directory, or delete it to start again"
 )
 
@@ -38,6 +42,9 @@ func Setting(name, value, byDefault string) Fact {
 	}
 	return f
 }
+
+// Ranks is the fact of how many ranks share a search.
+func Ranks(size int) Fact { return Fact{Name: ranksName, Value: words.Count(size, "rank")} }
 
 // compare returns the first difference between the facts of a checkpoint and those of a search.
 func compare(saved, facts []Fact) error {
@@ -62,6 +69,10 @@ func compare(saved, facts []Fact) error {
 func refusal(now Fact, then string) error {
 	setting, isSetting := strings.CutPrefix(now.Name, settingPrefix)
 	switch {
+	case now.Name == ranksName && then == "":
+		return fmt.Errorf("it was made without --mpi; %s", advice)
+	case now.Name == ranksName:
+		return fmt.Errorf("it was made with --mpi on %s; resume it on as many, or %s", then, advice)
 	case now.Opaque:
 		return fmt.Errorf("it was made with other %s; %s", now.Name, advice)
 	case isSetting && then != "" && now.Value != "":

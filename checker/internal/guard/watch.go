@@ -103,12 +103,15 @@ func (w *Watch) Context() context.Context { return w.ctx }
 // Halted reports whether the work should end. It is quick enough for an inner loop.
 func (w *Watch) Halted() bool { return w.limit.Load() != 0 }
 
+// HaltedBy is Limit without a look at the context.
+func (w *Watch) HaltedBy() Limit { return Limit(w.limit.Load()) }
+
 // Limit returns what has halted the work, if anything has.
 func (w *Watch) Limit() Limit {
 	if !w.Halted() && w.ctx.Err() != nil {
 		w.Halt(Time)
 	}
-	return Limit(w.limit.Load())
+	return w.HaltedBy()
 }
 
 // Halt asks the work to end. The first limit is the one that counts.

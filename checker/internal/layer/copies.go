@@ -25,6 +25,13 @@ const factsTable = -100
 // KeepFacts keeps a scope's facts in a space, and so in its checkpoint.
 func KeepFacts(scope *codec.Scope, space *tables.Space) { scope.Attach(space.Table(factsTable)) }
 
+// TakeUpFacts is KeepFacts for a space that other processes add to. It takes up the facts after so many, and returns their number.
+func TakeUpFacts(scope *codec.Scope, space *tables.Space, known int) int {
+	KeepFacts(scope, space)
+	scope.Reread(space.Table(factsTable), known)
+	return space.Table(factsTable).Len()
+}
+
 // Runs is Auditor.Runs, or many more for a function that codec.Run has just seen give two results.
 func Runs(a *guard.Auditor, copies *codec.Copies, site *guard.Site, hasMaps bool) int {
 	const confirmingRuns = 128

@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"sync"
@@ -13,6 +14,8 @@ type Layout struct {
 	mu     sync.Mutex
 	owners []int32 // for each bit of a key, 64*field + bit
 	places map[int32]int32
+
+	publisher publisher
 }
 
 // Bits returns the width of a key so far.
@@ -48,17 +51,27 @@ func (l *Layout) Restore(owners []int32) {
 
 // place returns the key's bit for a field's bit, and all owners so far.
 func (l *Layout) place(owner int32) (int32, []int32) {
+	place, owners, ok := l.put(owner, !l.publisher.isSet())
+	if !ok && owner >= 0 {
+		l.publisher.publish(layoutNumber, string(binary.LittleEndian.AppendUint32(nil, uint32(owner))))
+		place, owners, _ = l.put(owner, true)
+	}
+	return place, owners
+}
+
+// put finds a field's bit, and otherwise places it if it may.
+func (l *Layout) put(owner int32, mayAdd bool) (place int32, owners []int32, ok bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	place, ok := l.places[owner]
-	if !ok && owner >= 0 {
+	place, ok = l.places[owner]
+	if !ok && owner >= 0 && mayAdd {
 		if l.places == nil {
 			l.places = map[int32]int32{}
 		}
-		place = int32(len(l.owners))
+		place, ok = int32(len(l.owners)), true
 		l.places[owner], l.owners = place, append(l.owners, owner)
 	}
-	return place, slices.Clip(l.owners)
+	return place, slices.Clip(l.owners), ok
 }
 
 // TooNarrow is the panic of an Expander whose keys have too few words.

@@ -36,7 +36,7 @@ func NewSpace() *Space {
 func (s *Space) Table(field int) *Table {
 	t, ok := s.tables.Load(field)
 	if !ok {
-		t, _ = s.tables.LoadOrStore(field, &Table{})
+		t, _ = s.tables.LoadOrStore(field, &Table{publisher: &s.Layout.publisher, number: field})
 	}
 	return t.(*Table)
 }

@@ -18,6 +18,9 @@ type Table struct {
 	// pages holds the strings by number. Each is twice the size of the one before.
 	pages  [33 - firstPageBits]atomic.Pointer[[]string]
 	shards [16]atomic.Pointer[tableShard] // made on first use, for most tables are tiny
+
+	publisher *publisher // that of its space, or nil
+	number    int        // in its space
 }
 
 const firstPageBits = 4
@@ -33,6 +36,16 @@ var tableSeed = maphash.MakeSeed()
 
 // Intern returns the number of s. It keeps no reference to s.
 func (t *Table) Intern(s string) uint32 {
+	id, ok := t.intern(s, !t.publisher.isSet())
+	if !ok {
+		t.publisher.publish(t.number, s)
+		id, _ = t.intern(s, true)
+	}
+	return id
+}
+
+// intern finds s, and otherwise adds it if it may.
+func (t *Table) intern(s string, mayAdd bool) (id uint32, ok bool) {
 	hash := maphash.String(tableSeed, s)
 	place := &t.shards[hash%uint64(len(t.shards))]
 	if place.Load() == nil {
@@ -45,15 +58,18 @@ func (t *Table) Intern(s string) uint32 {
 	i := hash >> 32 & mask
 	for ; shard.index[i] != 0; i = (i + 1) & mask {
 		if entry := shard.index[i]; entry>>32 == hash>>32 && t.Value(uint32(entry)-1) == s {
-			return uint32(entry) - 1
+			return uint32(entry) - 1, true
 		}
 	}
-	id := t.add(shard.keep(s))
+	if !mayAdd {
+		return 0, false
+	}
+	id = t.add(shard.keep(s))
 	shard.index[i] = hash>>32<<32 | uint64(id+1)
 	if shard.count++; 4*shard.count >= 3*len(shard.index) {
 		shard.grow()
 	}
-	return id
+	return id, true
 }
 
 func (shard *tableShard) keep(s string) string {

@@ -69,22 +69,20 @@ func NewDisk(cfg Config, file func(name string) *checkpoint.File, scratch *check
 	return d
 }
 
-// Save brings the files up to date, and returns what Load needs beside them.
-func (d *Disk) Save() []Segment {
+// Save implements Durable.
+func (d *Disk) Save() Saved {
 	for _, c := range d.tree.columns() {
 		c.Save()
 	}
-	return d.segments
+	return d.saved()
 }
 
-// Load takes up so many saved states. Only their number and their paths are known until Refill.
-func (d *Disk) Load(count int, segments []Segment) {
-	d.count, d.written, d.segments = count, count, segments
+// Load implements Durable.
+func (d *Disk) Load(saved Saved) {
+	d.count, d.written, d.segments = saved.Count, saved.Count, saved.Segments
 }
 
-// Refill puts the loaded states back in the set, and in the queue from waiting on.
-// They go in in their old order, so that they get their old IDs. If they do not
-// fit it reports false, and has spilled.
+// Refill implements Durable. The states go in in their old order, so that they get their old IDs.
 func (d *Disk) Refill(waiting int) (fits bool) {
 	const block = 1 << 12
 	d.widen()
@@ -107,7 +105,7 @@ func (d *Disk) Refill(waiting int) (fits bool) {
 	return true
 }
 
-// Crowded reports whether the states are in memory, and so many more bytes would leave too little room there.
+// Crowded implements Durable.
 func (d *Disk) Crowded(more int64) bool { return !d.spilled && d.full(d.count, more) }
 
 func (d *Disk) full(states int, more int64) bool {
@@ -115,7 +113,7 @@ func (d *Disk) full(states int, more int64) bool {
 	return d.capacity > 0 && states > d.capacity || limit > 0 && float64(d.Watch.Used()+more) > roomy*float64(limit)
 }
 
-// Spill gives up the set and the queue, in which states wait from this one on. No state gets an ID afterwards.
+// Spill implements Durable. It gives up the set and the queue. No state gets an ID afterwards.
 func (d *Disk) Spill(waiting int) {
 	d.keepSleepSets(d.queue, waiting)
 	d.IDs, d.spilled, d.covered = nil, true, waiting
@@ -160,6 +158,9 @@ func (d *Disk) Path(state int) []Link {
 	}
 	return links
 }
+
+// Paths implements Store.
+func (d *Disk) Paths(states []int) [][]Link { return eachPath(d, states) }
 
 // Key reads a state's key.
 func (d *Disk) Key(state int) []uint64 {

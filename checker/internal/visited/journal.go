@@ -16,6 +16,7 @@ type journal struct {
 	buffer   []byte
 
 	// sleep has the sleep sets of the states from asleep on, if keeping. They are for this run alone.
+	// A journal whose states are never expanded has no such file.
 	sleep   *checkpoint.File
 	asleep  int
 	keeping bool
@@ -27,6 +28,8 @@ type Segment struct {
 	Bytes  int   `json:"bytes"`
 	Offset int64 `json:"offset"`
 }
+
+func (j *journal) saved() Saved { return Saved{Count: j.written, Segments: j.segments} }
 
 // append writes the queue's new states, up to end. Their keys have at most so many bits.
 func (j *journal) append(q *Queue, end, bits int) {
@@ -52,7 +55,7 @@ func (j *journal) append(q *Queue, end, bits int) {
 
 // keepSleepSets writes those of the queue's states from first on, and of all that are appended later.
 func (j *journal) keepSleepSets(q *Queue, first int) {
-	j.keeping, j.asleep = true, first
+	j.keeping, j.asleep = j.sleep != nil, first
 	j.appendSleepSets(q, first, j.written)
 }
 

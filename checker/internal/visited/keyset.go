@@ -63,11 +63,16 @@ func (k *keySet) admit(batches []*Batch) bool {
 		k.collect(first)
 		return true
 	}
-	k.Crew.Each(len(first.probes), func(_, partition int) { k.visit(batches, partition) })
-	k.eachBatch(batches, k.tally)
+	k.put(batches)
 	k.number(batches)
 	k.eachBatch(batches, k.collect)
 	return true
+}
+
+// put adds the batches' keys to the set, and sees which were new.
+func (k *keySet) put(batches []*Batch) {
+	k.Crew.Each(len(batches[0].probes), func(_, partition int) { k.visit(batches, partition) })
+	k.eachBatch(batches, k.tally)
 }
 
 func (k *keySet) eachBatch(batches []*Batch, job func(*Batch)) {

@@ -55,25 +55,31 @@ func (t *tree) entry(i int) []byte {
 
 // path returns the states from an initial one to this one, without their keys.
 func (t *tree) path(state int) (links []Link) {
-	at := t.firsts.Len() - 1
-	for state != Root {
-		later := func(i int) bool { return t.firsts.At(i) > uint64(state) }
-		if later(at) { // in a narrow search the parent is in the entry just before
-			at--
-		}
-		if later(at) {
-			at = sort.Search(at, later) - 1
-		}
-		parent, ordinal := parentIn(t.entry(at), state-int(t.firsts.At(at)))
-		links, state = append(links, Link{Ordinal: ordinal, state: state}), parent
+	for at := t.firsts.Len() - 1; state != Root; {
+		link := Link{state: state}
+		state, link.Ordinal, at = t.parent(state, at)
+		links = append(links, link)
 	}
 	slices.Reverse(links)
-	for earlier := range at {
+	return links
+}
+
+// parent returns a state's parent, which of its successors the state is, and the state's entry, which is not after at.
+func (t *tree) parent(state, at int) (parent, ordinal, entry int) {
+	later := func(i int) bool { return t.firsts.At(i) > uint64(state) }
+	if later(at) { // in a narrow search the parent is in the entry just before
+		at--
+	}
+	if later(at) {
+		at = sort.Search(at, later) - 1
+	}
+	parent, ordinal = parentIn(t.entry(at), state-int(t.firsts.At(at)))
+	for earlier := 0; parent == Root && earlier < at; earlier++ {
 		_, _, counts := split(t.entry(earlier))
 		count, _ := binary.Uvarint(counts)
-		links[0].Ordinal += int(count)
+		ordinal += int(count)
 	}
-	return links
+	return parent, ordinal, at
 }
 
 // split returns the three parts of an entry.

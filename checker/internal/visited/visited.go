@@ -32,7 +32,36 @@ type Store interface {
 	Admit(batches []*Batch) bool
 	// Path returns the states from an initial one to this one.
 	Path(state int) []Link
+	// Paths is Path for many states.
+	Paths(states []int) [][]Link
 	Close()
+}
+
+// Durable is a Store with a checkpoint.
+type Durable interface {
+	Store
+	// Save brings the files up to date, and returns what Load needs beside them.
+	Save() Saved
+	// Load takes up the saved states. Only their number, keys and paths are known until Refill.
+	Load(Saved)
+	// Refill puts the loaded states back in the set, and has those from waiting on
+	// wait. If they do not fit it reports false, and has spilled.
+	Refill(waiting int) (fits bool)
+	// Crowded reports whether the states are in memory, and so many more bytes would leave too little room there.
+	Crowded(more int64) bool
+	// Spill goes on with the states on disk, of which those from waiting on wait.
+	Spill(waiting int)
+	Key(state int) []uint64
+	DropIDs()
+}
+
+// Saved describes the files of a Durable.
+type Saved struct {
+	Count    int       `json:"count"`
+	Segments []Segment `json:"segments"`
+	// A Shared has these in place of segments.
+	Made  *Saved `json:"made,omitempty"`
+	Owned *Saved `json:"owned,omitempty"`
 }
 
 // Link is a state on a path.
@@ -57,6 +86,9 @@ type Config struct {
 	// IDs, if set, gets each state's ID, as Batch.Targets has them. No Sifter may then Remember.
 	IDs *mem.Vector[uint32]
 }
+
+// DropIDs gives no state an ID from now on.
+func (c *Config) DropIDs() { c.IDs = nil }
 
 // Memory is the Store that keeps everything in memory.
 type Memory struct {
@@ -85,14 +117,19 @@ func (m *Memory) Admit(batches []*Batch) bool {
 	if !m.record(batches) {
 		return false
 	}
-	if b := batches[0]; b.First == Root {
-		records := make([]uint64, 0, b.added*b.stride)
-		for state := b.firstState; state < m.count; state++ {
-			records = append(records, m.queue.From(state)[:b.stride]...)
-		}
-		m.initial, m.strides = append(m.initial, records), append(m.strides, b.stride)
+	if batches[0].First == Root {
+		m.keepInitial(batches[0])
 	}
 	return true
+}
+
+// keepInitial keeps the new states of the latest batch, which is of the root.
+func (m *Memory) keepInitial(b *Batch) {
+	records := make([]uint64, 0, b.added*b.stride)
+	for state := b.firstState; state < m.count; state++ {
+		records = append(records, m.queue.From(state)[:b.stride]...)
+	}
+	m.initial, m.strides = append(m.initial, records), append(m.strides, b.stride)
 }
 
 // record admits the batches, and notes the way to their new states.
@@ -118,16 +155,29 @@ func (m *Memory) stock() {
 // Path implements Store.
 func (m *Memory) Path(state int) []Link {
 	links := m.tree.path(state)
-	rest := links[0].state
+	links[0].Key = m.initialKey(links[0].state)
+	return links
+}
+
+func (m *Memory) initialKey(state int) []uint64 {
 	for i, records := range m.initial {
 		stride := m.strides[i]
-		if rest*stride < len(records) {
-			links[0].Key = slices.Clone(records[rest*stride:][:stride-1])
-			break
+		if state*stride < len(records) {
+			return slices.Clone(records[state*stride:][:stride-1])
 		}
-		rest -= len(records) / stride
+		state -= len(records) / stride
 	}
-	return links
+	return nil
+}
+
+// Paths implements Store.
+func (m *Memory) Paths(states []int) [][]Link { return eachPath(m, states) }
+
+func eachPath(s Store, states []int) (paths [][]Link) {
+	for _, state := range states {
+		paths = append(paths, s.Path(state))
+	}
+	return paths
 }
 
 // Close implements Store. It may be called again.

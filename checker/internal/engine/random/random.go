@@ -18,12 +18,14 @@ import (
 	"mcheck/checker/internal/mem"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/question"
+	"mcheck/internal/ranks"
 )
 
 // Walks is an engine.Engine whose outcome is never complete. A job's MaxStates
 // counts every visit to a state, and its MaxDepth limits the length of each walk.
 type Walks struct {
-	Seed uint64
+	Seed  uint64
+	Ranks *ranks.Group // if set, they share the walks
 	// Doubtful, if set, rejects a lasso whose fairness to each message cannot be shown. Another walk may do better.
 	Doubtful func(*guard.Cursor, *graph.Path) bool
 	// Visit, if set, is shown each state of each walk, and says whether the walk is to go on.
@@ -60,12 +62,17 @@ func (w Walks) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) 
 		stop = engine.Decided
 	}
 	// A round ends at the first finding. The next takes up the same walk again, with one question less.
-	for first, states := 0, 0; stop == engine.Running; {
-		r := newRound(ctx, s, first, states)
-		s.walk(ctx, r)
+	for first, states, walks := 0, 0, fewestWalks; stop == engine.Running; walks = min(2*walks, mostWalks) {
+		var r *round
+		if w.Ranks != nil {
+			r = s.spread(ctx, first, states, walks)
+		} else {
+			r = newRound(ctx, s, first, states)
+			s.walk(ctx, r)
+		}
 		first, states, stop = r.head, r.states, r.stop
 		if found := r.found.found; found != nil {
-			stop = s.accept(found, stop)
+			stop, walks = s.accept(found, stop), fewestWalks/2
 		}
 	}
 	if stop == engine.Decided && len(job.Measures) > 0 {

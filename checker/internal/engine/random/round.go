@@ -33,6 +33,7 @@ type round struct {
 	open      *question.Open
 	goals     []question.Goal
 	maxStates int
+	last      int          // the walk after which it ends in any case
 	watch     *guard.Watch // is halted when the round ends
 	end       func()
 	// ceiling is the highest walk that can still matter.
@@ -52,7 +53,7 @@ const mostAhead = 1 << 16
 
 func newRound(ctx context.Context, s *search, first, states int) *round {
 	r := &round{
-		open: s.open.Clone(), goals: s.open.Goals(), maxStates: s.MaxStates,
+		open: s.open.Clone(), goals: s.open.Goals(), maxStates: s.MaxStates, last: math.MaxInt,
 		next: first, head: first, states: states, depth: s.record.Outcome().Depth, waiting: map[int]result{},
 	}
 	ctx, r.end = context.WithCancel(ctx)
@@ -61,7 +62,9 @@ func newRound(ctx context.Context, s *search, first, states int) *round {
 	return r
 }
 
-func (r *round) wants(walk int) bool { return int64(walk) <= r.ceiling.Load() && !r.watch.Halted() }
+func (r *round) wants(walk int) bool {
+	return walk <= r.last && int64(walk) <= r.ceiling.Load() && !r.watch.Halted()
+}
 
 // take returns the number of a walk, and how many states it may visit at most.
 func (r *round) take() (walk, allowance int, ok bool) {
@@ -102,6 +105,9 @@ func (r *round) book(walk int, got result) {
 		default:
 			delete(r.waiting, r.head)
 			r.head, r.states, r.depth = r.head+1, total, max(r.depth, got.states-1)
+			if r.head > r.last {
+				r.finish(engine.Running)
+			}
 		}
 	}
 }

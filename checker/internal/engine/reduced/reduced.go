@@ -142,6 +142,9 @@ func (r *run) pass(ctx context.Context, number int) (engine.Outcome, error) {
 	pass, job, inner := r.Begin(r.open), r.job, r.Search
 	job.Program, job.Properties = pass.Program(), r.open
 	inner.Space, inner.Weight, inner.Beside = pass.Space, stateWork, r.Work
+	if inner.Ranks != nil {
+		inner.Premise = r.Known()
+	}
 	if inner.Checkpoint != "" {
 		inner.Checkpoint = filepath.Join(inner.Checkpoint, fmt.Sprint("reduced-", number))
 	}

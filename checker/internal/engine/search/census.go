@@ -13,6 +13,8 @@ import (
 const (
 	censusStates, censusParts, censusSteps = 1 << 14, 1 << 21, 1 << 20
 	censusSaving                           = 1 << 5
+	// censusLinks is about how many links it asks the store for at a time.
+	censusLinks = 1 << 14
 )
 
 // extendCensus brings the census up to so many states. Its stride only doubles, so
@@ -29,12 +31,22 @@ func (s *search) extendCensus(states int) {
 		}
 		c.States = c.States[:(len(c.States)+1)/2]
 	}
-	// A fault only ends it, since it is just for advice.
-	_ = s.retracing(func() {
-		for len(c.States)*c.Stride < states {
-			c.States = append(c.States, s.arrival(s.states.Path(len(c.States)*c.Stride)))
+	for failed := false; !failed && len(c.States)*c.Stride < states; {
+		var next []int
+		for state := len(c.States) * c.Stride; state < states && len(next) <= censusLinks/(s.Depth+1); state += c.Stride {
+			next = append(next, state)
 		}
-	})
+		paths, before := s.states.Paths(next), len(c.States)
+		// A fault only ends it, since it is just for advice.
+		failed = s.peers.any(s.retracing(func() {
+			for _, links := range paths {
+				c.States = append(c.States, s.arrival(links))
+			}
+		}) != nil)
+		if failed {
+			c.States = c.States[:before]
+		}
+	}
 }
 
 // arrival says how the search came to the end of a path.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -32,6 +33,8 @@ type keeper interface {
 	seal()
 	// makeRoom moves the states to disk, if memory is short.
 	makeRoom()
+	// close returns what went wrong. The search may still be running, if it was abandoned.
+	close() error
 }
 
 // noKeeper is the keeper of a search without a checkpoint.
@@ -43,17 +46,17 @@ func (noKeeper) beforeRound(bool)                   {}
 func (noKeeper) save()                              {}
 func (noKeeper) seal()                              {}
 func (noKeeper) makeRoom()                          {}
+func (noKeeper) close() error                       { return nil }
 
 // checkpointer is the keeper of a search with a checkpoint.
 type checkpointer struct {
-	*search
+	*digester
 	path    string
 	subject checkpoint.Subject
+	cluster *cluster // or nil
 
-	disk     *visited.Disk
+	disk     visited.Durable
 	values   map[int]int // how many of each table's values are in their file
-	digest   digest
-	judge    question.Judge // has all the job's properties open, for the digest
 	sealed   bool
 	last     time.Time
 	interval time.Duration
@@ -70,9 +73,9 @@ const firstInterval, lastInterval = 50 * time.Millisecond, 2 * time.Second
 // saved is what a checkpoint holds beside its files.
 type saved struct {
 	position
-	Count    int               `json:"count"`
-	Layout   []int32           `json:"layout"`
-	Segments []visited.Segment `json:"segments"`
+	visited.Saved
+	Layout []int32 `json:"layout"`
+	Run    uint64  `json:"run,omitempty"` // the same in the parts that ranks save together
 
 	Digest digest `json:"digest"`
 
@@ -84,6 +87,23 @@ type saved struct {
 	Initial []uint32            `json:"initial"`
 	Early   int                 `json:"early"`
 	Lassos  map[int]*graph.Path `json:"lassos"`
+}
+
+var errSameName = errors.New("two types in the state have the same name; rename one")
+
+// newCheckpointer keeps rank 0's part where a lone process would, so that neither takes the other's for none.
+func newCheckpointer(s *search, path string, subject checkpoint.Subject, peers *cluster) *checkpointer {
+	c := &checkpointer{path: path, subject: subject, cluster: peers}
+	c.digester = newDigester(s, func(state int) []uint64 { return c.disk.Key(state) }, manySamples)
+	if peers == nil {
+		return c
+	}
+	c.subject.Facts = append([]checkpoint.Fact{checkpoint.Ranks(peers.phase.Size)}, subject.Facts...)
+	c.sampling, c.subject.Saves = fewSamples, peers.saves
+	if rank := peers.phase.Rank; rank > 0 {
+		c.path = filepath.Join(path, fmt.Sprint("rank-", rank))
+	}
+	return c
 }
 
 func (c *checkpointer) around(explore func()) {
@@ -112,7 +132,11 @@ func (c *checkpointer) refuse(err error) {
 }
 
 func (c *checkpointer) openDir() bool {
-	dir, err := checkpoint.Open[saved](c.watch.Context(), c.path, c.subject, slices.Concat(visited.Files, graphFiles, []string{"values"}))
+	files := visited.Files
+	if c.cluster != nil {
+		files = visited.SharedFiles
+	}
+	dir, err := checkpoint.Open[saved](c.watch.Context(), c.path, c.subject, slices.Concat(files, graphFiles, []string{"values"}))
 	if err != nil {
 		c.watch.BreakAtLimit()
 		c.refuse(err)
@@ -125,9 +149,13 @@ func (c *checkpointer) openDir() bool {
 		return false
 	}
 	c.dir, c.values, c.last, c.interval = dir, map[int]int{}, time.Now(), firstInterval
-	c.disk = visited.NewDisk(c.storeConfig(), dir.File, dir.Scratch, c.search)
+	if c.cluster == nil {
+		c.disk = visited.NewDisk(c.storeConfig(), dir.File, dir.Scratch, c.search)
+	} else {
+		c.cluster.store = visited.NewSharedOnDisk(c.storeConfig(), c.cluster.storePeers(), dir.File, dir.Scratch)
+		c.disk = c.cluster.store
+	}
 	c.states = c.disk
-	c.judge = question.Judge{Open: c.open.Clone(), Space: c.workers.space, Out: c.workers.newOut(true)}
 	for i, column := range c.graph.columns() {
 		column.Attach(dir.File(graphFiles[i]))
 	}
@@ -147,9 +175,9 @@ func (c *checkpointer) close() error {
 
 func (c *checkpointer) beforeRound(closed bool) {
 	if !c.sealed {
-		c.extend(&c.digest, c.Expanded)
+		c.extend(c.Expanded)
 	}
-	if closed || time.Since(c.last) >= c.interval {
+	if closed || c.peers.any(time.Since(c.last) >= c.interval) {
 		c.save()
 		c.sealed, c.last, c.interval = c.sealed || closed, time.Now(), min(2*c.interval, lastInterval)
 	}
@@ -177,15 +205,19 @@ func (c *checkpointer) save() {
 		return
 	}
 	if codec.Ambiguous() {
-		panic(checkpoint.Failure{Err: errors.New("two types in the state have the same name; rename one")})
+		panic(checkpoint.Failure{Err: errSameName})
 	}
 	ws := c.workers
 	ws.verifyViews()
-	c.extend(&c.digest, c.Expanded)
+	c.extend(c.Expanded)
+	c.peers.verify(false)
 	state := &saved{
-		position: c.position, Count: c.disk.Len(), Layout: ws.space.Layout.Owners(),
+		position: c.position, Layout: ws.space.Layout.Owners(),
 		Digest: c.digest, Found: c.finder.found, Fired: ws.fired(), Bounds: ws.boundsReached(),
 		Graph: c.graph.on, Initial: c.graph.initial, Early: c.graph.early, Lassos: map[int]*graph.Path{},
+	}
+	if c.cluster != nil {
+		state.Run = c.cluster.run
 	}
 	for property, a := range c.record.Outcome().Answers {
 		if a.Path != nil && a.Path.Loop >= 0 {
@@ -193,7 +225,7 @@ func (c *checkpointer) save() {
 		}
 	}
 	c.watch.Shield(func() {
-		state.Segments = c.disk.Save()
+		state.Saved = c.disk.Save()
 		for _, column := range c.graph.columns() {
 			column.Save()
 		}
@@ -215,21 +247,23 @@ func (c *checkpointer) saveValues() {
 
 func (c *checkpointer) resume(initial iter.Seq[[]model.Step]) bool {
 	state := c.dir.State
-	c.digest.Initial = digestInitial(initial)
+	c.begin(initial)
 	c.record.Update(func(out *engine.Outcome) { out.Restarted = c.dir.Restarted })
 	if state == nil {
+		c.peers.join(nil)
 		return false
 	}
 	c.position, c.graph.early = state.position, max(state.Early, firstEarly)
 	copy(c.workers.all[0].Out.Fired, state.Fired)
 	copy(c.workers.all[0].bounds, state.Bounds)
-	c.disk.Load(state.Count, state.Segments)
+	c.disk.Load(state.Saved)
 	c.workers.space.Layout.Restore(state.Layout)
 	c.loadValues()
+	c.peers.join(state)
 	if !c.unchanged(state.Digest, state.Expanded) {
 		c.refuse(c.dir.Changed())
 	}
-	if c.stop != engine.Running || c.watch.Halted() {
+	if c.stop != engine.Running || c.halted() {
 		return true
 	}
 	c.record.Update(func(out *engine.Outcome) {
@@ -250,7 +284,7 @@ func (c *checkpointer) resume(initial iter.Seq[[]model.Step]) bool {
 	if c.stop == engine.Running && (c.Expanded < state.Count || c.graph.on) && !c.disk.Refill(c.Expanded) && c.graph.on {
 		c.giveUpGraph(noRoom)
 	}
-	c.started = c.stop == engine.Running && !c.watch.Halted()
+	c.started = c.stop == engine.Running && !c.halted()
 	return true
 }
 
@@ -276,11 +310,11 @@ func (c *checkpointer) loadGraph(state *saved) {
 	}
 	switch {
 	case !state.Graph:
-		c.disk.IDs = nil
+		c.disk.DropIDs()
 		c.giveUpGraph(engine.Gap{Stop: engine.MaxMemory, Reason: "liveness needs the whole state graph, and an earlier run with this checkpoint " +
 			"had no memory for it; start again in another directory, with a higher --max-memory"})
 	case c.disk.Crowded(size):
-		c.disk.IDs = nil
+		c.disk.DropIDs()
 		c.giveUpGraph(noRoom)
 	default:
 		c.graph.initial = state.Initial

@@ -24,15 +24,56 @@ type digest struct {
 	Inherited bool `json:"inherited,omitempty"`
 }
 
-// The sample has each of the first states, and then so many each time that their number doubles.
-const digestAll, digestEachBits = 1 << 14, 11
+// sampling takes each of the first states, and then 1<<eachBits each time that their number doubles.
+type sampling struct{ first, eachBits int }
 
-func nextSampled(state int) int {
-	if state < digestAll {
+// Ranks take few samples, since they meet over each.
+var manySamples, fewSamples = sampling{1 << 14, 11}, sampling{1 << 7, 4}
+
+func (s sampling) next(state int) int {
+	if state < s.first {
 		return state + 1
 	}
-	return state + 1<<(bits.Len(uint(state))-1-digestEachBits)
+	return state + 1<<(bits.Len(uint(state))-1-s.eachBits)
 }
+
+// digester makes the digest of a search.
+type digester struct {
+	*search
+	digest   digest
+	key      func(state int) []uint64
+	sampling sampling
+	judge    question.Judge // has all the job's properties open
+}
+
+func newDigester(s *search, key func(int) []uint64, sampling sampling) *digester {
+	return &digester{search: s, key: key, sampling: sampling, judge: question.Judge{Open: s.open.Clone(), Space: s.workers.space, Out: s.workers.newOut(true)}}
+}
+
+// begin digests the initial states.
+func (c *digester) begin(initial iter.Seq[[]model.Step]) {
+	c.digest.Initial = digestInitial(initial)
+	c.peers.compare(c.digest.Initial)
+}
+
+// comparer is the keeper of ranks without a checkpoint. It only has them compare their digests.
+type comparer struct {
+	noKeeper
+	digester *digester
+}
+
+func (c *comparer) around(explore func()) {
+	explore()
+	c.beforeRound(false)
+}
+
+func (c *comparer) resume(initial iter.Seq[[]model.Step]) bool {
+	c.digester.begin(initial)
+	c.digester.peers.join(nil)
+	return false
+}
+
+func (c *comparer) beforeRound(bool) { c.digester.extend(c.digester.Expanded) }
 
 func digestInitial(rounds iter.Seq[[]model.Step]) uint64 {
 	h := fnv.New64a()
@@ -51,21 +92,25 @@ func digestInitial(rounds iter.Seq[[]model.Step]) uint64 {
 	return h.Sum64() | 1
 }
 
-// extend adds the sampled states before end to a digest, until the search is halted.
-func (c *checkpointer) extend(d *digest, end int) {
-	for ; d.Next < end && !c.watch.Halted(); d.Next = nextSampled(d.Next) {
-		sum := d.Steps
-		add := func() { sum = c.digestState(d.Steps, c.disk.Key(d.Next)) }
-		if fault := c.retracing(add); fault != nil && fault.Unmet != "" {
-			_, _ = c.pathTo(d.Next, question.AtState) // which meets the type
+// extend adds the sampled states before end to the digest, until the search is halted.
+func (c *digester) extend(end int) {
+	before := c.digest.Next
+	for d := &c.digest; d.Next < end && !c.halted(); d.Next = c.sampling.next(d.Next) {
+		sum, key := d.Steps, c.key(d.Next)
+		add := func() { sum = c.digestState(d.Steps, key) }
+		if fault := c.retracing(add); c.peers.any(fault != nil && fault.Unmet != "") {
+			c.meet(d.Next)
 			_ = c.retracing(add)
 		}
 		// A property that was decided may fail in later states, which then add nothing.
 		d.Steps = sum
 	}
+	if c.digest.Next > before {
+		c.peers.compare(c.digest.Steps)
+	}
 }
 
-func (c *checkpointer) digestState(sum uint64, key []uint64) uint64 {
+func (c *digester) digestState(sum uint64, key []uint64) uint64 {
 	mix := func(words ...uint64) {
 		for _, word := range words {
 			sum = store.Hash2(word+1, sum)
@@ -94,9 +139,9 @@ func (c *checkpointer) digestState(sum uint64, key []uint64) uint64 {
 }
 
 // unchanged reports whether the model behaves as a saved digest says, or the search was halted first.
-func (c *checkpointer) unchanged(saved digest, expanded int) bool {
-	c.extend(&c.digest, saved.Next)
+func (c *digester) unchanged(saved digest, expanded int) bool {
+	c.extend(saved.Next)
 	c.digest.Inherited = saved.Inherited || saved.Initial == 0
-	c.digest.Partial = saved.Partial || expanded > min(saved.Next, digestAll)
-	return (saved.Initial == 0 || saved.Initial == c.digest.Initial) && (c.watch.Halted() || saved.Steps == c.digest.Steps)
+	c.digest.Partial = saved.Partial || expanded > min(saved.Next, c.sampling.first)
+	return (saved.Initial == 0 || saved.Initial == c.digest.Initial) && (c.halted() || saved.Steps == c.digest.Steps)
 }

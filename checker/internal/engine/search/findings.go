@@ -82,15 +82,18 @@ func (s *search) answerSafety(out *engine.Outcome) {
 	}
 }
 
-// fail ends the search with a fault in a state. One exception is a resumed state
-// that holds a dynamic type which this process had not met: taking the steps that made it mends that.
+// fail ends the search with a fault in a state. One exception is a state from a checkpoint
+// or another rank that holds a dynamic type which this process had not met: taking the steps that made it mends that.
 func (s *search) fail(fault *guard.Fault, state int) {
 	var path *graph.Path
 	if state != visited.Root {
 		path, _ = s.pathTo(state, question.AtState) // without a path, the fault is still worth reporting
 	}
-	if fault.Unmet != "" && codec.Known(fault.Unmet) {
-		return
+	if fault.Unmet != "" && state != visited.Root {
+		s.meet(state)
+		if !s.peers.any(!codec.Known(fault.Unmet)) {
+			return
+		}
 	}
 	s.stop = engine.Faulty
 	s.record.Update(func(out *engine.Outcome) {
@@ -98,12 +101,19 @@ func (s *search) fail(fault *guard.Fault, state int) {
 	})
 }
 
+// meet takes the steps that lead to a state, and so meets the types in it.
+func (s *search) meet(state int) {
+	links := s.states.Path(state)
+	_ = s.retracing(func() { s.arrival(links) })
+}
+
 // pathTo returns the path to a state, and on by one of its edges unless that is question.AtState.
 func (s *search) pathTo(state, edge int) (path *graph.Path, fault *guard.Fault) {
 	if state == visited.Root {
 		return &graph.Path{Initial: edge, Loop: -1}, nil
 	}
-	fault = s.retracing(func() { path = s.retrace(s.states.Path(state)) })
+	links := s.states.Path(state)
+	fault = s.retracing(func() { path = s.retrace(links) })
 	if fault == nil && edge != question.AtState {
 		path.Edges = append(path.Edges, edge)
 	}

@@ -27,7 +27,7 @@ func (s *search) start() {
 			s.watch.CheckMemory()
 		}
 		for !s.round(task{initial: steps, ordinal: ordinal}, visited.Root, 1) {
-			if s.stop != engine.Running || s.watch.Halted() {
+			if s.stop != engine.Running || s.halted() {
 				return
 			}
 		}
@@ -82,10 +82,11 @@ func (s *search) breadthFirst() {
 		closed := s.closed(s.Depth)
 		s.keeper.beforeRound(closed)
 		parents, n := s.states.Waiting(s.Expanded, min(s.pace(), min(s.LevelEnd, s.stored())-s.Expanded))
+		first := s.peers.first(s.Expanded)
 		if s.samples.due {
-			s.samples.take(s.Depth, parents, s.Expanded, s.Expanded+n)
+			s.samples.take(s.Depth, parents, first, first+n)
 		}
-		s.round(task{parents: parents, closed: closed}, s.Expanded, n)
+		s.round(task{parents: parents, closed: closed}, first, n)
 		parents.Forget(s.Expanded)
 	}
 }
@@ -93,7 +94,7 @@ func (s *search) breadthFirst() {
 // nextLevel reports whether there is still reason to go on.
 func (s *search) nextLevel() bool {
 	s.lookForCyclesEarly()
-	if s.stop != engine.Running || s.watch.Halted() {
+	if s.stop != engine.Running || s.halted() {
 		return false
 	}
 	if s.LevelEnd > 0 {
@@ -153,7 +154,7 @@ func (s *search) round(t task, first, n int) bool {
 	if s.graph.on {
 		t.graph = s.graph
 	}
-	chunks := s.workers.expand(t, first, n)
+	chunks := s.peers.expand(t, first, n)
 	if chunks == nil || !s.accept(chunks) || !s.states.Admit(s.workers.batches(chunks)) {
 		s.workers.Forget()
 		return false

@@ -11,6 +11,7 @@ import (
 	"mcheck/checker/internal/question"
 	"mcheck/checker/internal/tables"
 	"mcheck/checker/internal/visited"
+	"mcheck/internal/ranks"
 	"mcheck/internal/strain"
 )
 
@@ -19,6 +20,11 @@ type BreadthFirst struct {
 	// Checkpoint, if set, is a directory to keep the search in, and Subject what it is a search of.
 	Checkpoint string
 	Subject    checkpoint.Subject
+
+	// Ranks, if set, share the search, which then has no liveness and no measures.
+	// Premise is whatever else than the job they must have in common.
+	Ranks   *ranks.Group
+	Premise string
 
 	// The rest is for a reduction. Space is an empty one to use. A state counts for
 	// Weight times the usual work, and Beside returns all the work that is done apart from that.
@@ -35,14 +41,26 @@ func (b BreadthFirst) Run(ctx context.Context, job engine.Job) (engine.Outcome, 
 	}
 	s.pacer = newPacer(b)
 	s.short, s.workers.skips = true, !s.workers.everyStep && len(job.Program.Bounds) == 0
-	if b.Checkpoint == "" {
-		s.states = visited.NewMemory(s.storeConfig())
-		return s.run(ctx, s.breadthFirst), nil
+	var peers *cluster
+	if b.Ranks != nil {
+		peers = newCluster(ctx, s, b.Ranks, b.Premise)
+		s.peers = peers
 	}
-	c := &checkpointer{search: s, path: b.Checkpoint, subject: b.Subject}
-	s.keeper = c
-	out := s.run(ctx, s.breadthFirst)
-	return out, c.close()
+	switch {
+	case b.Checkpoint != "":
+		s.keeper = newCheckpointer(s, b.Checkpoint, b.Subject, peers)
+	case peers != nil:
+		peers.store = visited.NewShared(s.storeConfig(), peers.storePeers())
+		s.states, s.keeper = peers.store, &comparer{digester: newDigester(s, peers.store.Key, fewSamples)}
+	default:
+		s.states = visited.NewMemory(s.storeConfig())
+	}
+	out, ending := s.run(ctx, s.breadthFirst)
+	err = s.keeper.close()
+	if peers != nil {
+		return peers.leave(out, ending, err)
+	}
+	return out, err
 }
 
 // DepthFirst expands the first successor that is new before its siblings, on one worker. It is an engine.Engine.
@@ -56,7 +74,8 @@ func (DepthFirst) Run(ctx context.Context, job engine.Job) (engine.Outcome, erro
 		return engine.Outcome{}, err
 	}
 	s.states = visited.NewMemory(s.storeConfig())
-	return s.run(ctx, s.depthFirst), nil
+	out, _ := s.run(ctx, s.depthFirst)
+	return out, nil
 }
 
 // search puts the parts together. The workers expand states and put the open
@@ -70,6 +89,7 @@ type search struct {
 	states  visited.Store
 	graph   *recorder
 	keeper  keeper
+	peers   peers
 	samples samples
 	census  engine.Census
 	pacer   pacer
@@ -98,7 +118,7 @@ func newSearch(ctx context.Context, job engine.Job, space *tables.Space) (*searc
 		return nil, err
 	}
 	s := &search{Job: job, open: open, keeper: noKeeper{}, steps: strain.Counter(ctx)}
-	s.record = engine.NewRecord(&s.Job)
+	s.record, s.peers = engine.NewRecord(&s.Job), alone{s}
 	s.watch = s.record.Watch(ctx)
 	s.workers = newWorkers(&s.Job, space, s.watch, open.NeedsEveryStep() || len(job.Measures) > 0)
 	s.graph = newRecorder(s.workers, open, job.Measures)
@@ -116,7 +136,7 @@ func (s *search) storeConfig() visited.Config {
 }
 
 // run explores in some order, and then analyses the graph.
-func (s *search) run(ctx context.Context, order func()) engine.Outcome {
+func (s *search) run(ctx context.Context, order func()) (engine.Outcome, guard.Ending) {
 	watch := s.watch
 	ending := watch.Run(func() {
 		s.keeper.around(func() {
@@ -136,7 +156,7 @@ func (s *search) run(ctx context.Context, order func()) engine.Outcome {
 			s.states.Close()
 		}
 	})
-	return out
+	return out, ending
 }
 
 // conclude works out why the exploration ended, and records it.
@@ -147,7 +167,8 @@ func (s *search) conclude() {
 	switch {
 	case s.stop != engine.Running:
 	case !s.started || s.Expanded < s.stored():
-		s.stop = engine.StopAt(s.watch.Limit())
+		s.watch.Limit()
+		s.stop = engine.StopAt(s.peers.limit())
 	case s.states.Len() > s.stored():
 		s.stop = engine.MaxStates
 	case s.Missed && s.limit != engine.Running:
@@ -158,13 +179,17 @@ func (s *search) conclude() {
 		s.stop = engine.Complete
 	}
 	s.advance(false)
+	fired, bounds := s.peers.union(s.workers.fired()), s.peers.union(s.workers.boundsReached())
+	if s.stop == engine.Complete {
+		s.peers.verify(true)
+	}
 	s.record.Update(func(out *engine.Outcome) {
 		out.Stop = s.stop
 		if s.stop == engine.Complete {
-			out.Fired = s.workers.fired()
+			out.Fired = fired
 			s.answerSafety(out)
 		}
-		for i, reached := range s.workers.boundsReached() {
+		for i, reached := range bounds {
 			if reached {
 				out.Bounds = append(out.Bounds, s.Program.Bounds[i])
 			}
@@ -207,7 +232,7 @@ func (s *search) proceed() bool {
 			s.watch.CheckMemory()
 		}
 	}
-	return s.stop == engine.Running && !s.watch.Halted()
+	return s.stop == engine.Running && !s.halted()
 }
 
 // stored returns how many states the search will expand: a round may find more than MaxStates.

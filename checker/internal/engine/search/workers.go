@@ -26,10 +26,11 @@ type workers struct {
 	skips     bool // sleep sets may be used
 
 	task
-	chunks, spare         []*chunk
-	admitted              []*visited.Batch
-	chunkSize, chunkWords int
-	overgrown             atomic.Bool // a chunk of this round is far larger than it was meant to be
+	chunks, spare          []*chunk
+	admitted               []*visited.Batch
+	chunkSize, chunkWords  int
+	mostChunks, partitions int         // of a round
+	overgrown              atomic.Bool // a chunk of this round is far larger than it was meant to be
 }
 
 // task is what to do in one round.
@@ -69,6 +70,7 @@ func newWorkers(job *engine.Job, space *tables.Space, watch *guard.Watch, everyS
 	ws := &workers{
 		program: job.Program, space: space, watch: watch, crew: parallel.NewCrew(job.Workers),
 		words: 1, everyStep: everyStep, chunkSize: 1, chunkWords: chunkWordsFor(job),
+		mostChunks: chunksPerWorker * job.Workers, partitions: visited.Partitions(job.Workers),
 	}
 	for range job.Workers {
 		w := &worker{workers: ws, bounds: make([]bool, len(job.Program.Bounds))}
@@ -113,11 +115,19 @@ func (ws *workers) expand(t task, first, n int) []*chunk {
 	}
 }
 
+// roundSize returns the most states that the next round can take.
+func (ws *workers) roundSize() int {
+	if ws.known <= soloStates || ws.chunkSize*ws.mostChunks < 2*minChunk {
+		return ws.chunkSize
+	}
+	return ws.chunkSize * ws.mostChunks
+}
+
 // fill divides the next states into chunks, and expands them.
 func (ws *workers) fill(first, n int) []*chunk {
 	count, size := 1, min(n, ws.chunkSize)
 	if ws.known > soloStates && n >= 2*minChunk {
-		most := chunksPerWorker * len(ws.all)
+		most := ws.mostChunks
 		size = min(ws.chunkSize, max(minChunk, (n+most-1)/most))
 		count = min(most, (n+size-1)/size)
 	}
@@ -137,14 +147,13 @@ func (ws *workers) fill(first, n int) []*chunk {
 // fillInParallel fills the chunks in order, each in whichever buffers its worker has at hand.
 func (ws *workers) fillInParallel(chunks []*chunk, first, n, size int) {
 	ws.spare = append(ws.spare[:0], chunks...)
-	partitions := visited.Partitions(len(ws.all))
 	ws.crew.EachOwned(len(chunks), func(i int) *int { return &ws.spare[i].Owner }, func(member, turn, i int) {
 		parents := min(size, n-turn*size)
 		if turn >= len(ws.all) && ws.overgrown.Load() {
 			parents = 0
 		}
 		chunks[turn] = ws.spare[i]
-		ws.all[member].expand(chunks[turn], first+turn*size, parents, partitions)
+		ws.all[member].expand(chunks[turn], first+turn*size, parents, ws.partitions)
 	})
 }
 

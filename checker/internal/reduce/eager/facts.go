@@ -1,7 +1,9 @@
 package eager
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"mcheck/checker/internal/codec"
@@ -15,6 +17,11 @@ type facts struct {
 }
 
 func newFacts() facts { return facts{map[model.Event]bool{}, map[model.Read]bool{}} }
+
+// Known sums up what has been learned. A pass that several processes share proves something only if this is the same on all.
+func (r *Reduction) Known() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", r.known))) // which sorts the maps
+}
 
 // A fact's bytes are its kind and three numbers, and then any message.
 const (
