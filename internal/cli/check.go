@@ -7,6 +7,8 @@ import (
 	"os"
 	"time"
 
+	"mcheck/internal/mpi"
+	"mcheck/internal/ranks"
 	"mcheck/internal/report"
 	"mcheck/internal/runner"
 	"mcheck/traces/format"
@@ -30,8 +32,17 @@ func checkCommand() Command {
 			Option(f, &c.checkpoint, "checkpoint", "keep progress in `DIR` and resume from it; past --max-memory, keep states there", AsText)
 			options(f, &c.traceFiles, "trace", "write the first counterexample, or else the first witness, to `FILE`", readTraceFile)
 			Option(f, &c.graphFile, "graph", graphHelp(), ReadGraphFile)
+			onRanks := f.Bool("mpi", false, "be one rank of a search that mpirun or srun has started")
 			f.JSON()
-			return c.check
+			return func(ctx context.Context, args []string) error {
+				switch {
+				case !*onRanks:
+					return c.check(ctx, args)
+				case mpi.Linked():
+					return c.checkOnRanks(ctx, args)
+				}
+				return a.delegateToMPI(ctx, args)
+			}
 		},
 	}
 }
@@ -42,6 +53,7 @@ type checkRun struct {
 	checkpoint string
 	graphFile  string
 	traceFiles []traceFile
+	ranks      *ranks.Group // with --mpi, until it is closed
 }
 
 func (c *checkRun) check(ctx context.Context, args []string) error {
@@ -70,6 +82,7 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 		return err
 	}
 	r := c.run(ctx, t.Local, request, t.Model.Name)
+	c.closeRanks(r)
 	limits := format.LimitsAfter(time.Since(began), request.Options.Timeout, request.Options.MaxMemory)
 	if fault := r.Fault(); fault != nil && fault.Trace != nil {
 		return errors.Join(r.Err, c.saveTrace(c.traceFiles, fault.Trace, limits))

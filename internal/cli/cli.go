@@ -77,6 +77,9 @@ type App struct {
 	// Out and Errs write text for people to standard output and standard error.
 	Out, Errs report.Printer
 	JSON      bool // --json, for the commands that call Flags.JSON
+
+	withMPI bool
+	atExit  func(exit) exit // if set, it has the last word on the status
 }
 
 // Main runs the command line of this process, and exits.
@@ -130,6 +133,9 @@ func Run(ctx context.Context, p Program, env Env, args []string) int {
 	}
 	if ctx.Err() != nil {
 		status = ExitInterrupted
+	}
+	if a.atExit != nil {
+		status = a.atExit(status)
 	}
 	return int(status)
 }

@@ -22,6 +22,8 @@ type Loader interface {
 	LoadDOT(path string) (runner.Local, error)
 	// Build compiles a Go file or a package's directory, with LeanTag if lean is set.
 	Build(ctx context.Context, a *App, path string, lean bool) (runner.Program, error)
+	// BuildCatalogue compiles a model that this program holds, for a command that needs MPI.
+	BuildCatalogue(ctx context.Context, a *App, m checker.Model) (runner.Program, error)
 	// Fingerprint identifies the code of a model of the catalogue. It is "" for any other.
 	Fingerprint(m checker.Model) string
 }

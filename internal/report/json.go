@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"mcheck/checker"
+	"mcheck/internal/ranks"
 	"mcheck/internal/runner"
 	"mcheck/traces/saved"
 )
@@ -37,6 +38,7 @@ type CheckJSON struct {
 	NeverFired []string          `json:"never-fired,omitempty"`
 	Growing    []string          `json:"growing,omitempty"`
 	Stats      *checker.Stats    `json:"stats,omitempty"`
+	Ranks      *ranks.Traffic    `json:"ranks,omitempty"`
 	Hint       string            `json:"hint,omitempty"`
 }
 
@@ -71,7 +73,7 @@ func JSON(r *runner.Report) *CheckJSON {
 	out := &CheckJSON{
 		Model: r.Model.Name, Settings: settingsJSON(r.Model.Settings), Hint: r.Model.Hint,
 		Complete: result.Complete, Cause: result.Cause, Method: result.Method, States: result.Count(), Unreduced: result.Unreduced,
-		Resumed:  result.Resumed,
+		Resumed: result.Resumed, Ranks: r.Ranks,
 		Seconds:  float64(result.Elapsed.Microseconds()) / 1e6,
 		Measures: each(result.Measures, measurement), NeverFired: result.NeverFired, Growing: result.Growing,
 	}

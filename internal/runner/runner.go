@@ -13,6 +13,7 @@ import (
 	"mcheck/checker"
 	"mcheck/internal/base/units"
 	"mcheck/internal/base/words"
+	"mcheck/internal/ranks"
 )
 
 // Runner runs checks of one model.
@@ -55,6 +56,7 @@ type Report struct {
 	Model   *Description    // nil if the model could not be built with these settings
 	Result  *checker.Result // nil unless a search ended without an error
 	Err     error           // a *checker.ModelError if the model is at fault
+	Ranks   *ranks.Traffic  // nil without --mpi
 }
 
 // Fault returns the mistake in the model, if that is what went wrong.

@@ -3,10 +3,12 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
+	"strings"
 
 	"mcheck"
 	"mcheck/checker"
@@ -40,14 +42,23 @@ func (loader) LoadDOT(path string) (runner.Local, error) {
 }
 
 func (loader) Build(ctx context.Context, a *cli.App, path string, lean bool) (runner.Program, error) {
-	builder := usermodel.Builder{Source: mcheck.Source()}
+	return builderFor(a, lean).Build(ctx, path)
+}
+
+func (l loader) BuildCatalogue(ctx context.Context, a *cli.App, m checker.Model) (runner.Program, error) {
+	fingerprint, _, _ := strings.Cut(l.Fingerprint(m), "\n")
+	return builderFor(a, true).BuildCatalogue(ctx, m.Name, cmp.Or(fingerprint, m.Name))
+}
+
+func builderFor(a *cli.App, lean bool) usermodel.Builder {
+	builder := usermodel.Builder{Source: mcheck.Source(), MPI: a.WithMPI()}
 	if lean {
 		builder.Tags = []string{cli.LeanTag}
 	}
 	if a.Columns(a.Env.Stderr) > 0 {
 		builder.Slow = func() { a.Warn("compiling the library, which takes a while the first time") }
 	}
-	return builder.Build(ctx, path)
+	return builder
 }
 
 func (loader) Fingerprint(m checker.Model) string { return scaffold.Fingerprint(mcheck.Source(), m) }

@@ -15,6 +15,9 @@ import (
 // analyse refuses a model whose source shows that it is not a function of its
 // state, and otherwise has its doubtful loops over maps compiled so that their order can be varied.
 func (j *job) analyse(ctx context.Context, p *Program) error {
+	if j.analysed {
+		return nil
+	}
 	var refusals []findings.Refusal
 	refused := p.Path + ".refused"
 	if data, err := os.ReadFile(refused); err == nil && json.Unmarshal(data, &refusals) == nil && len(refusals) > 0 {

@@ -21,6 +21,7 @@ import (
 	"strings"
 
 	"mcheck/internal/base/files"
+	"mcheck/internal/mpi"
 )
 
 const libraryPath = "mcheck"
@@ -32,6 +33,8 @@ type Program struct {
 	Fingerprint string
 
 	target, library string
+	mpi             bool
+	env             []string // on top of this process's environment
 }
 
 // Builder compiles models.
@@ -42,6 +45,10 @@ type Builder struct {
 	Tags []string
 	// Slow, if set, is called before a compilation that includes the library, which takes a while.
 	Slow func()
+	// MPI has the program built against the one that is installed.
+	MPI bool
+
+	analysed bool // the model is known to be a function of its state
 }
 
 // job is the compilation of one model.
@@ -50,6 +57,7 @@ type job struct {
 	source
 	tool         Tool
 	config       config
+	cgo          []string // the go command's environment for MPI
 	cache        string
 	scratch      string
 	library      []File
@@ -64,6 +72,11 @@ func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
 	var err error
 	if j.library, err = Library(b.Source); err != nil {
 		return nil, err
+	}
+	if b.MPI {
+		if err := j.findMPI(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if j.tool, err = FindTool(GoVersion(j.library)); err != nil {
 		return nil, err
@@ -82,6 +95,9 @@ func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
 	if p := j.program(nil); use(p.Path) {
 		return p, nil
 	}
+	if b.MPI {
+		return j.buildOnce(ctx)
+	}
 	return j.build(ctx)
 }
 
@@ -91,12 +107,16 @@ func (j *job) program(inputs []File) *Program {
 	if j.config.linksItsOwnWay() {
 		all = append(all, File{"GOFLAGS", []byte(j.config.GOFLAGS)})
 	}
-	name := digest(all, slices.Concat(j.tool.identity(), j.Tags, []string{j.libraryDir, j.dir, strconv.FormatBool(j.mixed)})...)
+	name := digest(all, slices.Concat(j.tool.identity(), j.Tags, j.cgo, []string{j.libraryDir, j.dir, strconv.FormatBool(j.mixed)})...)
 	if hostOS == "windows" {
 		name += ".exe"
 	}
 	code := slices.DeleteFunc(all, func(f File) bool { return f.Path == buildFacts })
-	return &Program{Path: filepath.Join(j.cache, "programs", name), Fingerprint: Fingerprint(code...), target: j.target, library: j.libraryDir}
+	p := &Program{Path: filepath.Join(j.cache, "programs", name), Fingerprint: Fingerprint(code...), target: j.target, library: j.libraryDir, mpi: j.MPI}
+	if j.MPI {
+		p.env = []string{mpi.LibraryVariable + "=" + filepath.Base(j.libraryDir)}
+	}
+	return p
 }
 
 func (j *job) unpackLibrary() error {
@@ -164,6 +184,7 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 func (j *job) plan(ctx context.Context) (listed bool, err error) {
 	// A compiler that seldom collects takes a quarter less time, and a few hundred megabytes.
 	j.tool.Env = append(j.config.environment(), "GOGC="+cmp.Or(os.Getenv("GOGC"), "400"))
+	j.tool.Env = append(j.tool.Env, j.cgo...)
 	foreign := slices.IndexFunc(j.imports, func(path string) bool {
 		_, err := os.Stat(filepath.Join(j.config.GOROOT, "src", path))
 		return err != nil && !inLibrary(path) && path != "C"

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -50,9 +51,12 @@ func (p *Program) Run(ctx context.Context, args []string, s runner.Streams) (sta
 	if err != nil {
 		return 0, err
 	}
+	if p.mpi {
+		child.PassLauncher(cmd)
+	}
 	cmd.Env = append(cmd.Environ(), fmt.Sprintf("%s=%d %d %d %s", child.ParentVariable, handles[0], handles[1], handles[2], p.Fingerprint))
 	// Left alone, the C library reserves 64 MiB for each thread, which counts against "ulimit -v".
-	cmd.Env = append([]string{"MALLOC_ARENA_MAX=1"}, cmd.Env...)
+	cmd.Env = slices.Concat([]string{"MALLOC_ARENA_MAX=1"}, cmd.Env, p.env)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = s.Stdin, printed, printed
 	err = cmd.Run()
 	pipes.close()
