@@ -2,8 +2,10 @@ GO ?= go
 SOAK ?= 10m
 SPIN_ROUNDS ?= 25
 FUZZ ?= 30s
+MPICC ?= mpicc
+MPIRUN ?= $(CURDIR)/tools/mpirun-here
 
-.PHONY: build test race lint lint-js bench soak spin fuzz dist
+.PHONY: build test race mpi lint lint-js bench soak spin fuzz dist
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/mcheck ./cmd/mcheck
@@ -15,6 +17,12 @@ test:
 race:
 	$(GO) test -vet=off -race -short ./checker ./checker/process ./checker/internal/tables ./models -skip ExpectedBy
 	$(GO) test -vet=off -race -short ./internal/reference -run 'TestAgreeWithTheReference/^large.*processes'
+
+# The comparison with the reference checker on 1 to 4 ranks, and a rank that is killed. For MPICH: MPICC=mpicc.mpich MPIRUN=mpirun.mpich
+mpi:
+	CGO_ENABLED=1 CC=$(MPICC) $(GO) test -tags mcheck_mpi -c -o bin/reference-mpi ./internal/reference
+	for ranks in 1 2 3 4; do $(MPIRUN) -n $$ranks bin/reference-mpi -test.run OnMPI -test.short -test.timeout 5m || exit 1; done
+	MPICC=$(MPICC) MPIRUN='$(MPIRUN)' $(GO) test -tags mpirun ./cmd/mcheck/internal/usermodel -run Mpirun -count 1
 
 # The linter's cache keeps absolute paths, so one shared between checkouts gives false findings.
 lint: lint-js

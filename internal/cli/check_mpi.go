@@ -24,6 +24,8 @@ func (c *checkRun) checkOnRanks(ctx context.Context, args []string) error {
 		}
 		return status
 	}
+	// A launcher may give a rank a terminal, whatever its own output is.
+	c.Out.Color, c.Errs.Color = false, false
 	if g.Rank > 0 {
 		c.Stdout.w, c.Errs.W, c.Env.Stderr = io.Discard, io.Discard, io.Discard
 		c.traceFiles, c.graphFile = nil, ""

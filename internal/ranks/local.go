@@ -3,18 +3,26 @@ package ranks
 import "slices"
 
 // InProcess returns the groups of so many ranks that are goroutines.
-func InProcess(size int) []*Group {
+func InProcess(size int) (groups []*Group) {
+	for _, t := range Goroutines(size) {
+		groups = append(groups, NewGroup(t, ""))
+	}
+	return groups
+}
+
+// Goroutines returns the ends of a transport within this process.
+func Goroutines(size int) []Transport {
 	mail := make([][]chan []byte, size)
 	for to := range mail {
 		for range size {
 			mail[to] = append(mail[to], make(chan []byte, 2)) // a rank is at most one step ahead
 		}
 	}
-	groups := make([]*Group, size)
-	for r := range groups {
-		groups[r] = NewGroup(local{r, mail}, "")
+	ends := make([]Transport, size)
+	for r := range ends {
+		ends[r] = local{r, mail}
 	}
-	return groups
+	return ends
 }
 
 type local struct {

@@ -269,6 +269,9 @@ func effort(r *runner.Report) string {
 	if r.Result.Method == checker.Reduced {
 		states += " stored by reduced search"
 	}
+	if r.Ranks != nil {
+		states += " on " + words.Count(r.Ranks.Ranks, "rank")
+	}
 	return fmt.Sprintf("%s in %s; %s.", states, units.RoughTime(r.Result.Elapsed), extent)
 }
 
