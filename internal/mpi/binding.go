@@ -7,16 +7,22 @@ package mpi
 #include <sched.h>
 #include <time.h>
 
-// MPI's own waiting keeps a core busy, and would starve any rank that shares it.
+// MPI's own waiting keeps a core busy, and would starve any rank that shares it. This yields
+// at first, and then sleeps. On a shared core it sleeps at once, since a yield there costs a whole time slice.
 static void await(MPI_Request *request) {
-	const double eager = 2e-3;
-	const struct timespec nap = {0, 100000};
+	const double eager = 2e-3, slow_yield = 1e-3, calm = 0.1;
+	const struct timespec nap = {0, 20000};
+	static double shared_until;
 	double began = MPI_Wtime();
 	for (int done = 0; MPI_Test(request, &done, MPI_STATUS_IGNORE), !done;) {
-		if (MPI_Wtime() - began < eager) {
-			sched_yield();
-		} else {
+		double now = MPI_Wtime();
+		if (now - began > eager || now < shared_until) {
 			nanosleep(&nap, NULL);
+			continue;
+		}
+		sched_yield();
+		if (MPI_Wtime() - now > slow_yield) {
+			shared_until = now + calm;
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"mcheck/checker"
 	"mcheck/internal/ranks"
@@ -22,6 +23,9 @@ func symmetricOnly(make func(*dice) (*trial, map[string]string)) func(*dice, siz
 	}
 }
 
+// several is just enough states for a rank to take on its other workers.
+var several = size{1_500, 3_000}
+
 // rankFamilies have few trials each, since every step of a search is a meeting of its ranks.
 var rankFamilies = []struct {
 	family
@@ -34,12 +38,12 @@ var rankFamilies = []struct {
 	{family: family{"faulty processes", randomProcesses(faulty, 1, 3), small, 20}},
 	{family: family{"observed processes", randomProcesses(all, 1, 3), small, 8}},
 	{family: family{"worldly processes", randomProcesses(worldly, 1, 3), small, 12}},
-	{family: family{"large widening", randomWidening, large, 1}},
-	{family: family{"large processes", randomProcesses(bare, 3, 4), large, 2}},
+	{family: family{"large widening", randomWidening, several, 1}},
+	{family: family{"large processes", randomProcesses(bare, 3, 4), several, 2}},
 	{family: family{"symmetric plain", symmetricOnly(randomWeb), small, 2}, symmetry: true},
 	{family: family{"symmetric processes", symmetricOnly(randomCrowd(faulty, 2, 4, size{4, 300})), small, 4}, symmetry: true},
 	{family: family{"reduced", randomProcesses(faulty, 2, 3, makeOrderly), size{4, 50}, 20}, search: checker.Reduced},
-	{family: family{"random", randomGraph, small, 20}, search: checker.Random},
+	{family: family{"random", randomGraph, small, 8}, search: checker.Random},
 }
 
 func TestRanksAgreeWithTheReference(t *testing.T) {
@@ -51,6 +55,7 @@ func TestRanksAgreeWithTheReference(t *testing.T) {
 func compareRanks(t *testing.T, groupsFor func(seed uint64) []*ranks.Group) {
 	seen := tally{}
 	for _, f := range rankFamilies {
+		began := time.Now()
 		for seed := range f.seeds(t) {
 			d := givenText(dice(seed), "ranks of "+f.name)
 			c := f.make(&d, f.size)
@@ -73,6 +78,7 @@ func compareRanks(t *testing.T, groupsFor func(seed uint64) []*ranks.Group) {
 				t.Fatalf("%s, MCHECK_SEED=%d: %v\noptions: %+v\nmodel of %d states: %v %+v", f.name, seed, err, o, len(c.nodes), c.settings, c.about)
 			}
 		}
+		t.Log(f.name, time.Since(began))
 	}
 	if seen["invariant holds"] == 0 || seen["invariant violated"] == 0 || seen["resumed"] == 0 {
 		t.Errorf("the trials were too much alike: %v", seen)

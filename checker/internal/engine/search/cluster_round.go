@@ -15,7 +15,7 @@ type slice struct {
 	Found               []question.Finding `json:",omitempty"`
 	Fault               *guard.Fault       `json:",omitempty"`
 	FaultAt             int                `json:",omitempty"`
-	Share               int                // how many states it can take next
+	Workers, Share      int                // and how many states each of those can take next
 }
 
 // expand returns this rank's chunks amid one for each other rank, up to the first state that was left out.
@@ -30,17 +30,14 @@ func (c *cluster) expand(t task, first, n int) []*chunk {
 	}
 	ws.known = t.known
 	c.sizeRounds()
-	summaries := gather(c, aboutSlice, summarise(own, n, ws.roundSize()))
+	summaries := gather(c, aboutSlice, summarise(own, n, ws))
 	if c.s.halted() {
 		return nil
 	}
 	c.takeUpFacts()
 	c.phase.CountRound()
-	c.all, c.shares = c.all[:0], c.shares[:0]
-	for _, summary := range summaries {
-		c.shares = append(c.shares, summary.Share)
-	}
-	c.store.Divide(c.shares)
+	c.divide(summaries)
+	c.all = c.all[:0]
 	if short := slices.IndexFunc(summaries, func(s slice) bool { return s.Short }); short >= 0 {
 		summaries = summaries[:short+1]
 	}
@@ -60,8 +57,18 @@ func (c *cluster) expand(t task, first, n int) []*chunk {
 	return c.all
 }
 
-func summarise(chunks []*chunk, n, share int) slice {
-	s := slice{Share: share}
+// divide gives every worker as much of the next round as any other.
+func (c *cluster) divide(summaries []slice) {
+	least := slices.MinFunc(summaries, func(a, b slice) int { return a.Share - b.Share }).Share
+	c.shares = c.shares[:0]
+	for _, summary := range summaries {
+		c.shares = append(c.shares, least*summary.Workers)
+	}
+	c.store.Divide(c.shares)
+}
+
+func summarise(chunks []*chunk, n int, ws *workers) slice {
+	s := slice{Workers: len(ws.all), Share: max(1, ws.roundSize()/len(ws.all))}
 	for _, c := range chunks {
 		s.Parents, s.Successors, s.Found = s.Parents+c.Parents, s.Successors+c.Successors, append(s.Found, c.found...)
 		if c.fault != nil {
