@@ -36,7 +36,7 @@ lint-js:
 	.ci/js/node_modules/.bin/eslint --config .ci/js/eslint.config.mjs --max-warnings 0 traces/html/*.js internal/explore/*.js
 	.ci/js/node_modules/.bin/tsc --project .ci/js
 
-# ONLY=regexp picks rows, and ONCE=yes measures each only once. It needs rumur, spin and cc, and installs nothing.
+# ONLY=regexp picks rows, and ONCE=yes measures each only once. It needs rumur, spin, cc and Open MPI, and installs nothing.
 bench: build
 	CGO_ENABLED=0 $(GO) build -o bin/bench-models ./bench/models
 	CGO_ENABLED=0 $(GO) build -o bin/ ./bench ./bench/sweep ./bench/workloads/...

@@ -62,6 +62,7 @@ func run(only, chart string) (err error) {
 	b.reach()
 	b.ratios()
 	b.hardCases()
+	b.cluster()
 	b.limit()
 	if b.only.MatchString("the catalogue, by the transition") {
 		fmt.Print(timed("", "bin/sweep").output)

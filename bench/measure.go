@@ -116,7 +116,7 @@ func breadthFirst(args string) string {
 
 func (b *bench) check(program, args string) func() sample {
 	checkpoint := filepath.Join(b.scratch, "checkpoint")
-	command := append([]string{program, "check", "--json"}, strings.Fields(args)...)
+	command := strings.Fields(program + " check --json " + args)
 	if i := slices.Index(command, "DIR"); i >= 0 {
 		command[i] = checkpoint
 	}

@@ -10,13 +10,14 @@ package mpi
 // MPI's own waiting keeps a core busy, and would starve any rank that shares it. This yields
 // at first, and then sleeps. On a shared core it sleeps at once, since a yield there costs a whole time slice.
 static void await(MPI_Request *request) {
-	const double eager = 2e-3, slow_yield = 1e-3, calm = 0.1;
-	const struct timespec nap = {0, 20000};
+	const double eager = 2e-3, slow_yield = 1e-3, calm = 0.1, longest_nap = 1e-3;
 	static double shared_until;
 	double began = MPI_Wtime();
 	for (int done = 0; MPI_Test(request, &done, MPI_STATUS_IGNORE), !done;) {
 		double now = MPI_Wtime();
 		if (now - began > eager || now < shared_until) {
+			double seconds = (now - began) / 4;
+			struct timespec nap = {0, 1e9 * (seconds < longest_nap ? seconds : longest_nap) + 1};
 			nanosleep(&nap, NULL);
 			continue;
 		}

@@ -57,6 +57,15 @@ func (c *cluster) expand(t task, first, n int) []*chunk {
 	return c.all
 }
 
+func (c *cluster) isOwn(fault *guard.Fault) bool {
+	for r := range c.summaries {
+		if c.summaries[r].fault == fault {
+			return false
+		}
+	}
+	return true
+}
+
 // divide gives every worker as much of the next round as any other.
 func (c *cluster) divide(summaries []slice) {
 	least := slices.MinFunc(summaries, func(a, b slice) int { return a.Share - b.Share }).Share

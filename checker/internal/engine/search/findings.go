@@ -91,7 +91,7 @@ func (s *search) fail(fault *guard.Fault, state int) {
 	}
 	if fault.Unmet != "" && state != visited.Root {
 		s.meet(state)
-		if !s.peers.any(!codec.Known(fault.Unmet)) {
+		if !s.peers.any(s.peers.isOwn(fault) && !codec.Known(fault.Unmet)) {
 			return
 		}
 	}

@@ -15,6 +15,8 @@ type peers interface {
 	first(waiting int) int
 	// expand is workers.expand on this process's part. It returns the chunks of all.
 	expand(t task, first, n int) []*chunk
+	// isOwn reports whether a fault of the last round happened in this process.
+	isOwn(*guard.Fault) bool
 	// any reports whether something is true of some process.
 	any(own bool) bool
 	// union returns the flags that some process has set.
@@ -32,6 +34,7 @@ func (alone) join(*saved)                            {}
 func (a alone) limit() guard.Limit                   { return a.s.watch.HaltedBy() }
 func (alone) first(waiting int) int                  { return waiting }
 func (a alone) expand(t task, first, n int) []*chunk { return a.s.workers.expand(t, first, n) }
+func (alone) isOwn(*guard.Fault) bool                { return true }
 func (alone) any(own bool) bool                      { return own }
 func (alone) union(own []bool) []bool                { return own }
 func (alone) compare(uint64)                         {}
