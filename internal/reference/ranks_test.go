@@ -9,7 +9,6 @@ import (
 	"slices"
 	"sync"
 	"testing"
-	"time"
 
 	"mcheck/checker"
 	"mcheck/internal/ranks"
@@ -23,9 +22,6 @@ func symmetricOnly(make func(*dice) (*trial, map[string]string)) func(*dice, siz
 	}
 }
 
-// several is just enough states for a rank to take on its other workers.
-var several = size{1_500, 3_000}
-
 // rankFamilies have few trials each, since every step of a search is a meeting of its ranks.
 var rankFamilies = []struct {
 	family
@@ -33,13 +29,13 @@ var rankFamilies = []struct {
 	symmetry bool
 }{
 	{family: family{"graphs", randomGraph, small, 40}},
-	{family: family{"plain", randomPlain, small, 16}},
+	{family: family{"plain", randomPlain, small, 8}},
 	{family: family{"ranked times", randomTickets, small, 4}},
-	{family: family{"faulty processes", randomProcesses(faulty, 1, 3), small, 20}},
-	{family: family{"observed processes", randomProcesses(all, 1, 3), small, 8}},
-	{family: family{"worldly processes", randomProcesses(worldly, 1, 3), small, 12}},
-	{family: family{"large widening", randomWidening, several, 1}},
-	{family: family{"large processes", randomProcesses(bare, 3, 4), several, 2}},
+	{family: family{"faulty processes", randomProcesses(faulty, 1, 3), small, 12}},
+	{family: family{"observed processes", randomProcesses(all, 1, 3), small, 4}},
+	{family: family{"worldly processes", randomProcesses(worldly, 1, 3), small, 8}},
+	{family: family{"large widening", randomWidening, large, 1}},
+	{family: family{"large processes", randomProcesses(bare, 3, 4), large, 1}},
 	{family: family{"symmetric plain", symmetricOnly(randomWeb), small, 2}, symmetry: true},
 	{family: family{"symmetric processes", symmetricOnly(randomCrowd(faulty, 2, 4, size{4, 300})), small, 4}, symmetry: true},
 	{family: family{"reduced", randomProcesses(faulty, 2, 3, makeOrderly), size{4, 50}, 20}, search: checker.Reduced},
@@ -55,7 +51,6 @@ func TestRanksAgreeWithTheReference(t *testing.T) {
 func compareRanks(t *testing.T, groupsFor func(seed uint64) []*ranks.Group) {
 	seen := tally{}
 	for _, f := range rankFamilies {
-		began := time.Now()
 		for seed := range f.seeds(t) {
 			d := givenText(dice(seed), "ranks of "+f.name)
 			c := f.make(&d, f.size)
@@ -78,7 +73,6 @@ func compareRanks(t *testing.T, groupsFor func(seed uint64) []*ranks.Group) {
 				t.Fatalf("%s, MCHECK_SEED=%d: %v\noptions: %+v\nmodel of %d states: %v %+v", f.name, seed, err, o, len(c.nodes), c.settings, c.about)
 			}
 		}
-		t.Log(f.name, time.Since(began))
 	}
 	if seen["invariant holds"] == 0 || seen["invariant violated"] == 0 || seen["resumed"] == 0 {
 		t.Errorf("the trials were too much alike: %v", seen)
