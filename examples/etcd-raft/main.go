@@ -102,6 +102,7 @@ func build(s *checker.Settings) checker.Checkable {
 		fresh.storage = old.storage
 		fresh.boot(old.raft.BasicStatus().ID)
 	})
+	nodes.Recover(func(p *self) { ready(p, nil) })
 
 	everyPair := func(agree func(a, b *view) bool) func(*process.World) bool {
 		return func(w *process.World) bool {

@@ -123,7 +123,7 @@ type live struct {
 }
 
 // The spares are at most so many of a class, and so large in all.
-const classSpares, allSpareBytes = 8, 4 << 20
+const classSpares, allSpareBytes = 16, 8 << 20
 
 func (cs *classes) keepSpare(of *class, spare live) {
 	if len(cs.spares[of]) >= classSpares {
@@ -136,15 +136,17 @@ func (cs *classes) keepSpare(of *class, spare live) {
 	cs.spares[of], cs.spareBytes = append(cs.spares[of], spare), cs.spareBytes+spare.size
 }
 
-func (cs *classes) takeSpare(of *class) (spare live, ok bool) {
+// takeSpare takes a spare that fits, which may be any if fits is nil.
+func (cs *classes) takeSpare(of *class, fits func(variant) bool) (spare live, ok bool) {
 	cs.Lock()
 	defer cs.Unlock()
 	spares := cs.spares[of]
-	if len(spares) == 0 {
+	i := slices.IndexFunc(spares, func(l live) bool { return fits == nil || fits(l.variant) })
+	if i < 0 {
 		return spare, false
 	}
-	spare = spares[0]
-	cs.spares[of], cs.spareBytes = slices.Delete(spares, 0, 1), cs.spareBytes-spare.size
+	spare = spares[i]
+	cs.spares[of], cs.spareBytes = slices.Delete(spares, i, i+1), cs.spareBytes-spare.size
 	return spare, true
 }
 

@@ -122,7 +122,7 @@ func (m *machine) step(in input, again bool) *reply {
 	if known := m.classes.plainReply(from, e, m.auditsObjects()); known != nil && !again && !m.tracing && !orders.Enabled() {
 		return known
 	}
-	fed, ok := m.classes.takeSpare(from)
+	fed, ok := m.classes.takeSpare(from, nil)
 	if !ok {
 		fed = live{object: m.rebuild(from, from.first)}
 		fed.variant = variant{from.first, m.contents.Rest()}

@@ -21,6 +21,8 @@ type trial struct {
 	of *class
 	variant
 	event
+	// standIn, if set, picks the variants that would do as well, so that a spare can be fed.
+	standIn func(variant) bool
 }
 
 // For the first so many trials a class takes so many variants, or more if they differ, and each gets every event.
@@ -85,11 +87,11 @@ func (cs *classes) repeat(of *class, fed variant, e event) {
 	}
 	if !cs.early() {
 		i := slices.IndexFunc(of.variants, func(v variant) bool { return v.rest != fed.rest })
-		cs.plan(trial{of, of.variants[max(i, 0)], e})
+		cs.plan(trial{of, of.variants[max(i, 0)], e, func(v variant) bool { return i < 0 || v.rest != fed.rest }})
 		return
 	}
 	for _, v := range of.variants {
-		cs.plan(trial{of, v, e})
+		cs.plan(trial{of, v, e, nil})
 	}
 }
 
@@ -104,9 +106,14 @@ func (cs *classes) offer(to *class, v variant) {
 	if !wanted {
 		return
 	}
+	var standIn func(variant) bool
+	if !cs.early() && len(to.variants) > 0 {
+		usual := to.variants[0].rest
+		standIn = func(other variant) bool { return other.rest != usual }
+	}
 	to.variants = append(to.variants, v)
 	for _, e := range to.events {
-		cs.plan(trial{to, v, e})
+		cs.plan(trial{to, v, e, standIn})
 	}
 }
 
@@ -126,12 +133,26 @@ func (m *machine) compareVariants() {
 	defer func() { m.encoder.Copies, m.asksUp = copies, asksUp }()
 	m.encoder.Copies = nil // these runs are no part of the one that it follows
 	for t, ok := m.classes.nextTrial(); ok; t, ok = m.classes.nextTrial() {
-		var made *reply
-		c := m.contextFor(t.of.process, t.event)
-		fault := m.cursor.Catch(func() { made = m.feed(m.Processes[c.ID].handler(t.handler), m.rebuild(t.of, t.history), c) })
-		if fault != nil {
-			made = &reply{panicked: fault.Message}
-		}
-		m.learn(t.of, t.variant, t.event, made, c.State)
+		m.try(t)
 	}
+}
+
+func (m *machine) try(t trial) {
+	fed, found := live{}, false
+	if t.standIn != nil {
+		fed, found = m.classes.takeSpare(t.of, t.standIn)
+	}
+	var made *reply
+	c := m.contextFor(t.of.process, t.event)
+	fault := m.cursor.Catch(func() {
+		if !found {
+			fed.variant = t.variant
+			fed.object = m.rebuild(t.of, t.history)
+		}
+		made = m.feed(m.Processes[c.ID].handler(t.handler), fed.object, c)
+	})
+	if fault != nil {
+		made = &reply{panicked: fault.Message}
+	}
+	m.learn(t.of, fed.variant, t.event, made, c.State)
 }
