@@ -222,22 +222,52 @@ func TestObjectsCanBeStepped(t *testing.T) {
 	}
 }
 
+// late is a message whose type a process meets only far into the search.
+type late struct{ By int }
+
+// climb has a gadget that counts to 150 and gets a message on the way, beside one with 400 states.
+var climb = checker.Model{Name: "climb", Build: func(s *checker.Settings) checker.Checkable {
+	sys := process.New[message](s)
+	role := process.NewObjects(sys, "g", 2, func(process.ID) *voter { return &voter{} }, func(v *voter) standing { return standing{Leader: v.hits == 150} })
+	role.Start(func(p *process.Self[voter, message]) { p.State.hits = p.Choose(1 + 399*int(p.ID)) })
+	role.Action("count", process.Optional, func(v *standing) bool { return !v.Leader }, func(p *process.Self[voter, message]) {
+		if p.State.urgent {
+			p.Reject()
+			return
+		}
+		p.State.hits++
+		if p.State.hits == 60 {
+			p.State.urgent = true
+			p.Send(0, late{2})
+		}
+	}).Only(checker.SetOf(0))
+	role.Receive(func(p *process.Self[voter, message], _ process.ID, m message) {
+		p.State.hits, p.State.urgent = p.State.hits+m.(late).By, false
+	})
+	sys.Require(properties.Invariant("true", func(*process.World) bool { return true }))
+	return sys
+}}
+
+// A resumed search takes its first 16,384 states again, so only later objects have to come from the checkpoint.
 func TestObjectsResumeInANewProcess(t *testing.T) {
-	const settings = "crashes=1 recoveries=1 forget=true objects=true"
+	resume := func(dir string, maxStates int) string {
+		result, err := configure(t, climb, "").Check(t.Context(), checker.Options{Checkpoint: dir, Fingerprint: "climb", MaxStates: maxStates})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprintln(result.Resumed > 0, result.States, result.Verdict())
+	}
 	if dir := os.Getenv("OBJECTS_CHECKPOINT"); dir != "" {
-		fmt.Println(summary(t, settings, checker.Options{Checkpoint: dir, Fingerprint: "election"}))
+		fmt.Print(resume(dir, 0))
 		return
 	}
 	dir := t.TempDir()
-	summary(t, settings, checker.Options{Checkpoint: dir, Fingerprint: "election", MaxStates: 700})
-	resumed, err := configure(t, election, settings).Check(t.Context(), checker.Options{Checkpoint: dir, Fingerprint: "election", MaxStates: 1400})
-	if err != nil || resumed.Resumed == 0 || resumed.Complete {
-		t.Fatalf("got %+v, %v", resumed, err)
-	}
+	resume(dir, 20_000)
+	resume(dir, 40_000)
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run", "^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "OBJECTS_CHECKPOINT="+dir)
-	got, err := child.CombinedOutput()
-	if want := summary(t, settings, checker.Options{}); err != nil || !strings.HasPrefix(string(got), want+"\n") {
-		t.Errorf("got %s, %v; want %s", got, err, want)
+	// The count is any of 0 to 150 but 61.
+	if got, err := child.CombinedOutput(); err != nil || !strings.HasPrefix(string(got), fmt.Sprintln(true, 150*400, checker.Holds)) {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -98,7 +98,7 @@ func isUnstorable(t reflect.Type) bool {
 // reaches reports whether a type, or one that it is made of, meets a condition. It keeps out of those that skip picks, unless that is nil.
 func reaches(t reflect.Type, meets, skip func(reflect.Type) bool) bool {
 	all := []reflect.Type{t}
-	for i := 0; i < len(all); i++ { //nolint:intrange // it grows
+	for i := 0; i < len(all); i++ {
 		if skip != nil && skip(all[i]) {
 			continue
 		}

@@ -214,6 +214,9 @@ func (m *machine) showInput(in input) string {
 func (m *machine) showOutcomes(in input, outcomes []outcome) (shown []string) {
 	for _, o := range outcomes {
 		parts := []string{m.Names.State(m.Processes[in.process].Type, o.local).String()}
+		if m.Processes[in.process].Objects != nil && in.handler != nil {
+			parts[0] += fmt.Sprintf(" with contents of hash %.4x", keyOf(in.process, o.local).identity)
+		}
 		for _, sent := range o.sent {
 			parts = append(parts, fmt.Sprintf("sends %s to %s", m.ShowMessage(sent.Bytes).Label(), m.Names[sent.To]))
 		}
