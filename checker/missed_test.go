@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"mcheck/checker"
+	"mcheck/checker/sets"
 )
 
 // The manual lists these as missed. Each model breaks its invariant in Go.
@@ -26,4 +27,13 @@ func TestAWriteToACapturedMapIsMissedWithoutTheSource(t *testing.T) {
 		s.Bad = all[0]
 	}, func(s *lazy) { s.Bad = all[0] }}}
 	want(t, check(t, taking.plain, checker.Options{Workers: 1}).Verdict(), checker.Holds)
+}
+
+func TestNilInAMemberOfASetIsMissed(t *testing.T) {
+	storing := ordinary[lazy]{bad: isBad, steps: []func(*lazy){func(s *lazy) {
+		for member := range sets.Of(map[int]bool(nil)).All() {
+			s.Bad = member == nil
+		}
+	}}}
+	storing.holdsIn(t, 1)
 }

@@ -124,3 +124,32 @@ func TestMistakesInAHistory(t *testing.T) {
 		}
 	}
 }
+
+func TestASpecificationMayMakeItsMapButNotTellNilFromEmpty(t *testing.T) {
+	for first, says := range map[int]string{0: "", 10: "tells nil from empty"} {
+		counter := sequential.Spec[map[int]int, int, int]{Apply: func(m *map[int]int, _ int) (int, bool) {
+			if *m == nil {
+				*m = map[int]int{0: first}
+			}
+			(*m)[0]++
+			return (*m)[0], true
+		}}
+		in, err := checker.Model{Name: "test", Build: func(s *checker.Settings) checker.Checkable {
+			sys := process.New[int](s)
+			h := process.NewHistory(sys, counter)
+			process.NewRole(sys, "c", 1, 0).Action("count", process.Optional, nil, func(p *process.Self[int, int]) {
+				h.Call(p, 0)
+				h.Return(p, 1)
+			}).AtMost(1)
+			sys.Require(h.Linearizable("linearizable"))
+			return sys
+		}}.Configure(nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := in.Check(t.Context(), checker.Options{})
+		if says == "" && (err != nil || r.Verdict() != checker.Holds) || says != "" && (err == nil || !strings.Contains(err.Error(), says)) {
+			t.Errorf("from %d: got %+v, %v", first, r, err)
+		}
+	}
+}

@@ -81,6 +81,10 @@ func (p Printer) Text(style Style, text string) {
 // Wrap is Text that also breaks long lines between words.
 func (p Printer) Wrap(style Style, text string) {
 	for rest := range strings.SplitSeq(text, "\n") {
+		if strings.HasPrefix(rest, "mcheck check ") { // a command stays whole, to be pasted
+			p.Text(style, rest)
+			continue
+		}
 		for _, line := range words.Wrap(rest, words.ProseWidth-len(p.Indent)) {
 			p.Text(style, line)
 		}

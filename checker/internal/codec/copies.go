@@ -32,6 +32,7 @@ type Copies struct {
 // variation is a way to decode that no function may notice.
 type variation struct {
 	flipAll  bool   // swap nil and empty
+	flipBare bool   // swap them in the types of no system
 	flip     *place // or do so in one place
 	capacity bool   // give spare capacity to the slices that can have some
 }
@@ -48,6 +49,9 @@ const spareCapacity = 3
 
 // Flipped returns the Copies of a Reader that always swaps nil and empty.
 func Flipped() *Copies { return &Copies{variation: variation{flipAll: true}} }
+
+// FlippedBare is Flipped for the types that Of gives.
+func FlippedBare() *Copies { return &Copies{variation: variation{flipBare: true}} }
 
 // Probing says what Run looks for, beyond making the function work.
 type Probing uint8
@@ -250,8 +254,11 @@ func (c *Copies) Given() { c.unseen = true }
 func (r *Reader) givesNil(t *Type) bool {
 	r.Empties++
 	c := r.Copies
-	if c == nil || t.place == nil {
+	if c == nil {
 		return t.GivesNil()
+	}
+	if t.place == nil {
+		return t.GivesNil() != c.flipBare
 	}
 	if c.active && !slices.Contains(c.empties, t) {
 		c.empties = append(c.empties, t)

@@ -91,15 +91,6 @@ func bytesOf[T any](t *codec.Type, value T) string {
 	return string(new(codec.Encoder).Encode(t, codec.Pointer(&value)))
 }
 
-func clone[T any](t *codec.Type, value T) T { return *t.New(bytesOf(t, value)).(*T) }
-
-// apply leaves its arguments alone, and the result shares nothing with the state.
-func (j *Judge[ID, S, Op, R]) apply(state S, op Op) (after S, result R, done bool) {
-	after = clone(j.state, state)
-	result, done = j.spec.Apply(&after, clone(j.op, op))
-	return after, clone(j.result, result), done
-}
-
 // with returns a copy of a map, with one entry set.
 func with[K comparable, V any](m map[K]V, key K, value V) map[K]V {
 	changed := map[K]V{}
