@@ -50,6 +50,15 @@ func Values[M ~map[K]V, K comparable, V any](site string, m M) iter.Seq[V] {
 	return func(yield func(V) bool) { All(site, m)(func(_ K, value V) bool { return yield(value) }) }
 }
 
+// DeleteFunc stands for maps.DeleteFunc.
+func DeleteFunc[M ~map[K]V, K comparable, V any](site string, m M, unwanted func(K, V) bool) {
+	for key, value := range All(site, m) {
+		if unwanted(key, value) {
+			delete(m, key)
+		}
+	}
+}
+
 // Capture notes the variables that a function refers to, so that two runs of Build can be compared.
 func Capture[F any](site string, f F, variables ...any) F {
 	orders.NoteCapture(site, variables)

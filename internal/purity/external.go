@@ -106,7 +106,7 @@ func (e external) returnsArguments(given int) int {
 	return 0
 }
 
-func (e external) iteratesOverMap() bool { return e.is("maps", "All Keys Values") }
+func (e external) iteratesOverMap() bool { return e.is("maps", "All Keys Values DeleteFunc") }
 
 func (e external) runsOnce() bool { return e.pkg == "sync" && e.receiver == "Once" }
 

@@ -203,3 +203,21 @@ func (l *mapLoop) evaluate(n ast.Node) {
 func (l *mapLoop) isKey(e ast.Expr) bool {
 	return l.variable(e) != nil && l.variable(e) == l.variable(l.Key)
 }
+
+// deletesApart reports whether a call is of maps.DeleteFunc, with a plain condition that cannot see the map.
+func (a *analysis) deletesApart(call *ast.CallExpr) bool {
+	if !a.external(call).is("maps", "DeleteFunc") || len(call.Args) != 2 {
+		return false
+	}
+	condition, ok := call.Args[1].(*ast.FuncLit)
+	if !ok || len(condition.Body.List) != 1 {
+		return false
+	}
+	answer, ok := condition.Body.List[0].(*ast.ReturnStmt)
+	if !ok {
+		return false
+	}
+	l := &mapLoop{analysis: a}
+	l.evaluate(answer)
+	return !l.escapes && !l.calls && !l.mentions(answer, func(e ast.Expr) bool { return l.typeKey(e) == l.typeKey(call.Args[0]) })
+}

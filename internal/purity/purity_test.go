@@ -55,7 +55,7 @@ func TestMarkedLinesAndNoOthers(t *testing.T) {
 			if got := refused[at]; marked != (got != "") || !strings.Contains(got, want) {
 				t.Errorf("%s: refused with %q, want %q", at, got, want)
 			}
-			head := regexp.MustCompile(`(?s)mcheckorder\.(Start|Keys)\(` + regexp.QuoteMeta(fmt.Sprintf("%q", at)) + `.*?\)[;)]( mcheckLoop.Next.*?;)?`).Find(rewritten)
+			head := regexp.MustCompile(`(?s)mcheckorder\.(Start|Keys|DeleteFunc)\(` + regexp.QuoteMeta(fmt.Sprintf("%q", at)) + `.*?\)[;)]( mcheckLoop.Next.*?;)?`).Find(rewritten)
 			if strings.HasSuffix(line, " order") != (head != nil) || strings.HasSuffix(line, " filtered order") != bytes.Contains(head, []byte("func() bool")) {
 				t.Errorf("%s: %q is rewritten as %q", at, line, head)
 			}

@@ -14,7 +14,10 @@ import (
 	"mcheck/internal/purity/findings"
 )
 
-const aStep = "a guard, step or property"
+const (
+	aStep           = "a guard, step or property"
+	startsGoroutine = aStep + " starts a goroutine, whose timing is no part of the state; call the function, or make its work an action"
+)
 
 // refuse notes a refusal at the nearest place that the user wrote.
 func (a *analysis) refuse(at point, message string) {
@@ -81,6 +84,8 @@ func (a *analysis) inspect(at point) {
 		if len(i.States) > 1 {
 			a.refuse(at, aStep+" has a select, which picks a case at random; use Choose, so that every outcome is explored")
 		}
+	case *ssa.Go:
+		a.refuse(at, startsGoroutine)
 	case *ssa.BinOp:
 		a.inspectComparison(at, a.of(at.frame, i.X), a.of(at.frame, i.Y), i.X.Type())
 	case *ssa.Call:
@@ -95,7 +100,16 @@ func (a *analysis) inspectCall(at point, call *ssa.CallCommon) {
 			a.refuse(at, aStep+" reads the cap of a slice in the state, which a copy does not keep; keep the limit in a field or a setting")
 		}
 	}
-	if callee := call.StaticCallee(); callee != nil && externalOf(callee).is("slices", "Contains Index") {
+	callee := call.StaticCallee()
+	if callee == nil {
+		return
+	}
+	switch e := externalOf(callee); {
+	case e.name == "Go" && among(e.pkg, "sync golang.org/x/sync/errgroup"):
+		a.refuse(at, startsGoroutine)
+	case e == external{"sync", "Map", "Range", true}:
+		a.refuse(at, aStep+" ranges over a sync.Map, in an order that cannot be varied; use a plain map")
+	case e.is("slices", "Contains Index"):
 		elements := &value{}
 		a.load(at, elements, "", a.of(at.frame, call.Args[0]), "[]", call.Args[1].Type())
 		a.inspectComparison(at, elements, a.of(at.frame, call.Args[1]), call.Args[1].Type())

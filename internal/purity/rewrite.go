@@ -122,7 +122,7 @@ func (r *rewriter) rewriteLoops(file *ast.File) {
 		case *ast.CallExpr:
 			around, ok := above[len(above)-1].(*ast.CallExpr)
 			settled := ok && (r.external(around).is("slices", "Sorted") || r.external(around).is("maps", "Collect Insert"))
-			if e := r.external(n); e.iteratesOverMap() && r.runs(n.Lparen) && !settled {
+			if e := r.external(n); e.iteratesOverMap() && r.runs(n.Lparen) && !settled && !r.deletesApart(n) {
 				r.rewritten[n.Lparen] = true
 				r.edit(file, n.Pos(), n.Lparen+1, "mcheckorder.%s(%s, ", e.name, r.site(n.Pos()))
 				name, _, _ := strings.Cut(r.text(n.Fun), "[")

@@ -97,7 +97,9 @@ func doubtful(*checker.Settings) checker.Checkable {
 	}
 	return declare(
 		func(s *state) { s.N = first[0] + chosen + proto.Leader(s.M) + anyKey(s.Set) },
-		func(s *state) { s.List = slices.Collect(Keys(s.M)) }, // order
+		func(s *state) { s.List = slices.Collect(Keys(s.M)) },                           // order
+		func(s *state) { DeleteFunc(s.M, func(int, int) bool { return len(s.M) > 1 }) }, // order
+		func(s *state) { DeleteFunc(s.M, func(_, v int) bool { return v < s.N }) },
 		func(s *state) { s.Text = fmt.Sprint(names(s.M)) },
 		func(s *state) { s.N = tally(s.M) + firstOrSecond(s.M) + firstValue(s.M) },
 		func(s *state) {

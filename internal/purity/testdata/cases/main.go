@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"sync"
 	"time"
 	"unsafe"
 
@@ -78,6 +79,9 @@ func outside(*checker.Settings) checker.Checkable {
 		func(s *state) { s.N = rand.New(rand.NewPCG(uint64(s.N), 0)).IntN(5) },
 		func(s *state) { s.Text = time.Unix(int64(s.N), 0).UTC().String() },
 		func(s *state) { proto.Count() },
+		func(s *state) { go func() { s.N = 1 }() },                                   // refused: starts a goroutine
+		func(s *state) { new(sync.WaitGroup).Go(func() { s.N = 1 }) },                // refused: starts a goroutine
+		func(s *state) { new(sync.Map).Range(func(_, _ any) bool { return false }) }, // refused: use a plain map
 		// The manual lists these as missed.
 		func(s *state) { reflect.ValueOf(&limit).Elem().SetInt(1) },
 		func(s *state) { *(*int)(unsafe.Pointer(&limit)) = 1 },
