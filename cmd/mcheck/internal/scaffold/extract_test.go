@@ -84,7 +84,7 @@ func buildAll(t *testing.T) (program string) {
 }
 
 func TestEveryModelKeepsItsVerdicts(t *testing.T) {
-	const maxStates = 100_000
+	const maxStates = 5000
 	program := buildAll(t)
 	for _, m := range models.All() {
 		in, err := m.Configure(nil)
@@ -108,7 +108,7 @@ func TestEveryModelKeepsItsVerdicts(t *testing.T) {
 			t.Fatalf("%s: %v", m.Name, err)
 		}
 		same := slices.EqualFunc(got.Properties, want.Properties, func(a judgement, b checker.Judgement) bool { return a == judgement{b.Name, b.Verdict} })
-		if !same || want.Complete && got.States != want.States {
+		if !same || got.States != want.States {
 			t.Errorf("the copy of %s gives %v; the model has %d states and %v", m.Name, got, want.States, want.Properties)
 		}
 	}

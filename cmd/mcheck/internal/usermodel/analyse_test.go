@@ -1,67 +1,55 @@
 package usermodel_test
 
 import (
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"mcheck/internal/purity"
+	"mcheck/internal/purity/findings"
+	"mcheck/internal/tooltest"
 )
 
-func impure(t *testing.T) place {
-	p := compiling(t)
-	p.dir, _ = filepath.Abs("testdata/impure")
-	return p
-}
-
-func TestImpureModelsAreRefusedEveryTime(t *testing.T) {
-	for file, phrases := range map[string][]string{
-		"captured_map.go":       {"captured_map.go:20: ", "changes all", "maps.Clone"},
-		"own_map_order.go":      {"own_map_order.go:28: ", `action "tally" of r0`, "slices.Sorted"},
-		"property_map_order.go": {"property_map_order.go:16: ", `property "decides-1"`, "slices.Sorted"},
-	} {
-		t.Run(file, func(t *testing.T) {
-			p := impure(t)
-			for range 30 {
-				p.run(2, "mcheck check "+file).says(phrases...)
-			}
-		})
+func TestImpureSourceIsRefusedEveryTime(t *testing.T) {
+	p := compiling(t).inTestdata("refused")
+	phrases := []string{p.markedIn("captured_map.go", "here"), "changes all", "maps.Clone", p.markedIn("named_time.go", "here"), "type Stamp = checker.Time"}
+	for range 2 { // the second answer comes from the cache
+		p.run(2, "mcheck check .").says(phrases...)
+	}
+	listing, _ := tooltest.Run(t, p.dir, "go", slices.Concat([]string{"list", "-buildvcs=false"}, purity.ListFlags(), []string{"."})...)
+	for range repeats {
+		report, err := purity.Analyse([]byte(listing), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		outcome{T: t, stdout: findings.Refuse(slices.Concat(report.Builds[0].Refusals, report.Builds[1].Refusals)).Error()}.says(phrases...)
 	}
 }
 
-func TestEveryKindOfFunctionIsRunInOtherOrders(t *testing.T) {
-	p := impure(t)
-	p.run(0, "mcheck check process_order.go").says("44 states")
+func TestRewrittenModels(t *testing.T) {
+	p := compiling(t).inTestdata("impure").compiled(".")
+	at := func(file string) string { return p.markedIn(file, "here") }
+	const blamed = "the order in which this loop"
+
+	p.always(2, "check own-map-order", at("own_map_order.go"), `action "tally" of r0`, "slices.Sorted")
+	p.always(2, "check property-map-order", at("property_map_order.go"), `property "decides-1"`, "slices.Sorted")
+
+	p.once(0, "check process-order", "44 states")
 	for in := range strings.FieldsSeq("handler guard when global observer local property step stop") {
-		p.run(2, "mcheck check process_order.go --set in="+in).says("process_order.go:23: ", "the order in which this loop")
+		p.once(2, "check process-order --set in="+in, at("process_order.go"), blamed)
 	}
-}
-
-func TestEveryKindOfPlainFunctionIsRunInOtherOrders(t *testing.T) {
-	p := impure(t)
-	p.run(0, "mcheck check plain_order.go").says("20,001 states")
+	p.once(0, "check plain-order", "20,001 states")
 	for in := range strings.FieldsSeq("initial guard step choice represent bound") {
-		p.run(2, "mcheck check plain_order.go --set in="+in).says("plain_order.go:17: ", "the order in which this loop")
+		p.once(2, "check plain-order --set in="+in, at("plain_order.go"), blamed)
 	}
-	p.run(2, "mcheck check plain_order.go --set in=step --search random").says("plain_order.go:17: ")
-}
+	p.once(2, "check plain-order --set in=delete", p.markedIn("plain_order.go", "delete"), blamed)
+	p.once(2, "check plain-order --set in=step --search random", at("plain_order.go"))
 
-func TestBuildMayLoopOverAMapUnlessTheOrderMatters(t *testing.T) {
-	p := impure(t)
-	p.run(0, "mcheck check build_order.go").says("23 states")
+	p.once(0, "check build-order", "23 states")
 	for _, leak := range []string{"captured", "package", "initial"} {
-		p.run(2, "mcheck check build_order.go --set leaks="+leak).says("build_order.go:18: Build makes another model", "slices.Sorted")
+		p.once(2, "check build-order --set leaks="+leak, at("build_order.go")+" Build makes another model", "slices.Sorted")
 	}
-}
 
-// addImpureTests gives a package each of these models, with a test that is named after it.
-func (p place) addImpureTests(names ...string) {
-	from := p
-	from.dir, _ = filepath.Abs("testdata/impure")
-	tests := "package main\n\nimport (\n\"testing\"\n\n\"mcheck\"\n\"mcheck/checker\"\n)\n"
-	for _, name := range names {
-		text, _, _ := strings.Cut(from.read(name+".go"), "func main()")
-		own := strings.NewReplacer("func build(", "func "+name+"(", `"mcheck"`, "", "state", name+"State", "node", name+"Node", "self", name+"Self")
-		p.write(name+".go", own.Replace(text))
-		tests += "func Test_" + name + "(t *testing.T) { mcheck.Test(t, checker.Model{Name: \"m\", Build: " + name + "}, mcheck.Case{}) }\n"
-	}
-	p.write("impure_test.go", tests)
+	p.once(0, "check named-id")
+	p.once(2, "check named-id --symmetry", at("named_id.go"), "type owner = checker.ID")
 }

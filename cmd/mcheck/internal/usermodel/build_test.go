@@ -96,6 +96,24 @@ func TestNewNeverOverwrites(t *testing.T) {
 	}
 }
 
+const sampleTests = `package main
+
+import (
+	"testing"
+
+	"mcheck"
+	"mcheck/checker"
+)
+
+func TestCapturedMap(t *testing.T) { mcheck.Test(t, checker.Model{Build: capturedMap}, mcheck.Case{}) }
+func TestBuildOrder(t *testing.T)  { mcheck.Test(t, checker.Model{Build: buildOrder}, mcheck.Case{}) }
+func TestOwnMapOrder(t *testing.T) { mcheck.Test(t, checker.Model{Build: ownMapOrder}, mcheck.Case{}) }
+func TestNamedID(t *testing.T)     { mcheck.Test(t, checker.Model{Build: namedID}, mcheck.Case{}) }
+func TestNamedIDUnderSymmetry(t *testing.T) {
+	mcheck.Test(t, checker.Model{Build: namedID}, mcheck.Case{Options: checker.Options{Symmetry: true}})
+}
+`
+
 func TestNewModuleIsClonedAndTested(t *testing.T) {
 	p := newPlace(t)
 	tooltest.Path(t, "git")
@@ -109,11 +127,13 @@ func TestNewModuleIsClonedAndTested(t *testing.T) {
 	}
 	p = p.in("clone")
 	p.write("wrong_test.go", strings.NewReplacer("TestModel", "TestWrong", `"mutual-exclusion"`, "").Replace(p.read("model_test.go")))
-	p.addImpureTests("captured_map", "build_order", "own_map_order")
+	p.addSamples("refused/captured_map.go", "impure/build_order.go", "impure/own_map_order.go", "impure/named_id.go")
+	p.write("samples_test.go", sampleTests)
 	// Not optimising the library halves the time.
 	p.with("GOFLAGS='-gcflags=mcheck/...=-N -l' -ldflags=-s").try("go", "test", "-v", "-vet=off").says(
-		"--- PASS: Test_build_order", "--- FAIL: Test_captured_map", "captured_map.go:20: ",
-		"--- FAIL: Test_own_map_order", "own_map_order.go:28: ",
+		"--- PASS: TestBuildOrder", "--- FAIL: TestCapturedMap", p.markedIn("captured_map.go", "here"),
+		"--- FAIL: TestOwnMapOrder", p.markedIn("own_map_order.go", "here"),
+		"--- PASS: TestNamedID ", "--- FAIL: TestNamedIDUnderSymmetry", p.markedIn("named_id.go", "here"),
 		"--- PASS: TestModel", "--- FAIL: TestWrong", "mutual-exclusion is violated", "Repeat with: mcheck check ", "clone")
 }
 

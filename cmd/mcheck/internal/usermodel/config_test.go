@@ -35,8 +35,10 @@ func init() {
 func TestAModelMayCallC(t *testing.T) {
 	tooltest.Path(t, "cc")
 	p := compiling(t).with("GOOS=windows", "CC=x86_64-w64-mingw32-gcc", "CGO_ENABLED=1")
-	p.write("main.go", counter("", "limit"))
-	p.write("limit.go", "package main\n\n// static int limit(void) { return 6; }\nimport \"C\"\n\nvar limit = int(C.limit())\n")
+	p.write("main.go", counter("", "limit()"))
+	// The guard changes a variable of C's, which the manual lists as missed.
+	p.write("limit.go", "package main\n\n// static int calls;\n// static int limit(void) { calls++; return 6; }\nimport \"C\"\n\n"+
+		"func limit() int { return int(C.limit()) }\n")
 	p.run(0, "mcheck check .").says("7 states")
 	p.write("go.mod", "module theirs\n\ngo 1.21\n")
 	p.write("more.c", "int more;\n")
@@ -69,7 +71,7 @@ func build(*checker.Settings) checker.Checkable {
 func main() { mcheck.Main(checker.Model{Name: "m", Build: build}) }
 `)
 	for _, target := range []string{"./model", "model/main.go"} {
-		p.run(1, "mcheck check "+target).says("after 2 steps")
+		p.compiled(target).always(1, "check", "after 2 steps")
 	}
 }
 

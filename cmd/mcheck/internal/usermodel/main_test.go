@@ -2,8 +2,11 @@ package usermodel_test
 
 import (
 	"bytes"
+	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,6 +23,15 @@ import (
 func TestMain(m *testing.M) {
 	if os.Getenv("MCHECK_TEST_MAIN") != "" {
 		cli.Main(commands.Program())
+	}
+	if os.Getenv("MCHECK_TEST_PEAK") != "" {
+		os.Exit(printPeak(os.Args[1:]))
+	}
+	// A variable that begins with GO is part of a program's name, so each run builds its own.
+	for name, value := range map[string]string{"MCHECK_CACHE": testCache(), "GOPROXY": "off", "GOWORK": "", "GO_TEST_RUN": rand.Text()} {
+		if err := os.Setenv(name, value); err != nil {
+			log.Fatal(err)
+		}
 	}
 	os.Exit(m.Run())
 }
@@ -40,13 +52,21 @@ var testCache = sync.OnceValue(func() string {
 	return filepath.Join(dir, "mcheck-tests")
 })
 
+// newPlace gives a test an empty directory. It has the same path in every run from
+// this copy of the source, since the go command compiles a package anew for each path.
 func newPlace(t *testing.T) place {
 	t.Parallel()
-	dir, err := filepath.EvalSymlinks(t.TempDir())
+	here, _ := os.Getwd()
+	dir := filepath.Join(os.TempDir(), fmt.Sprintf("mcheck-test-%.8x", sha256.Sum256(fmt.Append(nil, os.Getuid(), here, t.Name()))))
+	err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700))
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return place{t, dir, []string{"MCHECK_TEST_MAIN=1", "MCHECK_CACHE=" + testCache(), "GOPROXY=off", "GOWORK="}}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return place{t, dir, []string{"MCHECK_TEST_MAIN=1"}}
 }
 
 // The library is compiled once, before the tests that would all do so at the same time.

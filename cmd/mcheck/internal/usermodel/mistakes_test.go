@@ -14,14 +14,16 @@ import (
 	"testing"
 )
 
-// marked returns the position of a comment in flaws.go.
-func (p place) marked(mark string) string {
-	before, _, found := strings.Cut(p.read("flaws.go"), "// @"+mark)
+// markedIn returns the position of a comment in a file.
+func (p place) markedIn(file, mark string) string {
+	before, _, found := strings.Cut(p.read(file), "// @"+mark)
 	if !found {
-		p.Fatalf("flaws.go has no mark %s", mark)
+		p.Fatalf("%s has no mark %s", file, mark)
 	}
-	return fmt.Sprintf("flaws.go:%d:", strings.Count(before, "\n")+1)
+	return fmt.Sprintf("%s:%d:", file, strings.Count(before, "\n")+1)
 }
+
+func (p place) marked(mark string) string { return p.markedIn("flaws.go", mark) }
 
 func TestRunningModel(t *testing.T) {
 	p := compiling(t)

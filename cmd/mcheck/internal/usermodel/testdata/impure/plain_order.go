@@ -1,20 +1,21 @@
-// Each kind of function in a plain system loops over a map. The order matters
-// only in the one that a setting names, and there only in one state of thousands.
 package main
 
 import (
-	"mcheck"
+	"maps"
+
 	"mcheck/checker"
 	"mcheck/properties"
 )
 
-func build(s *checker.Settings) checker.Checkable {
-	where := s.Choice("in", "where order matters", "nowhere", "initial", "guard", "step", "choice", "represent", "bound")
+// plainOrder loops over a map in each kind of function. The order matters
+// only in the one that a setting names, and there only in one state of thousands.
+func plainOrder(s *checker.Settings) checker.Checkable {
+	where := s.Choice("in", "where order matters", "nowhere", "initial", "guard", "step", "choice", "represent", "bound", "delete")
 	// zero is 0 in any order, but for one function and one state.
 	zero := func(in string, n int) (last int) {
 		rare := in == where && (n == 301 || in == "initial")
 		values := map[bool]int{false: 0, true: 0}
-		for key := range values {
+		for key := range values { // @here
 			last = 0
 			if key && rare {
 				last = 1
@@ -30,6 +31,13 @@ func build(s *checker.Settings) checker.Checkable {
 			*n += zero("choice", *n)
 		}
 	})
+	if where == "delete" {
+		sys.Action("keep one", checker.Optional, func(n *int) bool { return *n == 301 }, func(n *int) {
+			m := map[int]int{0: 1, 1: 2}
+			maps.DeleteFunc(m, func(int, int) bool { return len(m) > 1 }) // @delete
+			*n += m[0]
+		})
+	}
 	if where == "represent" {
 		sys.Represent(func(n *int) { *n += zero("represent", *n) })
 	}
@@ -37,5 +45,3 @@ func build(s *checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("natural", func(n *int) bool { return *n >= 0 }))
 	return sys
 }
-
-func main() { mcheck.Main(checker.Model{Name: "m", Build: build}) }

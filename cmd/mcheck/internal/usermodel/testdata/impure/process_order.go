@@ -1,18 +1,17 @@
-// Each kind of function in a system of processes loops over a map. The order matters
-// only in the one that a setting names, and there only in one state of many.
 package main
 
 import (
-	"mcheck"
 	"mcheck/checker"
 	"mcheck/checker/process"
 	"mcheck/properties"
 )
 
-type node struct{ Round int }
-type self = process.Self[node, int]
+type processOrderNode struct{ Round int }
+type processOrderSelf = process.Self[processOrderNode, int]
 
-func build(s *checker.Settings) checker.Checkable {
+// processOrder loops over a map in each kind of function. The order matters
+// only in the one that a setting names, and there only in one state of many.
+func processOrder(s *checker.Settings) checker.Checkable {
 	where := s.Choice("in", "where order matters", "nowhere", "handler", "guard", "when", "global", "observer", "local", "property", "step", "stop")
 	// winner breaks a tie by the order of a map.
 	winner := func(in string, round int) (id int) {
@@ -20,7 +19,7 @@ func build(s *checker.Settings) checker.Checkable {
 		if in == where && round == 37 {
 			votes[0] = 2
 		}
-		for candidate, n := range votes {
+		for candidate, n := range votes { // @here
 			if n > votes[id] || n == votes[id] && candidate != id {
 				id = candidate
 			}
@@ -28,9 +27,9 @@ func build(s *checker.Settings) checker.Checkable {
 		return id
 	}
 	sys := process.New[int](s)
-	r := process.NewRole(sys, "p", 3, node{})
+	r := process.NewRole(sys, "p", 3, processOrderNode{})
 	round := func(w *process.World) int { return r.State(w, 0).Round }
-	r.Action("next", process.Optional, func(p *self) bool { return p.State.Round < 40 && winner("guard", p.State.Round) == 1 }, func(p *self) {
+	r.Action("next", process.Optional, func(p *processOrderSelf) bool { return p.State.Round < 40 && winner("guard", p.State.Round) == 1 }, func(p *processOrderSelf) {
 		p.State.Round += winner("handler", p.State.Round)
 		if p.State.Round == 40 {
 			for to := range map[process.ID]bool{1: true, 2: true} { // each channel gets the same in any order
@@ -38,11 +37,11 @@ func build(s *checker.Settings) checker.Checkable {
 			}
 		}
 	}).Only(checker.SetOf(0)).When(func(w *process.World) bool { return winner("when", round(w)) == 1 })
-	r.Receive(func(*self, process.ID, int) {})
+	r.Receive(func(*processOrderSelf, process.ID, int) {})
 	sys.Global("copy", process.Optional, nil, func(w *process.World, _ *checker.Step) { r.State(w, 1).Round = winner("global", round(w)) - 1 })
 	last := process.Observe(sys, "last", 1, func(h *int, e *process.Event[int, struct{}]) { *h = winner("observer", round(e.After)) })
 	sys.StopWhen(func(w *process.World) bool { return winner("stop", round(w)) != 1 })
-	fine := r.Local(func(n *node) bool { return winner("local", n.Round) == 1 })
+	fine := r.Local(func(n *processOrderNode) bool { return winner("local", n.Round) == 1 })
 	sys.Require(
 		properties.Invariant("one", func(w *process.World) bool {
 			return fine.At(w, 0) && *last.State(w) == 1 && winner("property", round(w)) == 1
@@ -51,5 +50,3 @@ func build(s *checker.Settings) checker.Checkable {
 	)
 	return sys
 }
-
-func main() { mcheck.Main(checker.Model{Name: "m", Build: build}) }
