@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/stepping"
@@ -150,24 +151,36 @@ func (pr *Problem) bestSearch(p *evidence.Player) (*search, error) {
 	return best, err
 }
 
-// checkFields holds every logged state against an initial one, so that an
-// unknown field is a mistake in the log even if no run gets to its line.
+// checkFields holds every logged state against an initial one, and every message against
+// an empty one, so that an unknown field is a mistake in the log even if no run gets to its line.
 func (pr *Problem) checkFields(p *evidence.Player) error {
-	c, checked := newComparer(p), map[*traces.Value]bool{nil: true}
+	c := newComparer(p)
+	var state, message *traces.Value
 	for step := range p.Initial() {
-		initial := c.whole(step.To)
-		for _, events := range pr.logs {
-			for i := range events {
-				if e := &events[i]; !checked[e.state] {
-					checked[e.state] = true
-					c.at("state", e.state, initial, c.stateType)
-				}
-				if c.err != nil {
-					return &LogError{events[i].Place, c.err.Error()}
-				}
+		state = c.whole(step.To)
+		break
+	}
+	if state == nil {
+		return errors.New("the model has no initial state")
+	}
+	if t := p.Program.Message; t != nil {
+		_ = p.Catch(func() { message = new(p.ShowMessage(t.Zero())) }) // a String method need not expect it
+	}
+	checked := map[[2]*traces.Value]bool{}
+	check := func(name string, pattern, value *traces.Value, t *codec.Type) {
+		if pair := [2]*traces.Value{pattern, value}; pattern != nil && value != nil && !checked[pair] {
+			checked[pair] = true
+			c.at(name, pattern, value, t)
+		}
+	}
+	for _, events := range pr.logs {
+		for i := range events {
+			check("message", events[i].message, message, p.Program.Message)
+			check("state", events[i].state, state, c.stateType)
+			if c.err != nil {
+				return &LogError{events[i].Place, c.err.Error()}
 			}
 		}
-		return nil
 	}
-	return errors.New("the model has no initial state")
+	return nil
 }
