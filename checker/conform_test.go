@@ -161,7 +161,7 @@ func TestAStateMayLeaveOutFieldsButNotMembers(t *testing.T) {
 			`"Stock": {"a": 1}`, `"Stock": {}`, `"Stock": {"a": 1, "c": 2}`, `"Pairs": [[{}, false]]`, `"Pairs": {}`,
 			`"Pings": [{"Round": 1}, {"Round": 1}]`, `"Each": {"p1": 5}`, `"Any": "ping"`, `"Any": {"Round": 7}`, `"Any": {"#type": "ping"}`,
 		},
-		`a:1: in state, unknown field "Nmae"; did you mean "Name"?`:         {`"Big": 0, "Nmae": "x"`},
+		`a:1: in state, unknown field "Namy"; did you mean "Name"?`:         {`"Big": 0, "Namy": "x"`},
 		`a:1: in state.List.1, unknown field "Rond"; did you mean "Round"?`: {`"List": [{}, {"Rond": 4}]`},
 	} {
 		for _, state := range states {

@@ -61,7 +61,7 @@ func (p Printer) explained(c *checker.Conformance) {
 	for _, step := range c.Mismatch.Last {
 		place := "(hidden)"
 		if step.Line > 0 {
-			place = step.Place.String()
+			place = fmt.Sprint(step.Place)
 		}
 		rows = append(rows, []Cell{{Text: place, Style: Dim}, {Text: step.Text}})
 	}
@@ -77,9 +77,9 @@ func (p Printer) stuck(c *checker.Conformance) {
 	for i, event := range c.Mismatch.Stuck {
 		p.Line()
 		if i == 0 {
-			p.Line(Cell{Text: "It cannot go on with " + event.Place.String() + ":", Style: Bad})
+			p.Line(Cell{Text: fmt.Sprintf("It cannot go on with %s:", event.Place), Style: Bad})
 		} else {
-			p.Line(Cell{Text: "Nor with " + event.Place.String() + ", which may only be waiting for that:", Style: Bold})
+			p.Line(Cell{Text: fmt.Sprintf("Nor with %s, which may only be waiting for that:", event.Place), Style: Bold})
 		}
 		in.Line(Cell{Text: clipped(event.Text)})
 		if len(event.Candidates) == 0 {

@@ -36,7 +36,7 @@ type LogError struct {
 	Message string
 }
 
-func (e *LogError) Error() string { return e.Place.String() + ": " + e.Message }
+func (e *LogError) Error() string { return fmt.Sprintf("%s: %s", e.Place, e.Message) }
 
 // event is a line that names a step.
 type event struct {

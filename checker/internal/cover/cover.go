@@ -96,11 +96,12 @@ func Transitions(p *evidence.Player, maxStates, maxDepth int) (*Suite, error) {
 		var next []model.State
 		first := len(s.tree) - len(level)
 		for i := 0; i < len(level) && err == nil; i++ {
-			if !p.Within(level[i]) {
+			switch {
+			case !p.Within(level[i]):
 				s.Limit = max(s.Limit, Bound)
-			} else if maxDepth > 0 && depth == maxDepth {
+			case maxDepth > 0 && depth == maxDepth:
 				s.noteDepth(level[i])
-			} else {
+			default:
 				next, err = s.expand(int32(first+i), level[i], next)
 			}
 			level[i] = nil
