@@ -225,20 +225,23 @@ func TestObjectsCanBeStepped(t *testing.T) {
 // late is a message whose type a process meets only far into the search.
 type late struct{ By int }
 
-// climb has a gadget that counts to 150 and gets a message on the way, beside one with 400 states.
+// climb has an object that counts to 100 and then on for 8 more in one of 16 branches, beside one with 200 states. One branch has a message.
 var climb = checker.Model{Name: "climb", Build: func(s *checker.Settings) checker.Checkable {
 	sys := process.New[message](s)
-	role := process.NewObjects(sys, "g", 2, func(process.ID) *voter { return &voter{} }, func(v *voter) standing { return standing{Leader: v.hits == 150} })
-	role.Start(func(p *process.Self[voter, message]) { p.State.hits = p.Choose(1 + 399*int(p.ID)) })
+	role := process.NewObjects(sys, "g", 2, func(process.ID) *voter { return &voter{} }, func(v *voter) standing { return standing{Leader: v.hits%1000 == 108} })
+	role.Start(func(p *process.Self[voter, message]) { p.State.hits = p.Choose(1 + 199*int(p.ID)) })
 	role.Action("count", process.Optional, func(v *standing) bool { return !v.Leader }, func(p *process.Self[voter, message]) {
 		if p.State.urgent {
 			p.Reject()
 			return
 		}
 		p.State.hits++
-		if p.State.hits == 60 {
+		if p.State.hits == 101 {
+			p.State.hits += 1000 * p.Choose(16)
+		}
+		if p.State.hits == 5102 {
 			p.State.urgent = true
-			p.Send(0, late{2})
+			p.Send(0, late{1})
 		}
 	}).Only(checker.SetOf(0))
 	role.Receive(func(p *process.Self[voter, message], _ process.ID, m message) {
@@ -248,7 +251,7 @@ var climb = checker.Model{Name: "climb", Build: func(s *checker.Settings) checke
 	return sys
 }}
 
-// A resumed search takes its first 16,384 states again, so only later objects have to come from the checkpoint.
+// A resumed search takes its first 16,384 states again, and a sample of the rest. Only other objects have to come from the checkpoint.
 func TestObjectsResumeInANewProcess(t *testing.T) {
 	resume := func(dir string, maxStates int) string {
 		result, err := configure(t, climb, "").Check(t.Context(), checker.Options{Checkpoint: dir, Fingerprint: "climb", MaxStates: maxStates})
@@ -262,12 +265,10 @@ func TestObjectsResumeInANewProcess(t *testing.T) {
 		return
 	}
 	dir := t.TempDir()
-	resume(dir, 20_000)
-	resume(dir, 40_000)
+	resume(dir, 35_000)
 	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run", "^"+t.Name()+"$")
 	child.Env = append(os.Environ(), "OBJECTS_CHECKPOINT="+dir)
-	// The count is any of 0 to 150 but 61.
-	if got, err := child.CombinedOutput(); err != nil || !strings.HasPrefix(string(got), fmt.Sprintln(true, 150*400, checker.Holds)) {
+	if got, err := child.CombinedOutput(); err != nil || !strings.HasPrefix(string(got), fmt.Sprintln(true, (101+16*8)*200, checker.Holds)) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
