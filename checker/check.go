@@ -48,7 +48,7 @@ func (in *Instance) Check(ctx context.Context, o Options) (*Result, error) {
 			continue
 		}
 		out, err := c.run(t, r)
-		if err == nil && out.Inherited && out.Stop == engine.Complete {
+		if err == nil && out.Inherited && (out.Stop == engine.Complete || out.Fault != nil) {
 			out, err = c.confirm(t, out, r)
 		}
 		if err == nil {

@@ -52,8 +52,8 @@ func (c *check) subject(job engine.Job) (s checkpoint.Subject, err error) {
 // confirmingDir is where, inside a checkpoint of format 1, the search that confirms it keeps its own.
 const confirmingDir = "confirming"
 
-// confirm repeats a complete search that began with states from a checkpoint of format 1.
-// Those were found without the tests of copies and of symmetry, so some may be missing.
+// confirm repeats a search that began with states from a checkpoint of format 1, and was complete or met a fault.
+// Those were found without the tests of copies and of symmetry, so some may be missing, and others unreachable.
 func (c *check) confirm(t task, first engine.Outcome, r *Result) (engine.Outcome, error) {
 	t.engine, c.proofs, c.early = t.afresh, map[int]proof{}, map[int]Verdict{}
 	out, err := c.run(t, r)

@@ -60,10 +60,10 @@ func relay(s *checker.Settings) checker.Checkable {
 }
 
 // odometer is a plain system of 10^4 states, with a string and a slice that grows.
-func odometer(*checker.Settings) checker.Checkable { return odometerWith(false) }
+func odometer(*checker.Settings) checker.Checkable { return odometerWith("x", false) }
 
-// odometerWith may have a slip, in the initial state alone, that breaks the invariant.
-func odometerWith(slip bool) checker.Checkable {
+// odometerWith may have a slip, in the initial state alone. That breaks the invariant, as a mixed text would.
+func odometerWith(letter string, slip bool) checker.Checkable {
 	type state struct {
 		Wheels []int8
 		Text   string
@@ -73,13 +73,13 @@ func odometerWith(slip bool) checker.Checkable {
 	for i := range 2 {
 		sys.Action(fmt.Sprint("turn", i), checker.Obligatory, func(s *state) bool { return s.Wheels[i] < 9 }, func(s *state) { s.Wheels[i]++ })
 	}
-	sys.Action("write", checker.Obligatory, func(s *state) bool { return len(s.Text) < 9 }, func(s *state) { s.Text += "x" })
+	sys.Action("write", checker.Obligatory, func(s *state) bool { return len(s.Text) < 9 }, func(s *state) { s.Text += letter })
 	sys.Action("log", checker.Obligatory, func(s *state) bool { return len(s.Log) < 9 }, func(s *state) { s.Log = append(s.Log, true) })
 	if slip {
 		fresh := func(s *state) bool { return len(s.Text)+len(s.Log)+int(s.Wheels[0]+s.Wheels[1]) == 0 }
 		sys.Action("slip", checker.Optional, fresh, func(s *state) { s.Text = "slipped!!" })
 	}
-	sys.Require(properties.Invariant("true", func(s *state) bool { return s.Text != "slipped!!" }),
+	sys.Require(properties.Invariant("true", func(s *state) bool { return s.Text != "slipped!!" && !strings.Contains(s.Text, "xy") }),
 		properties.Reachable("full", func(s *state) bool { return len(s.Text)+len(s.Log) == 18 }))
 	return sys
 }
@@ -279,13 +279,23 @@ func TestNothingHoldsOnTheWordOfAVersion1Checkpoint(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("testdata/checkpoint-1/odometer")); err != nil {
 		t.Fatal(err)
 	}
-	today := func(*checker.Settings) checker.Checkable { return odometerWith(true) }
+	today := func(*checker.Settings) checker.Checkable { return odometerWith("x", true) }
 	want(t, check(t, today, keptIn(dir, checker.Options{MaxDepth: 8})).Property("true").Verdict, checker.Unknown)
 	for range 2 {
 		j := check(t, today, keptIn(dir, checker.Options{})).Property("true")
 		want(t, j.Verdict, checker.Violated)
 		want(t, len(j.Trace.Steps), 1)
 	}
+}
+
+func TestUnreachableStatesInAVersion1CheckpointAreNoFaultOfTheModel(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/checkpoint-1/odometer")); err != nil {
+		t.Fatal(err)
+	}
+	r := check(t, just(odometerWith("y", false)), keptIn(dir, checker.Options{}))
+	want(t, r.Verdict(), checker.Holds)
+	want(t, r.States, 10_000)
 }
 
 func TestOnDiskSafetyStaysExactAndLivenessIsUnknown(t *testing.T) {

@@ -6,30 +6,17 @@ import (
 )
 
 type Stamp checker.Time // @here
-type namedTimeState struct {
-	Clock, Other checker.Time
-	Deadline     Stamp
+
+type timer struct {
+	Clock    checker.Time
+	Deadline Stamp
 }
 
 // namedTime keeps its deadline in a type that is not renamed.
-func namedTime(set *checker.Settings) checker.Checkable {
-	slip := set.Choice("slip", "the mistake", "named-type", "constant", "starts-at-0", "rank-gap")
-	initial := map[string]namedTimeState{"named-type": {1, 0, 3}, "constant": {1, 0, 0}, "starts-at-0": {}, "rank-gap": {1, 1, 0}}[slip]
-	sys := checker.New(initial)
-	sys.Action("tick", checker.Optional, nil, func(s *namedTimeState) { s.Clock++ })
-	if renamed := set.Bool("renamed", true, "rename times"); renamed && slip == "rank-gap" {
-		sys.RankTimes()
-	} else if renamed {
-		sys.ShiftTimes()
-	}
-	sys.Require(properties.Invariant("in-time", func(s *namedTimeState) bool {
-		switch slip {
-		case "named-type":
-			return Stamp(s.Clock) < s.Deadline
-		case "constant":
-			return s.Clock < 3
-		}
-		return s.Clock < s.Other+3
-	}))
+func namedTime(*checker.Settings) checker.Checkable {
+	sys := checker.New(timer{1, 3})
+	sys.Action("tick", checker.Optional, nil, func(t *timer) { t.Clock++ })
+	sys.ShiftTimes()
+	sys.Require(properties.Invariant("in-time", func(t *timer) bool { return Stamp(t.Clock) < t.Deadline }))
 	return sys
 }
