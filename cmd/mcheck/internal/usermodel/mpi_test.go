@@ -8,7 +8,7 @@ import (
 func TestMPISaysWhatToInstall(t *testing.T) {
 	p := newPlace(t)
 	p.with("MPICC=no-such-mpicc").run(2, "mcheck check attempt3 --mpi").says(`there is no "no-such-mpicc" on PATH`, "libopenmpi-dev")
-	p.write("graph.dot", "digraph { a -> b }")
+	p.write("graph.dot", "digraph { a [initial=true]; a -> b }")
 	p.run(2, "mcheck check graph.dot --mpi").says("--mpi is for models in Go")
 	if runtime.GOOS == "windows" {
 		return
