@@ -14,6 +14,9 @@ import (
 	"mcheck/internal/ranks"
 )
 
+// transportMemory is left to MPI itself, whose memory no watch can see.
+const transportMemory = 12 << 20
+
 // joinRanks makes sure that all ranks have been asked for the same check. It returns
 // the job without what needs the whole graph in one place, and says so in the result.
 func (c *check) joinRanks(whole engine.Job, r *Result) (engine.Job, error) {
@@ -40,6 +43,7 @@ func (c *check) joinRanks(whole engine.Job, r *Result) (engine.Job, error) {
 		c.measurements[m].Reason = "a measure needs the whole state graph on one machine; compute it without --mpi"
 	}
 	whole.Measures = nil
+	whole.MaxMemory = max(whole.MaxMemory-transportMemory, whole.MaxMemory/2)
 	if len(whole.Properties) == 0 {
 		r.Method, r.Cause = o.method(), Unsupported
 	}
