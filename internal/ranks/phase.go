@@ -93,7 +93,7 @@ func (p *Phase) Exchange(topic, halt byte, out [][]byte) (in [][]byte, halted by
 	defer p.mu.Unlock()
 	for why, done := exchanging, p.done; p.done == done; why, message = waiting, nil {
 		p.mu.Unlock() // so that Leave can come between two steps
-		p.mu.Lock()   //nolint:staticcheck // see above
+		p.mu.Lock()
 		if p.done != done {
 			break
 		}

@@ -82,8 +82,8 @@ const (
 func (g *Group) step(why purpose, label label, message func(to int) []byte) {
 	p := g.phase
 	entries := p.takePending()
-	for to := range g.frames {
-		frame := append(g.frames[to][:0], byte(why), label.topic, label.halt)
+	for to, frame := range g.frames {
+		frame = append(frame[:0], byte(why), label.topic, label.halt)
 		frame = append(binary.AppendUvarint(frame, uint64(len(entries))), entries...)
 		if message != nil {
 			frame = append(frame, message(to)...)

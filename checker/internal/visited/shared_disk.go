@@ -31,7 +31,7 @@ func NewSharedOnDisk(cfg Config, peers Peers, file func(name string) *checkpoint
 func (s *Shared) Save() Saved {
 	s.globals.Save()
 	s.locals.Save()
-	return Saved{Count: s.count, Made: new(s.made.Save()), Owned: new(s.owned.journal.saved())}
+	return Saved{Count: s.count, Made: new(s.made.Save()), Owned: new(s.owned.saved())}
 }
 
 // Load implements Durable.
