@@ -42,7 +42,8 @@ var ErrGraphTooLarge = errors.New("the state graph is too large")
 
 // Graph returns every reachable state and step, with no reduction.
 func (in *Instance) Graph(ctx context.Context, limits GraphLimits) (*Graph, error) {
-	return step(ctx, in.prog, limits.Memory, func(p *evidence.Player) (*Graph, error) {
+	margin := limits.Memory / 16 // for what a state with many steps takes between two looks
+	return step(ctx, in.prog, limits.Memory-margin, func(p *evidence.Player) (*Graph, error) {
 		g, reached, err := outline(p, limits)
 		if err != nil {
 			return nil, err
