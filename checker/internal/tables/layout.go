@@ -15,7 +15,7 @@ type Layout struct {
 	owners []int32 // for each bit of a key, 64*field + bit
 	places map[int32]int32
 
-	publisher publisher
+	publisher *publisher // apart, since a table that outlives its space must not keep all of that alive
 }
 
 // Bits returns the width of a key so far.

@@ -26,6 +26,7 @@ type Space struct {
 // NewSpace returns an empty space.
 func NewSpace() *Space {
 	s := &Space{}
+	s.Layout.publisher = new(publisher)
 	s.Classes, s.Failures, s.Labels = s.Table(-1), s.Table(-2), s.Table(-3)
 	s.Classes.Intern("")
 	s.Failures.Intern("")
@@ -36,7 +37,7 @@ func NewSpace() *Space {
 func (s *Space) Table(field int) *Table {
 	t, ok := s.tables.Load(field)
 	if !ok {
-		t, _ = s.tables.LoadOrStore(field, &Table{publisher: &s.Layout.publisher, number: field})
+		t, _ = s.tables.LoadOrStore(field, &Table{publisher: s.Layout.publisher, number: field})
 	}
 	return t.(*Table)
 }
