@@ -94,10 +94,13 @@ func (p *Phase) Exchange(topic, halt byte, out [][]byte) (in [][]byte, halted by
 	for why, done := exchanging, p.done; p.done == done; why, message = waiting, nil {
 		p.mu.Unlock() // so that Leave can come between two steps
 		p.mu.Lock()
+		if p.gone.Load() {
+			return nil, 0, ErrLeft
+		}
 		if p.done != done {
 			break
 		}
-		if p.gone.Load() || slices.ContainsFunc(p.left, isSet) || slices.ContainsFunc(p.closed, isSet) {
+		if slices.ContainsFunc(p.left, isSet) || slices.ContainsFunc(p.closed, isSet) {
 			return nil, 0, ErrLeft
 		}
 		p.step(why, label{topic, halt}, message)
@@ -143,6 +146,7 @@ func Leave[T any](p *Phase, report T) []*T {
 	for p.reports == nil {
 		p.step(waiting, label{}, nil)
 	}
+	p.apply, p.inbox, p.received = nil, nil, nil // whoever could publish still refers to the phase
 	reports := make([]*T, p.Size)
 	for r, data := range p.reports {
 		if data != nil {
