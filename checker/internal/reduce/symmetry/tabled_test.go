@@ -20,7 +20,7 @@ func TestLookUpsChooseTheSameRepresentative(t *testing.T) {
 		out := model.Out{Fired: make([]bool, len(prog.Actions))}
 		keys := make([][words]uint64, 1)
 		e.Pack(slices.Collect(classes.NewMachine(new(guard.Cursor)).Initial())[0].To, keys[0][:])
-		for i := 0; i < min(most, len(keys)); i++ {
+		for i := 0; i < len(keys) && i < most; i++ {
 			s := e.Unpack(keys[i][:])
 			if want, _ := canonical(s); !slices.Equal(s, want) {
 				t.Fatalf("seed %d: got %q, want %q", seed, s, want)
