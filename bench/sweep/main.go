@@ -106,7 +106,7 @@ func measure(m checker.Model, settings string) (r row, ok bool) {
 	if err != nil {
 		return row{}, false
 	}
-	o := checker.Options{Search: checker.BreadthFirst, Workers: 1, MaxStates: states, Timeout: 15 * time.Second}
+	o := checker.Options{Search: checker.BreadthFirst, Workers: 1, MaxStates: states, Timeout: 5 * time.Second}
 	for _, p := range in.Properties() {
 		if p.Kind == properties.KindInvariant || p.Kind == properties.KindDeadlock {
 			o.Properties = append(o.Properties, p.Name)
