@@ -77,7 +77,7 @@ func (e *Encoder) identified(t *Type, target Pointer) *Error {
 	c := content{t.Go.String(), string(e.buf[start:])}
 	if t.identity == constant {
 		if _, known := constants.LoadOrStore(c, target); !known {
-			metPointers.Store(c.String(), nil)
+			Meet(c.String())
 		}
 		return nil
 	}
@@ -149,7 +149,7 @@ func (s *Scope) classify(c content, kind errorKind) bool {
 	}
 	if kind.pointer != nil {
 		s.refuseChanged(c, kind.pointer)
-		metPointers.Store(c.String(), nil)
+		Meet(c.String())
 	}
 	if s.errors == nil {
 		s.errors = map[content]errorKind{}

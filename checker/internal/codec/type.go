@@ -68,12 +68,14 @@ func (e *Error) Error() string { return e.Path + " " + e.Problem }
 
 var (
 	ambiguous atomic.Bool
+	met       atomic.Int64
 	byName    sync.Map // string to the reflect.Type of a dynamic type
 )
 
 // dynamicName returns the name by which bytes say that an interface holds this type.
 func (t *Type) dynamicName() string {
 	t.naming.Do(func() {
+		met.Add(1)
 		// Types declared inside different functions can share a name.
 		for t.name = t.Go.String(); ; t.name += "'" {
 			if owner, _ := byName.LoadOrStore(t.name, t.Go); owner == t.Go {
@@ -99,7 +101,13 @@ func Known(name string) bool {
 }
 
 // Meet makes Known true of a name.
-func Meet(name string) { metPointers.Store(name, nil) }
+func Meet(name string) {
+	metPointers.Store(name, nil)
+	met.Add(1)
+}
+
+// Met returns a number that grows whenever bytes that were Unmet may have ceased to be.
+func Met() int64 { return met.Load() }
 
 // Name is the type's name without its package.
 func (t *Type) Name() string { return shortName(t.Go) }

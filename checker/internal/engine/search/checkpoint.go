@@ -260,6 +260,7 @@ func (c *checkpointer) resume(initial iter.Seq[[]model.Step]) bool {
 	c.workers.space.Layout.Restore(state.Layout)
 	c.loadValues()
 	c.peers.join(state)
+	c.visitOrigins()
 	if !c.unchanged(state.Digest, state.Expanded) {
 		c.refuse(c.dir.Changed())
 	}

@@ -122,6 +122,7 @@ func (c *cluster) takeUpFacts() {
 	if fault := s.finder.cursor.Catch(func() { c.facts = layer.TakeUpFacts(s.Program.Scope, s.workers.space, c.facts) }); fault != nil {
 		panic(fault)
 	}
+	s.visitOrigins()
 }
 
 func (c *cluster) limit() guard.Limit { return c.halt.Limit() }

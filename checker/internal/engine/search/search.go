@@ -35,6 +35,9 @@ type BreadthFirst struct {
 
 // Run implements engine.Engine.
 func (b BreadthFirst) Run(ctx context.Context, job engine.Job) (engine.Outcome, error) {
+	if b.Space != nil && (b.Ranks != nil || b.Checkpoint != "") {
+		job.Program = notingOrigins(job.Program)
+	}
 	s, err := newSearch(ctx, job, cmp.Or(b.Space, tables.NewSpace()))
 	if err != nil {
 		return engine.Outcome{}, err
@@ -102,6 +105,7 @@ type search struct {
 	started   bool        // the store has the initial states, or all that a checkpoint had
 	limit     engine.Stop // the latest that kept successors out
 	nextCheck int         // when to look at the memory
+	origins   int         // how many have been visited
 }
 
 // position is how far a search has come.
