@@ -78,7 +78,7 @@ type entry struct {
 // readDocuments reads the manual, and all that it links to.
 func readDocuments() (entries []entry, err error) {
 	var paths []string
-	for _, pattern := range []string{"*.md", "LICENSE", "mcheck.toml", "docs/*.*", "examples/ci/*", "examples/etcd-raft/*"} {
+	for _, pattern := range []string{"*.md", "LICENSE", "mcheck.toml", "docs/*.*", "examples/*/*.*", "examples/*/*/*.go"} {
 		matches, _ := filepath.Glob(filepath.FromSlash(pattern))
 		paths = append(paths, matches...)
 	}

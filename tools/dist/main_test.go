@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"mcheck/internal/tooltest"
@@ -52,10 +53,10 @@ func TestThePackedManualHasAllThatItLinksTo(t *testing.T) {
 	}
 	links := 0
 	for _, page := range packed {
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+\.\w+)[#)]`).FindAllSubmatch(page.data, -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w.-]*[./][\w./-]+)[#)]`).FindAllSubmatch(page.data, -1) {
 			links++
 			target := path.Join(path.Dir(page.name), string(link[1]))
-			if !slices.ContainsFunc(packed, func(e entry) bool { return e.name == target }) {
+			if !slices.ContainsFunc(packed, func(e entry) bool { return strings.HasPrefix(e.name+"/", target+"/") }) {
 				t.Errorf("%s links to %s, which is not packed", page.name, target)
 			}
 		}
