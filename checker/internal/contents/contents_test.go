@@ -24,6 +24,8 @@ type thing struct {
 	next   atomic.Pointer[thing]
 	when   time.Time
 	hits   int
+	pair   [2]int
+	list   []int
 }
 
 func (t *thing) busy() bool { return t.hits > 0 }
@@ -46,6 +48,15 @@ func TestEachDifferenceCountsAndNoAddressDoes(t *testing.T) {
 		func(t *thing) { t.b = new(0) },
 		func(t *thing) { t.a, t.b = new(0), new(0) },
 		func(t *thing) { t.a = new(0); t.b = t.a },
+		func(t *thing) { t.a = &t.pair[0] },
+		func(t *thing) { t.a = &t.pair[1] },
+		func(t *thing) { t.list = []int{0, 0} },
+		func(t *thing) { t.list = t.pair[:] },
+		func(t *thing) { t.list = []int{0, 0}; t.a = new(0) },
+		func(t *thing) { t.list = []int{0, 0}; t.a = &t.list[0] },
+		func(t *thing) { t.list = []int{0, 0}; t.a = &t.list[1] },
+		func(t *thing) { t.table = map[*string]*thing{}; t.boxed = map[*string]*thing{} },
+		func(t *thing) { t.table = map[*string]*thing{}; t.boxed = t.table },
 		func(t *thing) { t.text = []string{"a", "b"} },
 		func(t *thing) { t.text = []string{"ab", ""} },
 		func(t *thing) { t.table = map[*string]*thing{new("a"): t, new("b"): {}, new("c"): nil} },

@@ -27,6 +27,7 @@ type Reader struct {
 	// numbers has the pointers and maps so far, so that a second way to one is told from a copy of it.
 	numbers map[target]int
 	methods []method
+	regions []region
 	field   string // the innermost
 	depth   int
 	// inLeftOut is set inside a field that is left out. What that points to may be shared with other goroutines.
@@ -47,18 +48,21 @@ var restSeed = maphash.MakeSeed()
 // Identify returns the identity of the object at p. It panics with a *codec.Error if a part cannot be read.
 func (r *Reader) Identify(s *Shape, p codec.Pointer) Identity {
 	r.shape, r.buf, r.rest, r.methods, r.inLeftOut, r.field = s, r.buf[:0], r.rest[:0], r.methods[:0], false, s.root.goType.Name()
-	r.depth = 0
+	r.depth, r.regions = 0, r.regions[:0]
 	if r.numbers == nil {
 		r.numbers = map[target]int{}
 	}
 	clear(r.numbers)
 	r.numbers[target{p, s.root}] = 0
+	r.reach(p, s.root.size, false)
 	r.value(s.root, p)
 	r.receivers()
+	r.overlaps()
 	return sha256.Sum256(r.buf)
 }
 
-// Rest hashes some of what the last identity lacks: the fields that are left out, short of their pointers, and whether empty maps and slices are nil.
+// Rest hashes some of what the last identity lacks: the fields that are left out, short of their pointers,
+// whether empty maps and slices are nil, and which slices overlap.
 func (r *Reader) Rest() uint64 { return maphash.Bytes(restSeed, r.rest) }
 
 // Size is roughly how much memory the last object takes.
@@ -101,6 +105,7 @@ func (r *Reader) composite(t *plan, p codec.Pointer) {
 	case reflect.Slice:
 		s := codec.At[codec.Slice](p, 0)
 		r.length(s.Len, s.Data == nil)
+		r.reach(s.Data, uintptr(s.Len)*t.elem.size, true)
 		r.elements(t.elem, s.Data, s.Len)
 	case reflect.Map:
 		r.entries(t, reflect.NewAt(t.goType, p).Elem())
@@ -182,6 +187,7 @@ func (r *Reader) pointer(t *plan, to codec.Pointer) {
 		r.number(1)
 		r.value(t.elem, to)
 	case r.first(target{to, t.elem}):
+		r.reach(to, t.elem.size, false)
 		r.value(t.elem, to)
 	}
 }
@@ -207,7 +213,11 @@ func (r *Reader) dynamic(v reflect.Value) {
 
 func (r *Reader) entries(t *plan, m reflect.Value) {
 	r.length(m.Len(), m.IsNil())
-	if m.Len() == 0 || !r.inLeftOut && !r.first(target{m.UnsafePointer(), t}) {
+	if m.Len() == 0 {
+		r.reach(m.UnsafePointer(), 1, false)
+		return
+	}
+	if !r.inLeftOut && !r.first(target{m.UnsafePointer(), t}) {
 		return
 	}
 	type entry struct {
