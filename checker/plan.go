@@ -16,6 +16,7 @@ import (
 	"mcheck/checker/internal/engine/symbolic"
 	"mcheck/checker/internal/engine/symmetric"
 	"mcheck/checker/internal/evidence"
+	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/question"
 	"mcheck/internal/strain"
 )
@@ -38,17 +39,18 @@ const unreducedDir = "unreduced"
 // aloneStates is how far breadth-first search goes before Auto tries anything else.
 const aloneStates = 2_000_000
 
-func automatic(ctx context.Context) auto.Engine {
+func automatic(ctx context.Context, prog *model.Program) auto.Engine {
 	full, alone := search.BreadthFirst{Weight: 1}, engine.Work(aloneStates)
 	if states := strain.Joining(ctx); states > 0 {
 		full.Weight, alone = 1000, engine.Work(states) // or so small a search would always be done first
 	}
+	helpers := []auto.Method{{Name: engine.Reduced, Engine: reduced.Engine{}}, {Name: engine.Symbolic, Engine: symbolic.Engine{}}}
+	if prog.HasObjects { // real code is slow to try on inputs that never arise, and may exit at one
+		helpers = helpers[1:]
+	}
 	return auto.Engine{
 		Full: auto.Method{Name: engine.BreadthFirst, Engine: full}, Alone: alone*full.Weight*search.StateWork + 1,
-		Helpers: []auto.Method{
-			{Name: engine.Reduced, Engine: reduced.Engine{}},
-			{Name: engine.Symbolic, Engine: symbolic.Engine{}},
-		},
+		Helpers: helpers,
 	}
 }
 
@@ -68,7 +70,7 @@ func (c *check) plan(whole engine.Job) (tasks []task, err error) {
 		case o.Search == DepthFirst:
 			return search.DepthFirst{}
 		case o.method() == Auto:
-			return automatic(c.ctx)
+			return automatic(c.ctx, whole.Program)
 		}
 		bfs := search.BreadthFirst{Ranks: c.ranks}
 		if o.Checkpoint != "" && dir != nil {

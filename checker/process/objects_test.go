@@ -14,6 +14,7 @@ import (
 
 	"mcheck/checker"
 	"mcheck/checker/process"
+	"mcheck/internal/strain"
 	"mcheck/properties"
 )
 
@@ -195,6 +196,14 @@ func TestObjectsAgreeWithPlainProcesses(t *testing.T) {
 	}
 	if impossibleGrants.Load() == 0 {
 		t.Error("reduced search has tried no input on which an object panics")
+	}
+}
+
+func TestAutoFeedsAnObjectOnlyWhatItGets(t *testing.T) {
+	before := impossibleGrants.Load()
+	result, err := configure(t, election, "objects=true strict=true duplicates=1").Check(strain.JoiningAfter(t.Context(), 5), checker.Options{})
+	if err != nil || result.Properties[0].Verdict != checker.Holds || impossibleGrants.Load() != before {
+		t.Errorf("%d inputs that never arise, and %v", impossibleGrants.Load()-before, err)
 	}
 }
 

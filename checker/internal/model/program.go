@@ -48,6 +48,8 @@ type Program struct {
 
 	// Scope has the plans of the system's types.
 	Scope *codec.Scope
+	// HasObjects says that some processes are real objects.
+	HasObjects bool
 	// Fault, if set, returns a fault that the model has shown, even where a search was only trying a handler out.
 	Fault func() *guard.Fault
 	// Locality is nil unless the system is made of processes.

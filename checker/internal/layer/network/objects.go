@@ -76,7 +76,7 @@ func (d *Definition) fillObjects() {
 	}
 	d.prog.Assumes = append(d.prog.Assumes, "objects with equal contents behave alike")
 	d.classes.prepare(len(d.Processes))
-	d.prog.Fault = d.classes.fault.Load
+	d.prog.HasObjects, d.prog.Fault = true, d.classes.fault.Load
 }
 
 // probingOf says how to probe a handler's input. An object is no copy, and a protobuf message is as its wire format has it.
