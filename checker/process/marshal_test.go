@@ -103,6 +103,25 @@ type (
 	}
 )
 
+// ring points to itself, and is made to use its methods.
+type ring struct {
+	_    func()
+	next *ring
+	n    byte
+}
+
+func (r *ring) MarshalBinary() ([]byte, error) { return []byte{r.n}, nil }
+func (r *ring) UnmarshalBinary(data []byte) error {
+	r.next, r.n = r, data[0]
+	return nil
+}
+
+func ringOf(n byte) *ring {
+	r := &ring{n: n}
+	r.next = r
+	return r
+}
+
 func (lossy) MarshalText() ([]byte, error)      { return nil, nil }
 func (*lossy) UnmarshalText([]byte) error       { return nil }
 func (d drifting) MarshalText() ([]byte, error) { return []byte(d.text + "!"), nil }
@@ -115,6 +134,7 @@ func TestMarshallingLosesNothingUnseen(t *testing.T) {
 	for want, sent := range map[string][]message{
 		"is a func":                          {stamped{}},
 		"equal values must give equal bytes": {drifting{}},
+		"4 states":                           {ringOf(1), ringOf(2), ringOf(3)},
 		"3 states":                           {lossy{B: 1}, lossy{B: 2}},
 	} {
 		result, err := configure(t, checker.Model{Name: "sender", Build: func(s *checker.Settings) checker.Checkable {

@@ -50,7 +50,7 @@ func (e *Encoder) sharing() *Error {
 		switch {
 		case inner.exclusive || outer.exclusive:
 			if strings.HasPrefix(inner.path, outer.path+".") || strings.HasPrefix(inner.path, outer.path+"[") {
-				return &Error{inner.path, "points back into " + outer.path + ": a pointer cycle cannot be state; use an index instead"}
+				return &Error{inner.path, "points back into " + outer.path + ": a pointer cycle cannot be state; use an index instead, or give a type that marshals itself a field `_ func()`"}
 			}
 			return &Error{inner.path, "is shared with " + outer.path + "; give each field its own copy of a map or pointer"}
 		case outer.place != nil && inner.place != nil:
