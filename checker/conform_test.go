@@ -153,7 +153,7 @@ func TestAStateMayLeaveOutFieldsButNotMembers(t *testing.T) {
 		"conforms": {
 			``, `"Name": "x"`, `"name": "x"`, `"Big": 9007199254740993`, `"Big": "9007199254740993"`, `"Ratio": 5e-1`, `"None": null`, `"None": []`,
 			`"List": [{"N": 1.0}, {}]`, `"Owners": ["p1", "p0"]`, `"Stock": {"b": 2, "a": 1}`, `"Pairs": [[{"Round": 2}, true]]`,
-			`"Pings": [{"N": 1}, {"Round": 1}]`, `"Each": {"p1": 6}`, `"Any": "pong"`, `"Any": {"N": 7}`, `"Any": {"#type": "pong"}`,
+			`"Pings": [{"N": 1}, {"Round": 1}]`, `"Each": {"p1": 6}`, `"Each": {"P1": 6}`, `"Any": "pong"`, `"Any": {"N": 7}`, `"Any": {"#type": "pong"}`,
 		},
 		"fails at a:1": {
 			`"Name": "X"`, `"Name": null`, `"Name": {}`, `"Big": 9007199254740992`, `"Ratio": 1e999`, `"None": [0]`,
@@ -162,6 +162,8 @@ func TestAStateMayLeaveOutFieldsButNotMembers(t *testing.T) {
 			`"Pings": [{"Round": 1}, {"Round": 1}]`, `"Each": {"p1": 5}`, `"Any": "ping"`, `"Any": {"Round": 7}`, `"Any": {"#type": "ping"}`,
 		},
 		`a:1: in state, unknown field "Namy"; did you mean "Name"?`:         {`"Big": 0, "Namy": "x"`},
+		`a:1: in state.Any, unknown field "Rond"; did you mean "Round"?`:    {`"Any": {"Rond": 7}`, `"Any": {"Pairs": 1, "Rond": 7}`},
+		`a:1: in state.Each, unknown process "nobody"; choose from p0, p1`:  {`"Each": {"nobody": 5}`},
 		`a:1: in state.List.1, unknown field "Rond"; did you mean "Round"?`: {`"List": [{}, {"Rond": 4}]`},
 	} {
 		for _, state := range states {
@@ -169,6 +171,26 @@ func TestAStateMayLeaveOutFieldsButNotMembers(t *testing.T) {
 				t.Errorf("%s: got %s, want %s", state, got, verdict)
 			}
 		}
+	}
+}
+
+func TestAFieldMayBeOfAnotherTypeInAnInterface(t *testing.T) {
+	type (
+		first  struct{ Body pong }
+		second struct{ Body ping }
+		third  struct{ Late int }
+	)
+	sys := checker.New(inventory{})
+	sys.ActionWith("pick", checker.Optional, nil, func(s *inventory, step *checker.Step) {
+		s.Any = []any{first{}, second{}}[step.Choose(2)]
+	})
+	sys.Action("later", checker.Optional, func(s *inventory) bool { return s.Any == second{} }, func(s *inventory) { s.Any = third{} })
+	for value, verdict := range map[string]string{
+		`{"Body": {"Round": 0}}`: "conforms",
+		`{"Late": 0}`:            "fails at a:1",
+		`{"Body": {"Rond": 0}}`:  `a:1: in state.Any.Body, unknown field "Rond"; did you mean "Round"?`,
+	} {
+		want(t, conformance(t, instance(t, just(sys)), checker.ConformOptions{}, `{"action": "pick", "state": {"Any": `+value+`}}`), verdict)
 	}
 }
 

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -59,6 +60,19 @@ func (s *Scope) Of(t reflect.Type) (*Type, error) {
 	}
 	s.byGoType.Store(t, plan)
 	return plan, nil
+}
+
+// FieldNames lists the fields of all the types that have been met, those in interfaces too.
+func (s *Scope) FieldNames() (names []string) {
+	for goType := range s.byGoType.Range {
+		if t := goType.(reflect.Type); t.Kind() == reflect.Struct {
+			for f := range t.Fields() {
+				names = append(names, f.Name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Scope returns the scope that the plan belongs to.

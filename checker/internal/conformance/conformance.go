@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/stepping"
@@ -63,6 +62,8 @@ type Problem struct {
 	events int
 	// These say that some event describes a message, and a state.
 	hasMessages, hasStates bool
+	// lacked has each field that some value in an interface has lacked, where it was first named.
+	lacked []lackedField
 	// progress has the counts so far, for a Solve that is broken off or left behind.
 	progress struct{ events, explained, skipped atomic.Int64 }
 }
@@ -108,6 +109,11 @@ func (pr *Problem) Solve(p *evidence.Player, logs []Log) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !s.found() {
+		if err := pr.checkLacked(p); err != nil {
+			return nil, err
+		}
+	}
 	r := &Result{Conforms: s.found(), Events: pr.events, Explained: s.best.explained, Skipped: int(pr.progress.skipped.Load())}
 	end := s.best
 	if r.Invariants, err = judge(end); err != nil {
@@ -149,38 +155,4 @@ func (pr *Problem) bestSearch(p *evidence.Player) (*search, error) {
 	}
 	best.limit = limit
 	return best, err
-}
-
-// checkFields holds every logged state against an initial one, and every message against
-// an empty one, so that an unknown field is a mistake in the log even if no run gets to its line.
-func (pr *Problem) checkFields(p *evidence.Player) error {
-	c := newComparer(p)
-	var state, message *traces.Value
-	for step := range p.Initial() {
-		state = c.whole(step.To)
-		break
-	}
-	if state == nil {
-		return errors.New("the model has no initial state")
-	}
-	if t := p.Program.Message; t != nil {
-		_ = p.Catch(func() { message = new(p.ShowMessage(t.Zero())) }) // a String method need not expect it
-	}
-	checked := map[[2]*traces.Value]bool{}
-	check := func(name string, pattern, value *traces.Value, t *codec.Type) {
-		if pair := [2]*traces.Value{pattern, value}; pattern != nil && value != nil && !checked[pair] {
-			checked[pair] = true
-			c.at(name, pattern, value, t)
-		}
-	}
-	for _, events := range pr.logs {
-		for i := range events {
-			check("message", events[i].message, message, p.Program.Message)
-			check("state", events[i].state, state, c.stateType)
-			if c.err != nil {
-				return &LogError{events[i].Place, c.err.Error()}
-			}
-		}
-	}
-	return nil
 }

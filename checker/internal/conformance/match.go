@@ -13,14 +13,17 @@ import (
 type comparer struct {
 	*evidence.Player
 	matcher
+	place     Place // of the event that is being compared
 	stateType *codec.Type
 	messages  map[string]*traces.Value // as they are shown, by their bytes
 }
 
 const mostMessages = 1 << 14 // that are remembered
 
-func newComparer(p *evidence.Player) *comparer {
+func (pr *Problem) newComparer(p *evidence.Player) *comparer {
 	c := &comparer{Player: p, stateType: &codec.Type{}, messages: map[string]*traces.Value{}}
+	c.lacked = func(path []string, field string) { pr.noteLacked(c.place, path, field) }
+	c.ids = p.Program.Symmetry.Names
 	for _, f := range p.Program.Fields {
 		c.stateType.Fields = append(c.stateType.Fields, codec.Field{Name: f.Name, Type: f.Type})
 		if f.Name == "" {
@@ -38,6 +41,7 @@ func (c *comparer) nameOf(step *model.Step) stepName {
 // fits compares the rest of a step that has the event's process and action.
 func (c *comparer) fits(e *event, step *model.Step, inTransit originals) bool {
 	m, same := step.Message, true
+	c.place = e.Place
 	if m == nil && (e.from != "" || e.message != nil) {
 		return false
 	}

@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -62,6 +63,11 @@ type matcher struct {
 	timesDiffer bool
 	// err is the first field that a pattern names and its value's type does not have.
 	err error
+	// anyType is set inside an interface's value, unless the pattern names its type.
+	anyType bool
+	// lacked is told of a field that an interface's value lacks, and that another type may have.
+	lacked func(path []string, field string)
+	ids    []string // the keys that a PerID may have
 }
 
 // at matches a part of a value, whose type is nil if it is not known.
@@ -145,23 +151,36 @@ func (m *matcher) record(p, v *traces.Value, t *codec.Type) bool {
 	if p.Text != "" && p.Text != v.Text {
 		return m.differ(p, v, t)
 	}
-	same := true
+	defer func(outer bool) { m.anyType = outer }(m.anyType)
+	m.anyType = m.anyType || p.Text != v.Text
+	same, lacks, before := true, false, len(m.differences)
 	for i := range p.Items { // all of them, so that an unknown field is always met
 		name := p.Items[i].Field
 		k := slices.IndexFunc(v.Items, func(field traces.Value) bool { return field.Field == name })
 		if k < 0 {
 			keys, _ := v.Keys()
 			k = index(keys, name)
-			if k < 0 && p.Text == v.Text && m.err == nil { // otherwise another dynamic type may have it
-				m.err = fmt.Errorf("in %s, %w", strings.Join(m.path, "."), words.Unknown("field", name, keys))
+			if k < 0 && !m.anyType {
+				m.err = cmp.Or(m.err, unknown(m.path, "field", name, keys))
+			} else if k < 0 {
+				m.lacked(m.path, name)
 			}
 		}
 		if k < 0 {
-			return m.differ(p, v, t)
+			lacks = true
+			continue
 		}
 		same = m.at(v.Items[k].Field, &p.Items[i], &v.Items[k], fieldType(t, v.Items[k].Field)) && same
 	}
+	if lacks {
+		m.differences = m.differences[:before] // it is of another type, so it differs as a whole
+		return m.differ(p, v, t)
+	}
 	return same
+}
+
+func unknown(path []string, what, name string, known []string) error {
+	return fmt.Errorf("in %s, %w", strings.Join(path, "."), words.Unknown(what, name, known))
 }
 
 func fieldType(t *codec.Type, name string) *codec.Type {
@@ -182,7 +201,11 @@ func (m *matcher) entries(p, v *traces.Value, t *codec.Type) bool {
 	}
 	same := true
 	for i := range p.Items {
-		k := slices.Index(keys, p.Items[i].Field)
+		key := p.Items[i].Field
+		if perID && spell("process", &key, m.ids) != nil {
+			m.err = cmp.Or(m.err, unknown(m.path, "process", key, m.ids))
+		}
+		k := slices.Index(keys, key)
 		if k < 0 {
 			return m.differ(p, v, t)
 		}

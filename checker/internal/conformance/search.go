@@ -50,7 +50,7 @@ type search struct {
 const mostHeld = 20_000
 
 func (pr *Problem) newSearch(p *evidence.Player) *search {
-	return &search{Problem: pr, comparer: newComparer(p), visited: map[string]struct{}{}, moves: map[string][]model.Step{}, furthest: make([]int, len(pr.logs))}
+	return &search{Problem: pr, comparer: pr.newComparer(p), visited: map[string]struct{}{}, moves: map[string][]model.Step{}, furthest: make([]int, len(pr.logs))}
 }
 
 func (s *search) found() bool { return s.best != nil && s.best.explained == s.events }
