@@ -44,7 +44,7 @@ func add(ctx context.Context, a *cli.App, args []string, models string) error {
 		next(a, done+"Start a model with:", words.Command("mcheck", "new", filepath.Join(module, "main.go")))
 		next(a, "Models are in a module of their own, which \"go test ./...\" does not enter. Test them with:", words.Command("go", "test", "-C", module, "./..."))
 	} else {
-		next(a, done+"Start a model with:", words.Command("mcheck", "new", filepath.Join(module, scaffold.ModelsDir, "main.go")))
+		next(a, done+"Models in the module can now import it. To start a new one:", words.Command("mcheck", "new", filepath.Join(module, scaffold.ModelsDir, "main.go")))
 	}
 	if _, err := os.Stat(filepath.Join(module, "vendor", "modules.txt")); err == nil {
 		next(a, "The module is vendored, so once a package imports mcheck, run:", "go mod vendor")
