@@ -20,9 +20,9 @@ race:
 
 # The comparison with the reference checker on 1 to 4 ranks, and a rank that is killed. For MPICH: MPICC=mpicc.mpich MPIRUN=mpirun.mpich
 mpi:
-	CGO_ENABLED=1 CC=$(MPICC) $(GO) test -tags mcheck_mpi -c -o bin/reference-mpi ./internal/reference
+	CGO_ENABLED=1 CC=$(MPICC) $(GO) test -vet=off -tags mcheck_mpi -c -o bin/reference-mpi ./internal/reference
 	for ranks in 1 2 3 4; do $(MPIRUN) -n $$ranks bin/reference-mpi -test.run OnMPI -test.short -test.timeout 5m || exit 1; done
-	MPICC=$(MPICC) MPIRUN='$(MPIRUN)' $(GO) test -tags mpirun ./cmd/mcheck/internal/usermodel -run Mpirun -count 1
+	MPICC=$(MPICC) MPIRUN='$(MPIRUN)' $(GO) test -vet=off ./cmd/mcheck/internal/usermodel -run Mpirun -count 1
 
 # The linter's cache keeps absolute paths, so one shared between checkouts gives false findings.
 lint: lint-js

@@ -44,11 +44,11 @@ var rankFamilies = []struct {
 
 func TestRanksAgreeWithTheReference(t *testing.T) {
 	t.Parallel()
-	compareRanks(t, func(seed uint64) []*ranks.Group { return ranks.InProcess(1 + int(seed+1)%4) })
+	CompareRanks(t, func(seed uint64) []*ranks.Group { return ranks.InProcess(1 + int(seed+1)%4) })
 }
 
-// compareRanks runs each trial on the groups that it is given: all of a search's, or this process's.
-func compareRanks(t *testing.T, groupsFor func(seed uint64) []*ranks.Group) {
+// CompareRanks runs each trial on the groups that it is given: all of a search's, or this process's.
+func CompareRanks(t *testing.T, groupsFor func(seed uint64) []*ranks.Group) {
 	seen := tally{}
 	for _, f := range rankFamilies {
 		for seed := range f.seeds(t) {

@@ -1,5 +1,3 @@
-//go:build mpirun
-
 package usermodel_test
 
 import (
@@ -17,6 +15,9 @@ import (
 
 // TestUnderMpirun is for "make mpi", which says in MPIRUN how to start ranks.
 func TestUnderMpirun(t *testing.T) {
+	if os.Getenv("MPIRUN") == "" {
+		t.Skip(`run by "make mpi"`)
+	}
 	p := newPlace(t)
 	source, err := os.ReadFile("testdata/ranks/main.go")
 	if err != nil {
