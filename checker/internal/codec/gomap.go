@@ -96,20 +96,23 @@ func SameGroups(m Pointer, groups Region) bool {
 	return h.tables == 0 && h.directory == groups.At || h.tables == 1 && (*At[*mapTable](h.directory, 0)).groups == groups.At
 }
 
-var mapsAreReadable = sync.OnceValue(func() (readable bool) {
+var mapsAreReadable = sync.OnceValue(func() bool { return isLayout(groupOf) })
+
+// isLayout reports whether the runtime's maps have the groups that a function says.
+func isLayout(layout func(reflect.Type) Group) bool {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() { _ = recover() }()
-	return sizeOf(new(uintptr)) == 8 && readsBack(3, uint16(7)) && readsBack(40, uint16(7)) && readsBack(5, struct{}{})
-})
+	return sizeOf(new(uintptr)) == 8 && readsBack(layout, 3, uint16(7)) && readsBack(layout, 40, uint16(7)) && readsBack(layout, 5, struct{}{})
+}
 
 // readsBack reports whether a map of n entries is found in memory as expected.
-func readsBack[V comparable](n uint64, value V) bool {
+func readsBack[V comparable](layout func(reflect.Type) Group, n uint64, value V) bool {
 	const stamp = 0x5eed << 32
 	m := map[uint64]V{}
 	for key := range n {
 		m[stamp+key] = value
 	}
-	p, g := reflect.ValueOf(m).UnsafePointer(), groupOf(reflect.TypeOf(m))
+	p, g := reflect.ValueOf(m).UnsafePointer(), layout(reflect.TypeOf(m))
 	if h := At[mapHeader](p, 0); h.used != n || uint(h.tables) > 1 || h.tables == 1 && uint64((*At[*mapTable](h.directory, 0)).used) != n {
 		return false
 	}
