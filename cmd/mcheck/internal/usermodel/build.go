@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -160,12 +161,17 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 	if err != nil || use(p.Path) {
 		return p, j.explain(err)
 	}
+	asRead := maps.Clone(j.overlay)
 	if err := j.analyse(ctx, p); err != nil {
 		return nil, err
 	}
 	built := filepath.Join(j.scratch, filepath.Base(p.Path))
 	if _, err := j.tool.Run(ctx, slices.Concat([]string{"build", "-o", built}, j.flags, j.named)...); err != nil {
 		return nil, j.explain(err)
+	}
+	j.overlay = asRead // a rewritten file imports more, which reorders the list
+	if err := j.writeOverlay(); err != nil {
+		return nil, err
 	}
 	if after, err := list(); err != nil || after.Path != p.Path {
 		return nil, fmt.Errorf("a file of %s changed while it was being compiled; try again", j.target)

@@ -65,8 +65,11 @@ func TestInsideAWorkspace(t *testing.T) {
 	}
 	p.write("sizes/sizes.go", "package sizes\n\nconst Small = 4\n")
 	p.run(0, "mcheck check app/model").says("5 states")
-	p.write("sizes/sizes.go", "package sizes\n\nconst Small = 6\n")
+	// A package that calls os.Exit in a step is compiled from a rewritten file.
+	p.write("sizes/sizes.go", "package sizes\n\nimport \"os\"\n\nconst Small = 6\n\nfunc Sane(n int) int {\nif n < 0 {\nos.Exit(1)\n}\nreturn n\n}\n")
+	p.write("app/model/main.go", counter(`"example.com/sizes"`, "sizes.Sane(sizes.Small)"))
 	p.run(0, "mcheck check app/model/main.go").says("7 states")
+	p.write("app/model/main.go", theirs["app/model/main.go"])
 	p.write("sizes/sizes.go", "package sizes\n\nconst Small = six\n")
 	p.run(2, "mcheck check app/model").says("\n" + filepath.Join("sizes", "sizes.go") + ":3:15: undefined: six")
 	for name, text := range theirs {
