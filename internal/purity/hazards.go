@@ -10,9 +10,9 @@ import (
 	"golang.org/x/tools/go/ssa"
 )
 
-// noteExit notes a call that ends the program.
+// noteExit notes a call that ends the program, or the test. Every logger has a Fatal that does.
 func (call invocation) noteExit(e external) {
-	if e.is("os syscall", "Exit") || e.pkg == "log" && among(e.name, "Fatal*") {
+	if e.is("os syscall", "Exit") || among(e.name, "Fatal*") {
 		call.noteHazard("calls " + e.String())
 	}
 }

@@ -14,11 +14,11 @@ func TestCallsThatMayEndTheProgram(t *testing.T) {
 		got = append(got, b.Hazard)
 	}
 	slices.Sort(got)
-	if want := []string{"", "main.go:27 calls log.Fatalf", "main.go:33 is recursive"}; !slices.Equal(got, want) {
+	if want := []string{"", "main.go:28 calls log.Fatalf", "main.go:34 is recursive", "main.go:52 calls testing.Fatal"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	path, _ := filepath.Abs("testdata/hazards/main.go")
-	if !bytes.Contains(report.Rewritten[path], []byte(`mcheckorder.Hazard("main.go:27 calls log.Fatalf")`)) {
+	if !bytes.Contains(report.Rewritten[path], []byte(`mcheckorder.Hazard("main.go:28 calls log.Fatalf")`)) {
 		t.Errorf("the program is not told:\n%s", report.Rewritten[path])
 	}
 }

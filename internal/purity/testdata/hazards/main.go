@@ -3,6 +3,7 @@ package main
 import (
 	"log"
 	"os"
+	"testing"
 
 	"mcheck"
 	"mcheck/checker"
@@ -47,6 +48,10 @@ func safe(s *checker.Settings) checker.Checkable {
 	})
 }
 
+func fails(s *checker.Settings) checker.Checkable {
+	return declare(s, func(_ *self, _ process.ID, m int) { new(testing.T).Fatal(m) })
+}
+
 func main() {
-	mcheck.Main(checker.Model{Build: exits}, checker.Model{Build: recurs}, checker.Model{Build: safe})
+	mcheck.Main(checker.Model{Build: exits}, checker.Model{Build: recurs}, checker.Model{Build: safe}, checker.Model{Build: fails})
 }
