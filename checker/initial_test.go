@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"testing"
+	"time"
 
 	"mcheck/checker"
 	"mcheck/checker/process"
@@ -36,6 +37,20 @@ func TestARunFromALateInitialStateIsShown(t *testing.T) {
 	sys.Action("halve", checker.Optional, func(n *int) bool { return *n > 1<<21 }, func(n *int) { *n /= 2 })
 	sys.Require(properties.Invariant("even", func(n *int) bool { return *n%2 == 0 }))
 	want(t, story(check(t, just(sys), checker.Options{}).Property("even")), "violated by 2097154 1048577")
+}
+
+func TestMaxStatesEndsASearchAmongItsInitialStates(t *testing.T) {
+	sys := checker.New[int]()
+	sys.Initial(func(step *checker.Step) int { return step.Choose(1<<15)<<15 | step.Choose(1<<15) })
+	sys.Action("idle", checker.Optional, nil, func(*int) {})
+	sys.Require(
+		properties.Invariant("natural", func(n *int) bool { return *n >= 0 }),
+		properties.Invariant("small", func(n *int) bool { return *n < 7 }))
+	r := check(t, just(sys), checker.Options{MaxStates: 4096, Timeout: 20 * time.Second})
+	want(t, r.Cause, checker.StateLimit)
+	want(t, r.States, 4096)
+	want(t, r.Property("natural").Verdict, checker.Unknown)
+	want(t, r.Property("small").Verdict, checker.Violated)
 }
 
 func heapInUse() int64 {

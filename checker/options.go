@@ -177,7 +177,7 @@ func (o Options) validate() error {
 	case o.Search == Symbolic && (o.Symmetry || o.MaxStates > 0 || o.MaxDepth > 0):
 		return errors.New("symbolic search visits no single states, so it takes no --symmetry, --max-states or --max-depth")
 	case o.Checkpoint != "" && !slices.Contains([]Search{"", Auto, BreadthFirst, Reduced}, o.Search):
-		return errors.New("only breadth-first search can keep a checkpoint")
+		return errors.New("only breadth-first and reduced search can keep a checkpoint")
 	case o.Search == Reduced && o.MaxDepth > 0:
 		return errors.New("reduced search takes several steps at once, so it cannot keep to a depth")
 	}

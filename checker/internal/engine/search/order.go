@@ -23,7 +23,11 @@ func (s *search) start() {
 	}
 	ordinal := 0
 	for steps := range s.initialRounds(cursor) {
+		if s.keeper == (noKeeper{}) && s.states.Len() > s.stored() {
+			break // no more would be expanded; a checkpoint needs all, for a run with a higher limit
+		}
 		if ordinal > 0 {
+			s.advance(false)
 			s.watch.CheckMemory()
 		}
 		for !s.round(task{initial: steps, ordinal: ordinal}, visited.Root, 1) {
