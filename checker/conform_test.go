@@ -42,7 +42,7 @@ func conformance(t testing.TB, in *checker.Instance, o checker.ConformOptions, t
 	case r.Limit != "":
 		return "unknown: " + r.Limit
 	case !r.Conforms:
-		return "fails at " + r.Mismatch.Stuck[0].Place.String()
+		return "fails at " + r.Mismatch.Stuck[0].String()
 	}
 	verdict := "conforms"
 	for _, i := range r.Invariants {
