@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
+	"mcheck/internal/child"
 	"mcheck/internal/mpi"
 	"mcheck/internal/ranks"
 	"mcheck/internal/runner"
@@ -72,6 +74,13 @@ func (a *App) delegateToMPI(ctx context.Context, args []string) error {
 		return err
 	}
 	return a.delegate(ctx, t)
+}
+
+// abortRanks ends the other ranks, if this one has failed outside the program that has MPI.
+func (a *App) abortRanks() {
+	if !mpi.Linked() && (a.withMPI || slices.Contains(a.args, "--mpi")) {
+		child.AbortJob(int(ExitError))
+	}
 }
 
 // WithMPI reports whether the programs that the command builds must have MPI.

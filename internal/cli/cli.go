@@ -123,6 +123,7 @@ func Run(ctx context.Context, p Program, env Env, args []string) int {
 	if err != nil && !silent {
 		if status = ExitError; work.Err() == nil || !errors.Is(err, context.Canceled) {
 			a.fail(err)
+			a.abortRanks()
 		}
 	}
 	if err := a.Stdout.failure(); err != nil {

@@ -36,6 +36,7 @@ func TestUnderMpirun(t *testing.T) {
 		t.Errorf("want one report, with the trace of one rank, from %s", o)
 	}
 	p.run(2, check(2, "--set broken=1")).says(`action "restart" panicked`, "The run that leads there")
+	p.run(2, check(1, "")+" : -n 1 "+mcheck+" check model.go --mpi --bogus").says("unknown flag")
 
 	const long = "--set side=150 --property same --checkpoint kept --json"
 	var output bytes.Buffer
