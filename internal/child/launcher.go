@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"strconv"
 	"sync"
+	"time"
 )
 
 const launcherVariable = "PMI_FD"
@@ -29,6 +30,7 @@ func PassLauncher(cmd *exec.Cmd) {
 // AbortJob has the launcher end all ranks with a status. MPICH's would let them wait for ever for one that exits before it has joined.
 func AbortJob(status int) {
 	if f := launcher(); f != nil {
+		time.Sleep(time.Second)                                                   // it drops any output that it has not passed on by then
 		_, _ = f.WriteString("cmd=abort exitcode=" + strconv.Itoa(status) + "\n") // if it has gone, so have they
 	}
 }
