@@ -46,9 +46,9 @@ func (s script) never(id process.ID, state string) {
 	s.Require(properties.Invariant("never", func(w *process.World) bool { return !is.At(w, id) }))
 }
 
-func check(t *testing.T, search checker.Search, write func(script), settings map[string]string) (*checker.Result, error) {
+func check(t *testing.T, write func(script), settings map[string]string) (*checker.Result, error) {
 	t.Helper()
-	return checkIn(t.Context(), t, search, write, settings)
+	return checkIn(t.Context(), t, checker.Reduced, write, settings)
 }
 
 func checkIn(ctx context.Context, t *testing.T, search checker.Search, write func(script), settings map[string]string) (*checker.Result, error) {
@@ -217,19 +217,19 @@ func TestAHandlerThatMayEndTheProgramIsNeverTriedOut(t *testing.T) {
 func TestAnImpossibleInputIsNoFaultOfTheModel(t *testing.T) {
 	t.Parallel()
 	for _, fail := range []func(){func() { panic("impossible") }, runtime.Goexit} {
-		r, err := check(t, checker.Reduced, impossible(fail), nil)
+		r, err := check(t, impossible(fail), nil)
 		if err != nil || r.Verdict() != checker.Holds {
 			t.Errorf("got %+v, %v; want it to hold", r, err)
 		}
 	}
-	_, err := check(t, checker.Reduced, impossible(func() { <-t.Context().Done() }), nil)
+	_, err := check(t, impossible(func() { <-t.Context().Done() }), nil)
 	if _, isFault := errors.AsType[*checker.ModelError](err); isFault || err == nil || !strings.Contains(err.Error(), "Receive handler") {
 		t.Errorf("got %v, want a refusal that names the handler that hangs", err)
 	}
 }
 
 func TestARealPanicHasItsTrace(t *testing.T) {
-	_, err := check(t, checker.Reduced, func(s script) {
+	_, err := check(t, func(s script) {
 		s.once(1, process.Optional, "", "done", "2a")
 		s.nodes.Receive(func(p *self, _ process.ID, _ string) {
 			if p.ID == 0 {
@@ -254,7 +254,7 @@ func TestWhatItCannotTakeIsNamed(t *testing.T) {
 		"StopWhen":       func(s script) { s.StopWhen(always) },
 		"logical times":  func(s script) { s.ShiftTimes() },
 	} {
-		_, err := check(t, checker.Reduced, func(s script) {
+		_, err := check(t, func(s script) {
 			add(s)
 			s.never(3, "bad")
 		}, nil)
@@ -262,7 +262,7 @@ func TestWhatItCannotTakeIsNamed(t *testing.T) {
 			t.Errorf("got %v, want a refusal that has %s", err, name)
 		}
 	}
-	r, err := check(t, checker.Reduced, func(s script) {
+	r, err := check(t, func(s script) {
 		s.racing()
 		s.table(nil)
 		s.never(3, "bad")
