@@ -5,7 +5,7 @@ FUZZ ?= 30s
 MPICC ?= mpicc
 MPIRUN ?= $(CURDIR)/tools/mpirun-here
 
-.PHONY: build test race mpi lint lint-js bench soak spin fuzz dist
+.PHONY: build test clone race mpi lint lint-js bench soak spin fuzz dist
 
 build:
 	CGO_ENABLED=0 $(GO) build -o bin/mcheck ./cmd/mcheck
@@ -13,9 +13,16 @@ build:
 test:
 	$(GO) test -vet=off ./...
 
+# A module from "mcheck new", cloned and tested with its own copy of the library.
+clone:
+	MCHECK_CLONE=1 $(GO) test -vet=off ./cmd/mcheck/internal/usermodel -run ClonedAndTested -count 1
+
+# These take long under the race detector, and have one goroutine or repeat what others do.
+SERIAL = ExpectedBy|CataloguesTraces|ClassesOfTwoPhase|EveryInterleaving|Field|InitialState|SuddenBranching|FullDisk
+
 # The engine, the small rows of the catalogue, and the reference comparison where several workers start, under the race detector.
 race:
-	$(GO) test -vet=off -race -short ./checker ./checker/process ./checker/internal/tables ./models -skip ExpectedBy
+	$(GO) test -vet=off -race -short ./checker ./checker/process ./checker/internal/tables ./models -skip '$(SERIAL)'
 	$(GO) test -vet=off -race -short ./internal/reference -run 'TestAgreeWithTheReference/^large.*processes'
 
 # The comparison with the reference checker on 1 to 4 ranks, and a rank that is killed. For MPICH: MPICC=mpicc.mpich MPIRUN=mpirun.mpich
@@ -49,7 +56,7 @@ soak:
 
 # LTL verdicts against SPIN's, 40 cases a round. It needs spin and cc.
 spin:
-	MCHECK_SPIN_ROUNDS=$(SPIN_ROUNDS) MCHECK_REQUIRE_TOOLS=1 $(GO) test ./cmd/mcheck/internal/spincheck -count 1 -timeout 0 -v
+	MCHECK_SPIN_ROUNDS=$(SPIN_ROUNDS) MCHECK_REQUIRE_TOOLS=1 $(GO) test -vet=off ./cmd/mcheck/internal/spincheck -count 1 -timeout 0 -v
 
 fuzz:
 	for parser in properties/ltl cmd/mcheck/internal/schedule cmd/mcheck/internal/cuts cmd/mcheck/internal/dotmodel; do \

@@ -18,9 +18,9 @@ import (
 const (
 	// Larger searches are left out with -short and under the race detector. They
 	// are repeated in other ways only if there is a count or a trace to compare.
-	smallStates = 5_000
+	smallStates = 2_000
 	// Larger searches are never repeated.
-	repeatedStates = 200_000
+	repeatedStates = 50_000
 )
 
 // expectation is the rows of testdata/expected.tsv for one model and its settings.

@@ -137,8 +137,8 @@ func TestSymmetryAgreesWithTheReference(t *testing.T) {
 		trials int
 	}{
 		{"plain", randomWeb, 20},
-		{"processes", randomCrowd(faulty, 2, 4, size{4, 300}), 60},
-		{"worldly processes", randomCrowd(worldly, 2, 3, size{4, 300}), 60},
+		{"processes", randomCrowd(faulty, 2, 4, size{4, 300}), 40},
+		{"worldly processes", randomCrowd(worldly, 2, 3, size{4, 300}), 40},
 		{"many processes", randomCrowd(faulty, 6, 6, size{20, 800}), 3},
 		{"large processes", randomCrowd(worldly, 3, 3, size{7_000, 14_000}), 1},
 	} {

@@ -118,6 +118,9 @@ func TestNamedIDUnderSymmetry(t *testing.T) {
 `
 
 func TestNewModuleIsClonedAndTested(t *testing.T) {
+	if os.Getenv("MCHECK_CLONE") == "" {
+		t.Skip(`it compiles a copy of the library, so "make clone" runs it`)
+	}
 	p := newPlace(t)
 	tooltest.Path(t, "git")
 	p.run(0, "mcheck new lock --from attempt3")
