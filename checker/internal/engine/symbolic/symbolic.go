@@ -77,8 +77,8 @@ type run struct {
 }
 
 const (
-	// arcCost is the engine.Work of going through one arc.
-	arcCost = 50
+	// arcCost is the engine.Work of going through one arc. After cachedArcs, the nodes have outgrown the processor's caches.
+	arcCost, lateArcCost, cachedArcs = 50, 125, 10_000_000
 	// arcsPerState is half of what breadth-first search spends on a state.
 	arcsPerState = 4
 	// skipWalks is the bit of a shuffle that leaves everything to be learned during saturation.
@@ -160,7 +160,11 @@ func (r *run) newForest(levels int) *mdd.Forest {
 // spend counts work, and is where the search pauses, reports its progress and is broken off.
 func (r *run) spend(arcs int) {
 	r.work += arcs
-	r.job.Turn.Spend(engine.Work(arcs) * arcCost)
+	cost := engine.Work(arcCost)
+	if r.work > cachedArcs {
+		cost = lateArcCost
+	}
+	r.job.Turn.Spend(engine.Work(arcs) * cost)
 	r.watch.Check()
 	if r.learned.fault != nil {
 		r.outlastFault()
