@@ -44,11 +44,14 @@ var releaseRows = []releaseRow{
 	{name: "two_phase_map.go n=7", command: "twophase --set n=7", speed: 8},
 	{name: "the same with a set", command: "bench-models set --set n=7", against: "twophase --set n=7", speed: 20},
 	{name: "paxos_commit.go n=1 ballots=3", command: "paxoscommit --set n=1 --set ballots=3", speed: 8},
-	{name: "paxos-commit, against paxos_commit.go", command: "mcheck paxos-commit", against: "paxoscommit", speed: 30},
+	{name: "paxos-commit, consistent, against paxos_commit.go", command: "mcheck paxos-commit --property consistent", against: "paxoscommit", speed: 30},
 	{name: "bakery.go, inductive=yes", command: "bakery-listed --set inductive=yes", against: "bakery --set inductive=yes", speed: 5, megabytes: 100},
 	{name: "the same by Initial and Reject", command: "bakery --set inductive=yes", speed: 5, megabytes: 100},
 	{name: "two-phase-locking transactions=6, serializable", command: "mcheck two-phase-locking --set transactions=6 --property serializable --max-states 500k", speed: 3},
 	{name: "two-phase-commit n=20 --symmetry", command: "mcheck two-phase-commit --set n=20 --symmetry", speed: 3},
+	{name: "tuned before: ricart-agrawala n=4 rounds=2", command: "mcheck " + largeAgrawala, speed: 1},
+	{name: "tuned before: two-phase-commit n=9", command: "mcheck " + twoPhase(9), speed: 1},
+	{name: "tuned before: attempt3 n=4, no-starvation", command: "mcheck " + starvation, speed: 1},
 }
 
 // buildRelease builds the release's mcheck, and the workloads against its library. It returns their folder.
