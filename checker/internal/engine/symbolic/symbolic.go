@@ -78,7 +78,7 @@ type run struct {
 
 const (
 	// arcCost is the engine.Work of going through one arc. After cachedArcs, the nodes have outgrown the processor's caches.
-	arcCost, lateArcCost, cachedArcs = 50, 125, 10_000_000
+	arcCost, lateArcCost, cachedArcs = 50, 125, 60_000_000
 	// arcsPerState is half of what breadth-first search spends on a state.
 	arcsPerState = 4
 	// skipWalks is the bit of a shuffle that leaves everything to be learned during saturation.
