@@ -46,9 +46,9 @@ func (s script) never(id process.ID, state string) {
 	s.Require(properties.Invariant("never", func(w *process.World) bool { return !is.At(w, id) }))
 }
 
-func check(t *testing.T, write func(script), settings map[string]string) (*checker.Result, error) {
+func check(t *testing.T, write func(script)) (*checker.Result, error) {
 	t.Helper()
-	return checkIn(t.Context(), t, checker.Reduced, write, settings)
+	return checkIn(t.Context(), t, checker.Reduced, write, nil)
 }
 
 func checkIn(ctx context.Context, t *testing.T, search checker.Search, write func(script), settings map[string]string) (*checker.Result, error) {
@@ -217,12 +217,12 @@ func TestAHandlerThatMayEndTheProgramIsNeverTriedOut(t *testing.T) {
 func TestAnImpossibleInputIsNoFaultOfTheModel(t *testing.T) {
 	t.Parallel()
 	for _, fail := range []func(){func() { panic("impossible") }, runtime.Goexit} {
-		r, err := check(t, impossible(fail), nil)
+		r, err := check(t, impossible(fail))
 		if err != nil || r.Verdict() != checker.Holds {
 			t.Errorf("got %+v, %v; want it to hold", r, err)
 		}
 	}
-	_, err := check(t, impossible(func() { <-t.Context().Done() }), nil)
+	_, err := check(t, impossible(func() { <-t.Context().Done() }))
 	if _, isFault := errors.AsType[*checker.ModelError](err); isFault || err == nil || !strings.Contains(err.Error(), "Receive handler") {
 		t.Errorf("got %v, want a refusal that names the handler that hangs", err)
 	}
@@ -238,7 +238,7 @@ func TestARealPanicHasItsTrace(t *testing.T) {
 			p.Send(0, "b")
 		})
 		s.never(3, "bad")
-	}, nil)
+	})
 	if fault, ok := errors.AsType[*checker.ModelError](err); !ok || fault.Trace == nil || len(fault.Trace.Steps) != 2 {
 		t.Errorf("got %v, want a fault after 2 steps", err)
 	}
@@ -257,7 +257,7 @@ func TestWhatItCannotTakeIsNamed(t *testing.T) {
 		_, err := check(t, func(s script) {
 			add(s)
 			s.never(3, "bad")
-		}, nil)
+		})
 		if err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("got %v, want a refusal that has %s", err, name)
 		}
@@ -270,7 +270,7 @@ func TestWhatItCannotTakeIsNamed(t *testing.T) {
 			properties.Invariant("channels", func(w *process.World) bool { return w.InFlight() < 3 }),
 			properties.Stable("stable", always), properties.Eventually("liveness", always),
 		)
-	}, nil)
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
