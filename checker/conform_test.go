@@ -219,7 +219,10 @@ func TestAMistakeInALogHasItsLine(t *testing.T) {
 		_, isLogError := errors.AsType[*checker.LogError](err)
 		want(t, isLogError, true)
 	}
-	want(t, conformance(t, in, checker.ConformOptions{}, send, ""), "b:1: the log is empty")
+	want(t, conformance(t, in, checker.ConformOptions{}, "", send, "\n"), "conforms")
+	want(t, conformance(t, in, checker.ConformOptions{}, "", `{"process": "p1", "action": "receive"}`), "fails at b:1")
+	want(t, conformance(t, in, checker.ConformOptions{}, "", "\n"), "a:1: the log is empty")
+	want(t, conformance(t, in, checker.ConformOptions{}, send, `{"event": "receive"}`), `b:1: the log ends with no event: it has 1 line, and none with an "action"`)
 	want(t, conformance(t, in, checker.ConformOptions{Hidden: []string{"sned"}}, send), `cannot hide an unknown action "sned"; did you mean "send"?`)
 
 	r, err := in.Conform(t.Context(), checker.ConformOptions{}, logsOf("\ufeff"+`{"process": 7}`+"\r\n\r\n"+`{"Process": "P0", "Action": "Send", "time": 1}`+"\r\n")...)

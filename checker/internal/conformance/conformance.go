@@ -85,6 +85,9 @@ func (pr *Problem) read(p *evidence.Player, logs []Log) (err error) {
 		pr.hasMessages = pr.hasMessages || slices.ContainsFunc(events, func(e event) bool { return e.message != nil })
 		pr.hasStates = pr.hasStates || slices.ContainsFunc(events, func(e event) bool { return e.state != nil })
 	}
+	if pr.events == 0 { // a process may have logged nothing, as long as another has
+		return &LogError{Place{logs[0].Name, 1}, "the log is empty"}
+	}
 	pr.progress.events.Store(int64(pr.events))
 	pr.progress.skipped.Store(int64(r.skipped))
 	pr.MaxStates, pr.MaxHidden = cmp.Or(pr.MaxStates, baseStates+statesPerEvent*pr.events), cmp.Or(pr.MaxHidden, defaultHidden)

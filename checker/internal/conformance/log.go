@@ -78,13 +78,10 @@ func (r *reader) read(log Log) (events []event, err error) {
 		}
 	}
 	r.skipped += skipped
-	switch {
-	case len(events) > 0:
-		return events, nil
-	case skipped > 0:
+	if len(events) == 0 && skipped > 0 {
 		return nil, &LogError{at, fmt.Sprintf(`the log ends with no event: it has %s, and none with an "action"`, words.Count(skipped, "line"))}
 	}
-	return nil, &LogError{Place{log.Name, 1}, "the log is empty"}
+	return events, nil
 }
 
 // parse fills in an event from its text, unless that has no action.

@@ -109,7 +109,7 @@ func (all sources) read(wanted string) (*Log, error) {
 func (all sources) execution(wanted string, banners bool) (*Log, error) {
 	log, hosts := &Log{sources: all}, newHostTable()
 	var byID [][]*event
-	for _, s := range all {
+	for i, s := range all {
 		form, parts := s.form, splitExecutions(s.body, s.form.separator)
 		if banners && s.bannered != nil {
 			form.blank, parts = false, s.bannered
@@ -127,7 +127,9 @@ func (all sources) execution(wanted string, banners bool) (*Log, error) {
 			byID = append(byID, make([][]*event, len(hosts.names)-len(byID))...)
 			byID[id] = append(byID[id], e)
 		}
-		if hosts.clocks == before {
+		// A process may have logged nothing, as long as another has.
+		excused := body.skipBlank().text == "" && (before > 0 || i < len(all)-1)
+		if hosts.clocks == before && !excused {
 			return nil, form.nothingMatches(body, s.before+1)
 		}
 	}

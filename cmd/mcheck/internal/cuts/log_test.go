@@ -108,13 +108,31 @@ func TestFaultsNameTheirFile(t *testing.T) {
 	a := File{"a.log", "a {\"a\":1}\nsend"}
 	for text, want := range map[string]string{
 		"\n\na {\"a\":1}\nagain": "b.log, line 3: the clock of a repeats 1, which it had on line 1 of a.log",
-		"":                       "b.log, line 1: the log ends without any event",
 		"hello":                  "b.log, line 1: nothing from here on matches",
 		"(?<host>.*)":            "b.log, line 1: the pattern has no group",
 	} {
 		if _, err := Read([]File{a, {"b.log", text}}, Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+func TestAProcessMayHaveLoggedNothing(t *testing.T) {
+	a := File{"a.log", "a {\"a\":1}\nsend"}
+	for _, text := range []string{"", "\n \n", clockFirst + "\n\n"} {
+		empty := File{"b.log", text}
+		for _, files := range [][]File{{a, empty}, {empty, a}, {empty, a, empty}} {
+			if log, err := Read(files, Options{}); err != nil || log.Report(nil).Events != 1 {
+				t.Errorf("%q: got %v, want one event", files, err)
+			}
+		}
+		if _, err := Read([]File{empty, empty}, Options{}); err == nil || !strings.Contains(err.Error(), "without any event") {
+			t.Errorf("%q twice: got %v", text, err)
+		}
+	}
+	_, err := Read([]File{{"a.log", "a {\"a\":1,\"b\":1}\nreceive"}, {"b.log", ""}}, Options{})
+	if err == nil || !strings.Contains(err.Error(), "event 1 of b, which logs 0 events") {
+		t.Errorf("an empty log whose event another has heard of: got %v", err)
 	}
 }
 
