@@ -108,3 +108,19 @@ func TestAReportReadsAsItsSchedule(t *testing.T) {
 		}
 	}
 }
+
+func TestANameEndingInInitIsSaidToBeAnItem(t *testing.T) {
+	for text, want := range map[string]string{
+		"r1(xinit) w2(x)":                "xinit is read as an item of its own, and not as the initial value of x.",
+		"r1(X_Initial) w2(X)":            "X_Initial is read as an item of its own, and not as the initial value of X.",
+		"r1(x0) w2(x2) r3(xinit)":        "xinit is read as an item of its own",
+		"r1(xinit) w1(x1) r2(x1) w2(x2)": "xinit is read as an item of its own",
+		"r1(xinit) w2(y) c1":             "",
+		"r1(init) r1(x@init) w2(x) c1":   "",
+	} {
+		notes := strings.Join(judged(t, text).readings, "\n")
+		if !strings.Contains(notes, want) || want == "" && notes != "" {
+			t.Errorf("%s: the notes are %q, want %q", text, notes, want)
+		}
+	}
+}

@@ -50,6 +50,7 @@ func Parse(text string) (Schedule, error) {
 			return Schedule{}, fault
 		}
 	}
+	p.noteInitialNames()
 	s := Schedule{History: history(p.steps), ImpliedCommits: p.impliedCommits, readings: p.notes}
 	if len(p.steps) > len(s.History) {
 		s.locking = p.steps

@@ -114,6 +114,27 @@ func (p *parser) numberedVersions() error {
 	return nil
 }
 
+// noteInitialNames says of a name such as xinit, beside x or x2, that it is no version of x.
+func (p *parser) noteInitialNames() {
+	var families map[string]*family
+	for _, s := range p.steps {
+		name := strings.TrimSuffix(strings.ToLower(s.Item), "ial")
+		stem, found := strings.CutSuffix(name, "init")
+		if !found || !s.reads() {
+			continue
+		}
+		if families == nil {
+			families = p.families()
+		}
+		base := p.spelling(strings.TrimRight(stem, "_-."))
+		if f := families[base]; f != nil && f.written {
+			p.notes = append(p.notes, fmt.Sprintf("%s is read as an item of its own, and not as the initial value of %s. "+
+				"For versions, write w2(%[2]s), r1(%[2]s@2) and r1(%[2]s@init).", s.Item, base))
+			return
+		}
+	}
+}
+
 func (p *parser) asVersions(families map[string]*family) []step {
 	steps := slices.Clone(p.steps)
 	for i := range steps {
