@@ -65,6 +65,9 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	if launched := mpi.Launched(); launched > 1 && c.ranks == nil {
+		c.Warn(fmt.Sprintf("this is one of %d ranks, and each does a whole search of its own; give --mpi for them to share one", launched))
+	}
 	for _, file := range c.traceFiles {
 		if err := file.writable(t.name); err != nil {
 			return err

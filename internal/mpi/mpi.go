@@ -37,7 +37,7 @@ func Join() (g *ranks.Group, leave func(), err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if launched := launched(); w.Size() == 1 && launched > 1 {
+	if launched := Launched(); w.Size() == 1 && launched > 1 {
 		w.finalize()
 		return nil, nil, fmt.Errorf("%d processes were started, but MPI sees only one; the launcher must belong to the same MPI as mpicc, "+
 			"so set MPICC to its own, such as mpicc.mpich or mpicc.openmpi, or give srun the right --mpi", launched)
@@ -49,8 +49,8 @@ func Join() (g *ranks.Group, leave func(), err error) {
 	}, nil
 }
 
-// launched returns how many processes Open MPI, MPICH or Slurm says that it has started, or 0.
-func launched() int {
+// Launched returns how many processes Open MPI, MPICH or Slurm says that it has started, or 0.
+func Launched() int {
 	for _, name := range []string{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"} {
 		if size, err := strconv.Atoi(os.Getenv(name)); err == nil {
 			return size
