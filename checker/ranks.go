@@ -51,6 +51,7 @@ func (c *check) joinRanks(whole engine.Job, r *Result) (engine.Job, error) {
 }
 
 // compareRanks returns the first difference between two ranks' checks. Workers, memory, time and the checkpoint's place may differ.
+// A test holds it to every other field of Options.
 func (c *check) compareRanks(whole engine.Job) error {
 	o := &c.options
 	subject, err := c.subject(whole)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -86,10 +88,7 @@ func TestRanksThatDifferAreRefused(t *testing.T) {
 	t.Parallel()
 	for problem, change := range map[string]func(*rank){
 		`the setting top: rank 0 has "3", and rank 1 has "4"`: func(r *rank) { r.settings = map[string]string{"top": "4"} },
-		"differ in model code":                                func(r *rank) { r.Fingerprint = "another" },
-		"differ in the properties":                            func(r *rank) { r.Properties = []string{"true"} },
-		"differ in --max-depth":                               func(r *rank) { r.MaxDepth = 3 },
-		"on rank 1: unknown":                                  func(r *rank) { r.settings = map[string]string{"colour": "red"} },
+		"on rank 1: unknown": func(r *rank) { r.settings = map[string]string{"colour": "red"} },
 	} {
 		_, err := onRanks(t, ranks.InProcess(2), relay, checker.Options{}, onLast(change))
 		wantText(t, err, problem)
@@ -102,6 +101,46 @@ func TestRanksThatDifferAreRefused(t *testing.T) {
 	shorter := onLast(func(r *rank) { r.build = twoChains(20, func(*lazy) {}, always[lazy]) })
 	_, err = onRanks(t, ranks.InProcess(2), once(func() {}), checker.Options{}, shorter)
 	wantText(t, err, "other states, steps or answers on rank 1")
+}
+
+func TestRanksShareEveryOptionThatIsNotTheirOwn(t *testing.T) {
+	t.Parallel()
+	own := []string{"Workers", "MaxMemory", "Timeout", "Progress", "Seed"} // all take the seed of rank 0
+	shared := map[string]struct {
+		other any
+		name  string
+	}{
+		"Properties":  {[]string{"true"}, "the properties"},
+		"LTL":         {"G true", "the formula"},
+		"Measures":    {[]string{"steps"}, "the measures"},
+		"Search":      {checker.Random, "--search"},
+		"FailFast":    {true, "--fail-fast"},
+		"Symmetry":    {true, "symmetry"},
+		"Stats":       {true, "--stats"},
+		"MaxStates":   {3, "--max-states"},
+		"MaxDepth":    {3, "--max-depth"},
+		"Checkpoint":  {t.TempDir(), "--checkpoint"},
+		"Fingerprint": {"another", "model code"},
+	}
+	measured := func(*checker.Settings) checker.Checkable {
+		sys := tallying(2, 2)
+		sys.Require(properties.Invariant("true", always[tallies]))
+		every := func(properties.Step[tallies]) bool { return true }
+		sys.Measure(properties.Measure[tallies]{Name: "steps", From: every, To: every, Count: func(properties.Step[tallies]) int { return 1 }})
+		return sys
+	}
+	for field := range reflect.TypeFor[checker.Options]().Fields() {
+		c, isShared := shared[field.Name]
+		if isShared == slices.Contains(own, field.Name) {
+			t.Errorf("Options.%s must be either compared between ranks, or each rank's own", field.Name)
+		} else if isShared {
+			change := func(r *rank) {
+				reflect.ValueOf(&r.Options).Elem().FieldByIndex(field.Index).Set(reflect.ValueOf(c.other))
+			}
+			_, err := onRanks(t, ranks.InProcess(2), measured, checker.Options{LTL: "F true"}, onLast(change))
+			wantText(t, err, "differ in "+c.name)
+		}
+	}
 }
 
 func TestRanksLeaveLivenessUnknown(t *testing.T) {

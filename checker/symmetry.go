@@ -42,8 +42,6 @@ func (in *Instance) allowsSymmetry(o Options) error {
 	switch y := &in.prog.Symmetry; {
 	case !o.Symmetry:
 		return nil
-	case o.Search == Random:
-		return errors.New("random search stores no states, so it has no use for symmetry")
 	case y.Groups == nil:
 		return errors.New("the model declares no symmetry with these settings; say what is interchangeable with Symmetric, or check without --symmetry")
 	case symmetry.Obstacle != nil:
