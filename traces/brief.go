@@ -1,6 +1,9 @@
 package traces
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // BriefLabel is like [Value.Label], but leaves out every field that is zero,
 // false or empty, at any depth.
@@ -10,6 +13,19 @@ func (v Value) BriefLabel() string {
 		return v.withoutZeros().String()
 	}
 	return label(tag, Value{Kind: Record, Items: fields}.withoutZeros().Items)
+}
+
+// PositionalLabel is like [Value.Label], but gives every field, in order, without its name: REQ(3, 0).
+func (v Value) PositionalLabel() string {
+	tag, fields := v.tagged()
+	if tag == "" || len(fields) == 0 {
+		return v.BriefLabel()
+	}
+	values := make([]string, len(fields))
+	for i, field := range fields {
+		values[i] = field.withoutZeros().String()
+	}
+	return label(tag, nil) + "(" + strings.Join(values, ", ") + ")"
 }
 
 // Tag returns the name of a message's kind, or else its [Value.BriefLabel].

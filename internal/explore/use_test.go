@@ -28,11 +28,11 @@ func TestRealProtocolsAtLaptopAndPhoneWidth(t *testing.T) {
 		u.Shows(".card, .message, .drawing text, #moves button:first-child")
 		u.IsLegible()
 		u.Resize(browser.Phone)
-		u.Await(`document.querySelector(".sheet").offsetWidth <= 980`)
+		u.FitsAcross(".diagram")
 		u.IsLegible()
 		u.Press(kb.Home + "s")
 		browser.Eval[bool](u.Tab, `document.querySelector(".diagram").scrollIntoView(), true`)
-		u.Shows(".drawing text[text-anchor=middle]")
+		u.Shows(".heads text")
 	}
 	u.Resize(browser.Laptop)
 	u.reachesEverythingByKeyboard()

@@ -67,8 +67,8 @@ const page = `<!DOCTYPE html>
 // Write writes a valid trace as a page.
 func Write(w io.Writer, t *traces.Trace) error {
 	view := ViewOf(t)
-	diagram := view.Diagram
-	view.Diagram = ""               // it goes in as markup, to show without scripts too
+	diagram := view.Pictures[0].Markup
+	view.Pictures[0].Markup = ""    // it goes in as markup, to show without scripts too
 	data, err := json.Marshal(view) // which escapes <, > and &
 	if err != nil {
 		return err

@@ -12,7 +12,5 @@
   });
   viewer.show(view, wanted());
   addEventListener("hashchange", () => viewer.go(wanted()));
-
-  const upright = 710; // what A4 has between its margins
-  document.body.classList.toggle("wide", Number(document.querySelector(".drawing svg")?.getAttribute("width")) > upright);
+  document.body.classList.toggle("wide", view.pictures.every(({ width }) => width > 718)); // too wide for upright A4
 })();

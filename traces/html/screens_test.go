@@ -3,6 +3,8 @@ package html_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,7 +44,7 @@ func TestRealProtocolsFitEveryScreen(t *testing.T) {
 		t.Fatal(err)
 	}
 	paxos := counterexample(t, agreement.Paxos, "own-value", "agreement")
-	for _, trace := range []*traces.Trace{counterexample(t, replication.Raft, "no-up-to-date-check", "leader-completeness"), released, paxos} {
+	for _, trace := range []*traces.Trace{counterexample(t, replication.Raft, "no-up-to-date-check", "leader-completeness"), released, sample.Crowded(), paxos} {
 		r.Resize(browser.Laptop)
 		r.Show("trace.html", sample.Written(t, html.Write, trace))
 		r.sees(".verdict b", "Violated here: "+trace.Property+". ")
@@ -53,31 +55,43 @@ func TestRealProtocolsFitEveryScreen(t *testing.T) {
 			r.IsLegible()
 		}
 		r.Resize(browser.Phone)
-		r.Await(`document.querySelector(".sheet").offsetWidth <= 980`)
+		r.FitsAcross(".diagram")
 		r.IsLegible()
-		r.Press(kb.Home)
-		for _, text := range r.OutOfSight(".drawing text[text-anchor=middle]") {
-			t.Errorf("a phone does not show the process %s", text)
-		}
 		r.printsOnOnePage(trace)
 	}
 	r.Resize(browser.Laptop)
 	r.Press(kb.End)
 	r.Shows(".card")
-	if text := strings.Join(r.Texts(".drawing text"), "\n"); !strings.Contains(text, `receives promise(ballot=2, last=(Ballot=1, Value="A"))`+"\n"+`sends accept(ballot=2, value="B")`) {
-		t.Errorf("the proposer's mistake is not spelled out:\n%s", text)
-	}
-	r.sees(".event .note", "This step changes a part that the property reads.")
-	r.Await(`document.querySelectorAll(".drawing rect.fill-wire").length === 14 + 1`) // the steps that matter, and the legend
+	r.pointsAtTheMistake()
 	r.zoomsAndFollows()
+}
+
+// pointsAtTheMistake expects of Paxos that step 12, where the proposer is told of A and proposes B, stands out.
+func (r reader) pointsAtTheMistake() {
+	r.sees(".event .note", "Step 12 sends the last message on the way to the violation.", "This step changes a part that the property reads.")
+	shaded := browser.Eval[string](r.Tab, `{
+	  const band = document.querySelector(".drawing .fill-glow").getBoundingClientRect();
+	  [...document.querySelectorAll(".drawing text")]
+	    .filter(e => e.getBoundingClientRect().top > band.top - 3 && e.getBoundingClientRect().bottom < band.bottom + 3)
+	    .map(e => e.matches(".fill-paper") ? "<" + e.textContent + ">" : e.textContent).join("") }`)
+	if !strings.HasPrefix(shaded, "12proposer4receives promise(ballot=2, last=(Ballot=1, Value=<A>))sends accept(ballot=2, value=<B>)") {
+		r.t.Errorf("the shaded row says %s", shaded)
+	}
+	// Four steps cast a vote and four only promise, and the legend has a diamond of each sort.
+	r.Await(`document.querySelectorAll(".drawing path.fill-alarm[d$=Z]:not([stroke-width])").length === 4 + 1 + 1`) // with the thick arrow's head
+	r.Await(`document.querySelectorAll(".drawing path.fill-paper.stroke-muted").length === 4 + 1`)
+	if !slices.Contains(r.Texts(".drawing text"), "the violation depends on every step") {
+		r.t.Error("the legend does not say on which steps the violation depends")
+	}
 }
 
 func (r reader) zoomsAndFollows() {
 	r.Resize(browser.Phone)
+	r.FitsAcross(".diagram")
 	r.Press("f")
 	r.Shows(".drawing text")
-	r.Press("f++++")
-	r.Await(`document.querySelector(".sheet").offsetWidth > 2000`)
+	r.Press("f+++++++")
+	r.Await(`document.querySelector(".sheet").offsetWidth > 1200`)
 	// Step 12 is the last process's, and step 13 the first one's.
 	r.Press("kk")
 	r.Shows(".heads text:nth-of-type(5)")
@@ -95,9 +109,12 @@ func (r reader) printsOnOnePage(trace *traces.Trace) {
 	if err := os.WriteFile(filepath.Join(dir, "page.pdf"), printed.Data, 0o600); err != nil {
 		r.t.Fatal(err)
 	}
-	sample.CheckPrinted(r.t, dir, "page.pdf")
+	sample.CheckPrinted(r.t, dir, "page.pdf", 1)
+	if info, _ := tooltest.Run(r.t, dir, "pdfinfo", "page.pdf"); !regexp.MustCompile(`size: +59\d\S* x 84\d`).MatchString(info) {
+		r.t.Errorf("the page is not upright A4:\n%s", info)
+	}
 	text, _ := tooltest.Run(r.t, dir, "pdftotext", "page.pdf", "-")
-	if !strings.Contains(text, "what changes") || !strings.Contains(text, trace.Processes[len(trace.Processes)-1]) {
+	if !strings.Contains(text, "receives") || !strings.Contains(text, "Violated here: "+trace.Property) {
 		r.t.Errorf("the print has only:\n%s", text)
 	}
 }

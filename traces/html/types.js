@@ -5,9 +5,7 @@
  * @property {string} title
  * @property {string} setup
  * @property {string} caption
- * @property {string} [diagram] an svg element, already escaped
- * @property {number[]} rows the top edge of each position's row, then the last bottom edge
- * @property {number[]} [lanes] each process's place from the left
+ * @property {Picture[]} pictures the diagram in each of its layouts, from the widest
  * @property {"counterexample" | "witness" | "failure" | "walk"} outcome
  * @property {number} decisive the position that the verdict is about
  * @property {string} [verdict]
@@ -16,6 +14,14 @@
  * @property {string[]} [fairness]
  * @property {Place[]} positions
  * @property {Card[]} cards
+ */
+
+/**
+ * @typedef {object} Picture
+ * @property {string} [markup] an svg element, already escaped, unless the page came with it
+ * @property {number} width
+ * @property {number[]} rows the top edge of each position's row, then the last bottom edge
+ * @property {number[]} [lanes] each process's place from the left
  */
 
 /**

@@ -18,11 +18,8 @@ type View struct {
 	Setup   string `json:"setup"`
 	Caption string `json:"caption"`
 
-	// Diagram is an svg element, and Rows the edges of its positions' rows.
-	Diagram string    `json:"diagram,omitempty"`
-	Rows    []float64 `json:"rows"`
-	// Lanes holds each process's place in it.
-	Lanes []float64 `json:"lanes,omitempty"`
+	// Pictures holds the diagram in each of its layouts, from the widest.
+	Pictures []svg.Inline `json:"pictures"`
 
 	Outcome  traces.Outcome `json:"outcome"`
 	Decisive int            `json:"decisive"` // the position that the verdict is about
@@ -62,9 +59,9 @@ type card struct {
 // ViewOf prepares a valid trace for the viewer.
 func ViewOf(t *traces.Trace) *View {
 	s := story.Of(t)
-	drawn := make(chan svg.Inline, 1)
+	drawn := make(chan []svg.Inline, 1)
 	go func() { drawn <- svg.Embed(t) }()
-	b := builder{Story: s, numbers: map[string]int{}}
+	b := builder{Story: s, numbers: map[string]int{}, lastSender: s.LastSender()}
 	v := &View{
 		Title: s.Title(), Setup: s.Setup(), Caption: strings.Join(s.Caption(), " "), Outcome: t.Outcome,
 		Verdict: s.Verdict(), Ending: s.Ending(), Decisive: t.Decisive(),
@@ -75,8 +72,7 @@ func ViewOf(t *traces.Trace) *View {
 	for k := 0; k <= len(t.Steps); k++ {
 		v.Positions = append(v.Positions, b.position(k))
 	}
-	diagram := <-drawn
-	v.Cards, v.Diagram, v.Rows, v.Lanes = b.cards, diagram.Markup, diagram.Rows, diagram.Lanes
+	v.Cards, v.Pictures = b.cards, <-drawn
 	return v
 }
 
@@ -84,6 +80,8 @@ type builder struct {
 	*story.Story
 	cards   []card
 	numbers map[string]int
+	// lastSender is [story.Story.LastSender].
+	lastSender int
 }
 
 func (b *builder) number(c card) int {
@@ -122,6 +120,11 @@ func (b *builder) position(k int) position {
 	for _, i := range b.Steps[k-1].Sent {
 		m := &b.Messages[i]
 		p.Sent = append(p.Sent, b.channel(m.From, m.To, m.Value))
+	}
+	if k == b.lastSender {
+		p.Marks = append(p.Marks, "This step "+story.SendsLast+".")
+	} else if k == b.Decisive() && b.lastSender > 0 {
+		p.Marks = append(p.Marks, "Step "+strconv.Itoa(b.lastSender)+" "+story.SendsLast+".")
 	}
 	if _, visible := slices.BinarySearch(b.Visible, k); visible {
 		p.Marks = append(p.Marks, "This step changes a part that the property reads.")

@@ -20,7 +20,7 @@ function mcheckViewer(root, { onMove = () => {}, growing = false } = {}) {
   // Stepping on from the end of a cycle goes round it again.
   const following = () => (position === last() && view.loop !== undefined ? view.loop + 1 : position + 1);
 
-  const diagram = mcheckDiagram(root.querySelectorAll("svg"), growing ? 1.15 : 2.5, move);
+  const diagram = mcheckDiagram(root.querySelector("svg"), growing ? 1.15 : 2.5, move);
   const event = make("div", { className: "event", ariaLive: "polite" });
   const cards = make("div", { className: "cards", tabIndex: 0, role: "group", ariaLabel: "State. Key: S" });
   const side = make("div", "side", event, cards);
@@ -62,7 +62,7 @@ function mcheckViewer(root, { onMove = () => {}, growing = false } = {}) {
   // The state goes beside the diagram only where the diagram keeps its whole width.
   function arrange() {
     if (!view) return;
-    const width = Math.max(diagram.width(), growing ? widestDiagram : 0) + 4;
+    const width = Math.max(view.pictures[0].width, growing ? widestDiagram : 0) + 4;
     root.classList.toggle("beside", root.clientWidth >= width + sideWidth + 8);
     root.style.setProperty("--diagram", width + "px");
   }
@@ -119,8 +119,8 @@ function mcheckViewer(root, { onMove = () => {}, growing = false } = {}) {
   function show(newView, at = newView.decisive) {
     view = newView;
     slider.max = String(last());
-    diagram.show(view);
     arrange();
+    diagram.show(view);
     go(at);
   }
 

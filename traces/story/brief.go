@@ -8,23 +8,37 @@ import (
 	"mcheck/traces"
 )
 
+// Detail says how much of a message is written.
+type Detail uint8
+
+// The degrees of detail, from the most.
+const (
+	AllFields      Detail = iota // but for those that are zero
+	ReceivedFields               // what is sent is named only by its kind
+	ReceivedValues               // and the fields of what is received have no names
+)
+
 // Deeds says what step k does and sends, in short phrases to go beside a diagram,
-// whose arrows say the rest. If terse, what it sends is named only by its kind.
-func (s *Story) Deeds(k int, terse bool) []string {
+// whose arrows say the rest.
+func (s *Story) Deeds(k int, detail Detail) []string {
 	step := &s.Steps[k-1]
 	phrases := []string{s.Did(k)}
 	if step.Kind.HasMessage() {
 		verb := map[traces.StepKind]string{
 			traces.Delivery: "receives ", traces.Drop: "is down and misses ", traces.Loss: "loses ", traces.Duplication: "duplicates ",
 		}[step.Kind]
-		phrases[0] = verb + s.Messages[step.Message].Value.BriefLabel()
+		if value := s.Messages[step.Message].Value; detail == ReceivedValues {
+			phrases[0] = verb + value.PositionalLabel()
+		} else {
+			phrases[0] = verb + value.BriefLabel()
+		}
 	}
 	for value, to := range s.broadcasts(k) {
 		verb, recipients := "sends ", " to "+s.recipients(s.Actor(k), to)
 		if step.Kind == traces.Delivery && len(step.Sent) == 1 && to[0] == s.Messages[step.Message].From {
 			verb, recipients = "replies ", ""
 		}
-		if terse {
+		if detail > AllFields {
 			phrases = append(phrases, verb+value.Tag())
 		} else {
 			phrases = append(phrases, verb+value.BriefLabel()+recipients)
@@ -85,10 +99,10 @@ func (s *Story) Whole(k int) string {
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
-// Leads says what the steps of [traces.Trace.Causes] lead to.
+// Leads starts a sentence about the steps of [traces.Trace.Causes].
 func (s *Story) Leads() string {
 	if s.Outcome == traces.Witness {
-		return "the result depends on it"
+		return "the result depends on"
 	}
-	return "the violation depends on it"
+	return "the violation depends on"
 }

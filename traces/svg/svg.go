@@ -31,22 +31,26 @@ type Inline struct {
 	// the page, through classes such as fill-ink and stroke-wire. Small shapes far
 	// down are comments in groups, for the page to unpack when it scrolls near their
 	// data-top, since a hundred thousand elements take a browser seconds.
-	Markup string
+	Markup string  `json:"markup,omitempty"`
+	Width  float64 `json:"width"`
 	// Rows holds the top edge of each position's row, then the last bottom edge.
-	Rows []float64
+	Rows []float64 `json:"rows"`
 	// Lanes holds the place of each process, from the left.
-	Lanes []float64
+	Lanes []float64 `json:"lanes,omitempty"`
 }
 
-// Embed draws a valid trace for a page.
-func Embed(t *traces.Trace) Inline {
-	var markup strings.Builder
+// Embed draws a valid trace for a page: for a laptop and then, unless the trace is
+// very long or a picture serves there too, for upright paper and for a phone.
+func Embed(t *traces.Trace) (pictures []Inline) {
 	s := story.Of(t)
-	p := picture.Of(s, picture.Options{Bare: true})
-	d := drawing{out: bufio.NewWriter(&markup), themed: true}
-	d.picture(s, p)
-	_ = d.out.Flush() // a Builder never fails
-	return Inline{markup.String(), p.Rows, p.Lanes}
+	for _, p := range picture.ForFrames(s, picture.Options{Bare: true}, picture.Laptop, picture.Upright, picture.Phone) {
+		var markup strings.Builder
+		d := drawing{out: bufio.NewWriter(&markup), themed: true}
+		d.picture(s, p)
+		_ = d.out.Flush() // a Builder never fails
+		pictures = append(pictures, Inline{markup.String(), math.Ceil(p.Width), p.Rows, p.Lanes})
+	}
+	return pictures
 }
 
 // stretch is the height that one such group covers.
@@ -230,7 +234,7 @@ func (d drawing) text(s *picture.Shape) {
 		}
 	}
 	if s.Stroke != "" {
-		d.rectangle(left-1.5, at.Y-s.Size/2, s.Width+3, s.Size, 3)
+		d.rectangle(left-2.5, at.Y-s.Size/2-0.5, s.Width+5, s.Size+1, 3)
 		d.colors(s.Stroke, "")
 		rotate()
 		d.put("/>\n")

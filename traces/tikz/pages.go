@@ -8,12 +8,12 @@ import (
 )
 
 const (
-	// pageHeight is the height of rows past which a picture goes on to another page.
-	pageHeight = 520
+	// trim is what a page keeps for all that is not rows: the title, the verdict, the legend and the caption.
+	trim = 160
 	// mostPassing is the most lines drawn that neither start nor end on a page.
 	mostPassing = 200
-	// overhang is the room left under a break for marks that straddle it, and headroom that above it.
-	overhang, headroom = 12, 44
+	// overhang is the room left under a break for marks that straddle it.
+	overhang = 12
 )
 
 // page is a stretch of a picture.
@@ -26,8 +26,11 @@ type page struct {
 // paginate splits a picture between rows, and repeats its heads on each page.
 func paginate(p *picture.Picture) []page {
 	breaks, from := []float64{0}, p.Rows[0]
+	headroom := p.Rows[0] - p.HeadsTop + 10
+	pageHeight := p.PageHeight - trim - max(0, headroom-44)
+	long := p.Height > p.PageHeight && len(p.Rows)-2 > picture.MostFitted
 	for _, y := range p.Rows[:len(p.Rows)-1] {
-		if p.Height > picture.FrameHeight && y-from >= pageHeight && p.Rows[len(p.Rows)-1]-y > pageHeight/8 {
+		if long && y-from >= pageHeight && p.Rows[len(p.Rows)-1]-y > pageHeight/8 {
 			breaks, from = append(breaks, y), y
 		}
 	}

@@ -15,13 +15,22 @@ import (
 )
 
 // LaTeX sets \@nodocument to \relax at \begin{document}, which tells the file
-// whether it is being \input.
+// whether it is being \input. Then, on upright paper, \mcheckoffer picks the first of the
+// layouts that shrinks least, given the number, width and height of each.
 const opening = `% Compile this file with pdflatex, or \input it into a document that has \usepackage{tikz}.
 % A character that LaTeX's own fonts lack prints as its code. If your document has a font
 % for it, say \newcommand\mcheckchar[2]{#2} first.
 \expandafter\ifx\csname @nodocument\endcsname\relax
   \begingroup
   \def\mcheckend{\endgroup}%
+  \def\mcheckbest{0}%
+  \def\mcheckoffer#1#2#3{%
+    \count255=\numexpr1000*\linewidth/\dimexpr#2pt\relax\relax
+    \edef\mchecktall{\the\numexpr1000*\dimexpr\textheight-2\baselineskip\relax/\dimexpr#3pt\relax\relax}%
+    \ifnum\count255>\mchecktall\relax \count255=\mchecktall\relax\fi
+    \ifnum\count255>1000 \count255=1000 \fi
+    \ifdim\paperwidth>\paperheight \count255=0 \fi
+    \ifnum\count255>\mcheckbest\relax \edef\mcheckbest{\the\count255}\def\mchecklayout{#1}\fi}%
   \def\mcheckpage{%
     \ifdim\wd0>\linewidth \sbox0{\resizebox{\linewidth}{!}{\box0}}\fi
     \dimen0=\dimexpr\textheight-2\baselineskip\relax
@@ -32,29 +41,47 @@ const opening = `% Compile this file with pdflatex, or \input it into a document
   \usepackage{tikz}
   \hoffset=-1in \voffset=-1in
   \def\mcheckend{\end{document}}
+  \def\mcheckoffer#1#2#3{}
   \def\mcheckpage{%
     \ifdefined\pagewidth \pagewidth=\wd0 \pageheight=\ht0 \else \pdfpagewidth=\wd0 \pdfpageheight=\ht0 \fi
     \shipout\box0\relax}
   \begin{document}
 \fi
+\def\mchecklayout{0}%
 \providecommand\mcheckchar[2]{[U+#1]}%
 \providecommand\mcheckascii[1]{{\usefont{OT1}{cmtt}{m}{n}\char#1}}%
 \providecommand\mcheckcyrillic[1]{{\font\mcheckfont=wncyss10 at 1em \mcheckfont\char#1}}%
 `
 
 // Write writes a valid trace as one picture or, if it is long, as one for each page.
+// The file has layouts of several widths, of which LaTeX draws one.
 func Write(w io.Writer, t *traces.Trace) error {
-	p := picture.Of(story.Of(t), picture.Options{Advance: advance})
-	d := drawing{out: bufio.NewWriter(w), scale: min(1, widest/p.Width)}
+	layouts := picture.ForFrames(story.Of(t), picture.Options{Advance: advance},
+		picture.Slide, picture.Report, picture.A4Article, picture.LetterArticle)
+	d := drawing{out: bufio.NewWriter(w)}
 	d.put(opening)
 	for _, c := range picture.Palette {
 		d.put(`\definecolor{mcheck`, string(c.Color), "}{HTML}{", c.Hex, "}%\n")
 	}
-	for i, page := range paginate(p) {
-		if i > 0 {
-			d.put("\\par\n")
+	pages := make([][]page, len(layouts))
+	for n, p := range layouts {
+		pages[n], d.scale = paginate(p), min(1, widest/p.Width)
+		tallest := 0.0
+		for _, page := range pages[n] {
+			tallest = max(tallest, page.bottom-page.top)
 		}
-		d.page(p.Width, page)
+		d.put(`\mcheckoffer{`, strconv.Itoa(n), "}{", d.length(p.Width), "}{", d.length(tallest), "}%\n")
+	}
+	for n, p := range layouts {
+		d.scale = min(1, widest/p.Width)
+		d.put(`\ifnum\mchecklayout=`, strconv.Itoa(n), "\\relax\n")
+		for i, page := range pages[n] {
+			if i > 0 {
+				d.put("\\par\n")
+			}
+			d.page(p.Width, page)
+		}
+		d.put("\\fi\n")
 	}
 	d.put("\\mcheckend\n")
 	return d.out.Flush()
@@ -101,7 +128,7 @@ func (d drawing) page(width float64, p page) {
 	d.put(";\n")
 	for i := range p.shapes {
 		if s := &p.shapes[i]; s.Form == picture.Text {
-			d.text(s)
+			d.text(s, &p.shapes[max(0, i-1)])
 		} else {
 			d.shape(s)
 		}
@@ -143,10 +170,11 @@ func (d drawing) shape(s *picture.Shape) {
 	d.put(";\n")
 }
 
-func (d drawing) text(s *picture.Shape) {
+// text sets a text that follows another against that one's true end, since LaTeX's font is not the one measured.
+func (d drawing) text(s, before *picture.Shape) {
 	d.put(`\node[text=mcheck`, string(s.Fill), ",anchor=", [...]string{"mid west", "mid", "mid east"}[s.Anchor])
 	if s.Stroke != "" {
-		d.put(",fill=mcheck", string(s.Stroke), ",inner sep=.7pt")
+		d.put(",fill=mcheck", string(s.Stroke), ",inner xsep=1.5pt,inner ysep=1pt")
 	}
 	if s.Angle != 0 {
 		d.put(",rotate=", decimal(-s.Angle))
@@ -159,7 +187,15 @@ func (d drawing) text(s *picture.Shape) {
 	if s.Bold {
 		d.put(`\bfseries`)
 	}
-	d.put("] at ")
-	d.point(picture.Point{X: s.Points[0].X, Y: s.Points[0].Y + 0.1*s.Size})
+	d.put("] (t) at ")
+	if s.Follows {
+		gap := s.Points[0].X - before.Points[0].X - before.Width
+		if s.Stroke != "" || before.Stroke != "" {
+			gap = max(0, gap-4) // the backing has room of its own
+		}
+		d.put("([xshift=", d.length(gap), "pt]t.mid east)")
+	} else {
+		d.point(picture.Point{X: s.Points[0].X, Y: s.Points[0].Y + 0.1*s.Size})
+	}
 	d.put(" {", escape(s.Text), "};\n")
 }

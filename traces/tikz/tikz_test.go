@@ -72,15 +72,30 @@ After. \end{document}`)}
 	checkShows(t, compile(t, t.TempDir(), files), "Before.", "Inside.", "After.", "Violated here: consistent-cut", "commit", "Violated by")
 }
 
-func TestSevenProcessesFitA4(t *testing.T) {
+func TestRealProtocolsFitAPage(t *testing.T) {
 	t.Parallel()
-	trace, err := saved.ReadFile("../testdata/raft-7-servers-v1.json")
-	if err != nil {
-		t.Fatal(err)
+	files := map[string][]byte{"crowded.tex": sample.Written(t, tikz.Write, sample.Crowded())}
+	for name, path := range map[string]string{"raft.tex": "raft-7-servers-v1.json", "paxos.tex": "paxos-own-value.json"} {
+		trace, err := saved.ReadFile("../testdata/" + path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[name] = sample.Written(t, tikz.Write, trace)
 	}
-	dir := t.TempDir()
-	text := compile(t, dir, map[string][]byte{"raft.tex": sample.Written(t, tikz.Write, trace), "main.tex": []byte(`\documentclass{article}
-\usepackage{tikz}\usepackage[a4paper,landscape,margin=1cm]{geometry}\pagestyle{empty}\begin{document}\input{raft}\end{document}`)})
-	checkShows(t, text, "s6", "receives vote(term=2, granted=true)", "Violated here: leader-completeness")
-	sample.CheckPrinted(t, dir, "main.pdf")
+	const article = `\documentclass[a4paper]{article}\usepackage{tikz}`
+	for _, c := range []struct {
+		preamble string
+		figures  []string
+		shows    []string
+	}{
+		{article, []string{"paxos", "raft", "crowded"}, []string{"sends accept(ballot=2, value=B)", "s6", "Violated here: sequence-numbers-stay-bounded"}},
+		{`\documentclass{article}\usepackage{tikz}`, []string{"crowded"}, nil},
+		{article + `\usepackage[margin=1in]{geometry}`, []string{"crowded"}, []string{`receives transferOwnership(5, "amsterdam", 7)`}},
+		{article + `\usepackage[landscape,margin=1cm]{geometry}`, []string{"raft"}, []string{"what changes", "receives vote(term=2, granted=true)"}},
+	} {
+		dir, body := t.TempDir(), `\input{`+strings.Join(c.figures, `}\newpage\input{`)+"}"
+		files["main.tex"] = []byte(c.preamble + `\pagestyle{empty}\begin{document}` + body + `\end{document}`)
+		checkShows(t, compile(t, dir, files), c.shows...)
+		sample.CheckPrinted(t, dir, "main.pdf", len(c.figures))
+	}
 }

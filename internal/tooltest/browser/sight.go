@@ -44,6 +44,12 @@ func (b *Tab) Shows(selector string) {
 	}
 }
 
+// FitsAcross waits until the pane that a CSS selector finds needs no sideways scrolling.
+func (b *Tab) FitsAcross(selector string) {
+	b.t.Helper()
+	b.Await("(pane => pane.scrollWidth <= pane.clientWidth)(document.querySelector(`" + selector + "`))")
+}
+
 // IsLegible fails the test if any text appears smaller than 12 pixels, or if the page scrolls sideways.
 func (b *Tab) IsLegible() {
 	b.t.Helper()

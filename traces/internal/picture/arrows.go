@@ -40,7 +40,7 @@ func (d *diagram) routeArrows() {
 	for i, m := range d.Messages {
 		a := &d.arrows[i]
 		a.from, a.to = Point{d.x(m.From), d.middle(m.Sent)}, Point{d.x(m.To), d.middle(m.Ended)}
-		shortfall := math.Copysign(min(max(0.22*d.gap, 14), 30), float64(m.From-m.To))
+		shortfall := math.Copysign(min(max(0.22*d.gap, 14), 30, d.gap/3), float64(m.From-m.To))
 		if m.From == m.To {
 			a.swing = 1
 			if m.From == 0 && len(d.Processes) > 1 {
@@ -110,6 +110,8 @@ func (d *diagram) drawArrows() {
 		style, points := Style{Stroke: a.color(), Weight: 1.2}, a.path()
 		if a.marked {
 			style.Weight = 2.6
+		}
+		if a.marked && len(d.Marked) > 0 {
 			d.explain("at issue", style)
 		}
 		d.avoid(points, 0.5)

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"mcheck/traces"
+	"mcheck/traces/story"
 )
 
 const (
-	// lanesWidth holds up to seven processes, so that a phone shows them all.
+	// lanesWidth holds up to seven processes.
 	lanesWidth        = 300
 	leastGap, mostGap = 42, 96
 	// leastTextWidth is what the text keeps when many processes outgrow the frame.
@@ -21,36 +22,57 @@ const (
 // arrows have no labels: the text beside each step says what it receives and sends.
 func compact(h *sheet) *Picture {
 	d := &diagram{sheet: h, compact: true}
-	d.gatherStubs()
-	n := float64(len(h.Processes))
-	d.gap = min(max(lanesWidth/n, leastGap), mostGap)
-	d.left = d.numbers + 6 + d.gap/2
-	d.right = d.numbers + 6 + n*d.gap
+	d.spaceLanes(lanesWidth, leastGap, mostGap)
 	d.placeText()
 	d.draw()
 	return d.conclude()
+}
+
+// spaceLanes shares a width among the processes, within limits on the gap between two.
+func (d *diagram) spaceLanes(width, least, most float64) {
+	d.gatherStubs()
+	n := float64(len(d.Processes))
+	d.gap = min(max(width/n, least), most)
+	d.left = d.numbers + 6 + d.gap/2
+	d.right = d.numbers + 6 + n*d.gap
+}
+
+func (d *diagram) deedsHead() string {
+	if d.detail == story.AllFields && slices.ContainsFunc(d.Messages, func(m traces.Message) bool { return m.Value.BriefLabel() != d.Label(m.Value) }) {
+		return "step (without zero fields)"
+	}
+	if d.detail > story.AllFields {
+		return "step (abridged)"
+	}
+	return "step"
+}
+
+// deedsStyle sets a fault apart from the other steps.
+func (d *diagram) deedsStyle(k int) Style {
+	style := d.emphasis(k, bodyText)
+	if kind := d.Steps[k-1].Kind; kind == traces.Crash || kind == traces.Drop || kind == traces.Loss || kind == traces.Duplication {
+		style.Fill = Alarm
+	}
+	return style
 }
 
 // placeText writes the heads, and beside each step who does what, and what it changes.
 func (d *diagram) placeText() {
 	rows := len(d.Steps) + 1
 	names, deeds, effects := make([]string, rows), make([][]string, rows), make([][]string, rows)
-	deedsHead := "step"
-	if slices.ContainsFunc(d.Messages, func(m traces.Message) bool { return m.Value.BriefLabel() != d.Label(m.Value) }) {
-		deedsHead += " (without zero fields)"
-	}
+	deedsHead := d.deedsHead()
 	deedsWidth, effectsWidth := d.measure(deedsHead, headText), d.measure(changesHead, headText)
 	deeds[0] = d.Opening()
 	for k := range rows {
 		if k > 0 {
-			names[k], deeds[k], effects[k] = d.shorten(d.Who(k), headText, nameWidth), d.Deeds(k, d.terse), d.effects(k)
+			names[k], deeds[k], effects[k] = d.shortenMiddle(d.Who(k), headText, nameWidth), d.deeds(k), d.effects(k)
 		}
 		deedsWidth = max(deedsWidth, d.measure(strings.Join(deeds[k], "; "), bodyText))
 		effectsWidth = max(effectsWidth, d.measure(strings.Join(effects[k], "; "), asideText))
 	}
 	namesX := d.right + 8
 	deedsX := namesX + d.widest(headText, names) + 6
-	if room := max(FrameWidth-margin-namesX, leastTextWidth) - (deedsX - namesX) - columnGap - 4; deedsWidth+effectsWidth > room {
+	if room := max(d.Frame.Width-margin-namesX, leastTextWidth) - (deedsX - namesX) - columnGap - 4; deedsWidth+effectsWidth > room {
 		deedsWidth = d.divide(room, deeds, effects)
 		effectsWidth = room - deedsWidth
 	}
@@ -65,12 +87,8 @@ func (d *diagram) placeText() {
 	for k := 1; k < rows; k++ {
 		did, changed := d.fill(k, deeds[k], bodyText, deedsWidth), d.fill(k, effects[k], asideText, effectsWidth)
 		d.addTextRow(max(len(did), len(changed)))
-		name, text := d.emphasis(k, headText), d.emphasis(k, bodyText)
-		if kind := d.Steps[k-1].Kind; kind == traces.Crash || kind == traces.Drop || kind == traces.Loss || kind == traces.Duplication {
-			text.Fill = Alarm
-		}
-		d.text(name, Point{namesX, d.middle(k) - float64(max(0, len(did)-1))*lineHeight/2}, Left, 0, names[k])
-		d.cell(text, deedsX, d.middle(k), did)
+		d.text(d.emphasis(k, headText), Point{namesX, d.middle(k) - float64(max(0, len(did)-1))*lineHeight/2}, Left, 0, names[k])
+		d.cell(d.deedsStyle(k), deedsX, d.middle(k), did)
 		d.changesCell(k, effectsX, changed)
 		d.line(ground, faintLine, Point{namesX, d.Rows[k]}, Point{d.Width - margin, d.Rows[k]})
 	}

@@ -10,8 +10,9 @@ import (
 const (
 	mostLabelled = 4 // processes
 	rowHeight    = 30
-	asideWidth   = 240
-	labelWidth   = 250 // of the longest label on an arrow or beside a dot
+	// The changes beside the diagram take what the frame leaves, within these widths.
+	leastAside, mostAside = 110, 240
+	labelWidth            = 250 // of the longest label on an arrow or beside a dot
 )
 
 // labelled lays out a small run as a textbook would, with each message's label
@@ -23,7 +24,7 @@ func labelled(s *story.Story, o Options) *Picture {
 	var best *diagram
 	for _, spread := range []float64{1, 1.2, 1.45} { // a wider diagram may keep more labels clear of lines
 		d := labelledAt(newSheet(s, o, density{}), spread)
-		if d.labelled && d.Width <= FrameWidth && (best == nil || d.crossings < best.crossings) {
+		if d.labelled && d.Width <= o.Frame.Width && (best == nil || d.crossings < best.crossings) {
 			best = d
 		}
 	}
@@ -59,7 +60,7 @@ func (d *diagram) fit(text string, style Style) string {
 // placeLanes spaces the processes so that labels fit between them.
 func (d *diagram) placeLanes(spread float64) {
 	last := len(d.Processes) - 1
-	d.gap = max(96, 210-25*float64(last))
+	d.gap = max(96, min(210, d.Frame.Width/3.5)-25*float64(last))
 	leftRoom, rightRoom := 30.0, 36.0
 	need := func(p int, width float64) {
 		switch p {
@@ -100,9 +101,9 @@ func (d *diagram) placeLanes(spread float64) {
 // placeRows writes the title, the processes' names, and beside each step what it changed.
 func (d *diagram) placeRows() {
 	asides := make([][]string, len(d.Steps)+1)
-	width := 0.0
+	width, room := 0.0, min(max(d.Frame.Width-d.right-columnGap-7-margin, leastAside), mostAside)
 	for k := 1; k < len(asides); k++ {
-		asides[k] = d.flow(d.effects(k), asideText, asideWidth)
+		asides[k] = d.flow(d.effects(k), asideText, room)
 		width = max(width, d.widest(asideText, asides[k]))
 	}
 	d.start(d.right + columnGap + width + 6 + margin)

@@ -15,6 +15,7 @@ const (
 	barSample
 	causeSample
 	diamondSample
+	noSample
 )
 
 // legendEntry explains a mark.
@@ -25,7 +26,7 @@ type legendEntry struct {
 	phase  traces.Phase
 }
 
-const mostLegendEntries = 16
+const mostLegendEntries, mostLegendWidth = 16, 300
 
 // weakBars tell phases apart without colour.
 var weakBars = [...]Style{
@@ -76,15 +77,17 @@ func (h *sheet) drawLegend() {
 		return
 	}
 	h.y += 3
-	x := h.numbers + 6
+	left := h.numbers + 6
+	if h.Frame.Width < leastWide {
+		left = margin
+	}
+	x := left
 	for _, entry := range h.legend {
-		name, length := h.shorten(entry.name, asideText, labelWidth), 22.0
-		if entry.sample >= causeSample {
-			length = 9
-		}
+		length := [...]float64{lineSample: 22, barSample: 22, causeSample: 9, diamondSample: 9, noSample: -5}[entry.sample]
+		name := h.shorten(entry.name, asideText, min(mostLegendWidth, h.Width-margin-left-length-5))
 		width := length + 5 + h.measure(name, asideText)
-		if x+width > h.Width-margin {
-			x, h.y = h.numbers+6, h.y+height
+		if x > left && x+width > h.Width-margin {
+			x, h.y = left, h.y+height
 		}
 		y := h.y + height/2
 		switch entry.sample {
@@ -95,7 +98,8 @@ func (h *sheet) drawLegend() {
 		case causeSample:
 			h.causeMark(Point{x + length/2, y})
 		case diamondSample:
-			h.diamond(Point{x + length/2, y})
+			h.diamond(entry.style, Point{x + length/2, y})
+		case noSample:
 		}
 		h.text(asideText, Point{x + length + 5, y}, Left, 0, name)
 		x += width + 18

@@ -81,7 +81,7 @@ func (o Options) shortenMiddle(name string, style Style, width float64) string {
 // mostLines is the most lines that one text, or one cell, takes.
 const mostLines = 24
 
-// wrap breaks text into lines, at spaces where it can.
+// wrap breaks text into lines, at spaces where it can, or else after a sign.
 func (o Options) wrap(text string, style Style, width float64) []string {
 	return o.wrapWithin(text, style, width, mostLines)
 }
@@ -96,6 +96,8 @@ func (o Options) wrapWithin(text string, style Style, width float64, most int) [
 		if end < len(text) {
 			if space := strings.LastIndexByte(text[:end+1], ' '); space > 0 {
 				end = space
+			} else if sign := strings.LastIndexAny(text[:end], "(=[{-."); sign > 0 {
+				end = sign + 1
 			}
 		}
 		lines, text = append(lines, text[:end]), strings.TrimLeft(text[end:], " ")

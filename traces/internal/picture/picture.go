@@ -6,10 +6,13 @@ package picture
 // Picture is a finished layout.
 type Picture struct {
 	Width, Height float64
+	// PageHeight is the height of the frame that it was laid out for.
+	PageHeight float64
 	// Shapes are in the order of painting.
 	Shapes []Shape
-	// Heads names the columns. It is among Shapes too, and ends at Rows[0].
-	Heads []Shape
+	// Heads names the columns. It is among Shapes too, and lies between HeadsTop and Rows[0].
+	Heads    []Shape
+	HeadsTop float64
 	// Rows holds the top edge of each position's row, then the last bottom edge.
 	Rows []float64
 	// Lanes holds the place of each process, from the left.
@@ -18,6 +21,8 @@ type Picture struct {
 
 // Options adjusts a layout.
 type Options struct {
+	// Frame is the room to fit. The default is [Slide].
+	Frame Frame
 	// Bare leaves out the title and the caption.
 	Bare bool
 	// Advance gives a character's width in ems. The default is [Advance].
@@ -57,6 +62,8 @@ type Shape struct {
 	Width  float64
 	Anchor Anchor
 	Angle  float64 // clockwise, in degrees
+	// Follows says that a text goes on from the shape before it, on the same line.
+	Follows bool
 }
 
 // Style is how a shape is painted. A text is painted in Fill, on a backing of
@@ -85,6 +92,7 @@ const (
 	Good  Color = "good"
 	Mint  Color = "mint"
 	Cut   Color = "cut"
+	Glow  Color = "glow"
 )
 
 // Hex returns the colour on white paper, as RRGGBB.
@@ -103,7 +111,7 @@ var Palette = [...]struct {
 	Hex   string
 }{
 	{Paper, "FFFFFF"}, {Ink, "1B1F24"}, {Muted, "565F69"}, {Rule, "B4BBC3"}, {Shade, "F0F2F5"}, {Wire, "1D4F91"},
-	{Alarm, "B3261E"}, {Blush, "FCE9E7"}, {Good, "1A6B36"}, {Mint, "E4F4E8"}, {Cut, "7A3E9D"},
+	{Alarm, "B3261E"}, {Blush, "FCE9E7"}, {Good, "1A6B36"}, {Mint, "E4F4E8"}, {Cut, "7A3E9D"}, {Glow, "FFE99A"},
 }
 
 // The sizes of text.

@@ -15,6 +15,8 @@ import (
 
 func layout(t *traces.Trace) *picture.Picture { return picture.Of(story.Of(t), picture.Options{}) }
 
+var frames = []picture.Frame{picture.Slide, picture.Upright, picture.Report, picture.A4Article, picture.LetterArticle, picture.Phone}
+
 func shapes(p *picture.Picture, keep func(picture.Shape) bool) []picture.Shape {
 	return slices.DeleteFunc(slices.Clone(p.Shapes), func(s picture.Shape) bool { return !keep(s) })
 }
@@ -46,8 +48,15 @@ func TestLabelsStayApartAndOnThePaper(t *testing.T) {
 	for seed := range 120 {
 		all[fmt.Sprint("seed ", seed)] = sample.Random(uint64(seed), 1+seed%7, 1+seed/2)
 	}
+	pictures := map[string]*picture.Picture{}
 	for name, trace := range all {
-		p := layout(trace)
+		pictures[name] = layout(trace)
+		if len(trace.Steps) <= picture.MostFitted {
+			frame := frames[1+len(trace.Steps)%(len(frames)-1)]
+			pictures[fmt.Sprint(name, " in ", frame)] = picture.Of(story.Of(trace), picture.Options{Frame: frame})
+		}
+	}
+	for name, p := range pictures {
 		labels := shapes(p, func(s picture.Shape) bool { return s.Form == picture.Text })
 		var boxes [][4]picture.Point
 		for _, s := range labels {
@@ -136,7 +145,7 @@ func TestMessagesFromTheStartAreNamed(t *testing.T) {
 	}
 }
 
-func TestThirtyStepsOfSevenProcessesFitTheFrame(t *testing.T) {
+func TestThirtyStepsOfSevenProcessesFitEveryFrame(t *testing.T) {
 	for seed := range 42 {
 		trace := sample.Random(uint64(seed), 1+seed%7, 30-seed/7*4)
 		for i := range trace.Messages {
@@ -149,10 +158,10 @@ func TestThirtyStepsOfSevenProcessesFitTheFrame(t *testing.T) {
 			step := &table.Steps[k]
 			step.Kind, step.Sent, step.State.Channels = traces.Action, nil, nil
 		}
-		for _, p := range []*picture.Picture{layout(trace), layout(&table)} {
-			// A4 on its side, less margins of 10 mm, is 1046 by 718.
-			if p.Width > 1046 || p.Height > 686 {
-				t.Errorf("seed %d takes %v by %v", seed, p.Width, p.Height)
+		for i, frame := range frames {
+			p := picture.Of(story.Of([]*traces.Trace{trace, &table}[(seed+i)%2]), picture.Options{Frame: frame})
+			if p.Width > frame.Width+0.01 || p.Height > frame.Height+6 {
+				t.Errorf("seed %d takes %v by %v of %v", seed, p.Width, p.Height, frame)
 			}
 			if small := shapes(p, func(s picture.Shape) bool { return s.Form == picture.Text && s.Size < 12 }); len(small) > 0 {
 				t.Errorf("seed %d has small text: %v", seed, small)
@@ -178,6 +187,15 @@ func TestMarksAreOnTheirSteps(t *testing.T) {
 		}
 		if text := texts(p); !strings.Contains(text, "changes a part that the property reads") || !strings.Contains(text, "depends on it") {
 			t.Errorf("%s: the legend is missing from %s", trace.Model, text)
+		}
+	}
+}
+
+func TestFieldNamesGoBeforeValuesDo(t *testing.T) {
+	text := texts(picture.Of(story.Of(sample.Crowded()), picture.Options{Frame: picture.Upright}))
+	for _, want := range []string{`receives transferOwnership(5, "amsterdam", 7)`, "receives transferOwnership(sequenceNumber=28,"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from %s", want, text)
 		}
 	}
 }

@@ -46,6 +46,11 @@ type sheet struct {
 	density
 	Picture
 	legend []legendEntry
+	// lastSender is [story.Story.LastSender], and named holds the values that get a colour.
+	lastSender int
+	named      []string
+	// deciding is [story.Story.DecidingVariable].
+	deciding string
 	// lines counts the lines of text in each row.
 	lines  []int
 	layers [layers][]Shape
@@ -56,15 +61,26 @@ type sheet struct {
 }
 
 func newSheet(s *story.Story, o Options, d density) *sheet {
-	h := &sheet{Story: s, Options: o, density: d, y: margin}
+	h := &sheet{Story: s, Options: o, density: d, y: margin, lastSender: s.LastSender(), deciding: s.DecidingVariable()}
+	if named := s.NamedValues(); len(named) <= len(valueColors) {
+		h.named = named
+	}
 	if o.Bare {
 		h.y = 3
 	}
-	h.numbers = margin + max(o.measure("start", asideText), o.measure(strconv.Itoa(len(s.Steps)), asideText))
+	h.numbers = margin + max(o.measure(h.startLabel(), asideText), o.measure(strconv.Itoa(len(s.Steps)), asideText))
 	if s.Cycles() {
 		h.numbers += 26
 	}
 	return h
+}
+
+// startLabel numbers the first row.
+func (h *sheet) startLabel() string {
+	if h.Frame.Width < Report.Width && len(h.Processes) > 0 {
+		return "0"
+	}
+	return "start"
 }
 
 func (h *sheet) line(layer int, style Style, points ...Point) {
@@ -91,9 +107,12 @@ func (h *sheet) text(style Style, at Point, anchor Anchor, angle float64, text s
 func (h *sheet) head(at Point, anchor Anchor, name string) {
 	if name != "" {
 		h.text(headText, at, anchor, 0, name)
-		h.Heads = append(h.Heads, h.layers[labels][len(h.layers[labels])-1])
+		h.keepAsHead()
 	}
 }
+
+// keepAsHead counts the latest text among the heads.
+func (h *sheet) keepAsHead() { h.Heads = append(h.Heads, h.layers[labels][len(h.layers[labels])-1]) }
 
 const headLength = 9
 
@@ -115,17 +134,18 @@ func (h *sheet) paragraph(style Style, text string) {
 
 // start fixes the width and writes the title.
 func (h *sheet) start(width float64) {
-	h.Width = max(width, leastWidth)
+	h.Width = max(width, min(leastWidth, h.Frame.Width))
 	if !h.Bare {
 		h.paragraph(titleText, h.Title())
 		h.paragraph(asideText, h.Setup())
 		h.y += 4
 	}
+	h.HeadsTop = h.y
 }
 
 // addRow appends the next position's row, with its number.
 func (h *sheet) addRow(height float64) {
-	number := "start"
+	number := h.startLabel()
 	if len(h.Rows) == 0 {
 		h.Rows = append(h.Rows, h.y)
 	} else {
@@ -141,7 +161,7 @@ func (h *sheet) middle(position int) float64 { return (h.Rows[position] + h.Rows
 // cell writes lines of text, centred on a height.
 func (h *sheet) cell(style Style, x, y float64, lines []string) {
 	for i, line := range lines {
-		h.text(style, Point{x, y + (float64(i)-float64(len(lines)-1)/2)*lineHeight}, Left, 0, line)
+		h.phrases(Point{x, y + (float64(i)-float64(len(lines)-1)/2)*lineHeight}, phrase{style, line})
 	}
 }
 
@@ -168,6 +188,8 @@ func (h *sheet) backdrop(y float64) Color {
 	case y > h.Rows[decisive] && y <= h.Rows[decisive+1] && h.Outcome != traces.Walk:
 		_, tint := h.verdictColors()
 		return tint
+	case h.lastSender > 0 && y > h.Rows[h.lastSender] && y <= h.Rows[h.lastSender+1]:
+		return Glow
 	}
 	return Paper
 }
@@ -187,6 +209,7 @@ func (h *sheet) verdictColors() (color, tint Color) {
 func (h *sheet) markEnd() {
 	last := len(h.Steps)
 	if !h.Cycles() {
+		h.markLastSender()
 		if _, tint := h.verdictColors(); h.Outcome != traces.Walk {
 			h.band(tint, h.Decisive(), h.Decisive())
 		}
@@ -234,6 +257,7 @@ func (h *sheet) conclude() *Picture {
 		}
 	}
 	h.Height, h.Shapes = h.y+4, slices.Concat(h.layers[:]...)
+	h.PageHeight = h.Frame.Height
 	picture := h.Picture
 	return &picture
 }

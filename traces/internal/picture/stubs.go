@@ -25,6 +25,9 @@ func (d *diagram) gatherStubs() {
 	for _, i := range d.Marked {
 		notable[i], d.arrows[i].marked = true, true
 	}
+	if d.lastSender > 0 {
+		d.arrows[d.LastMessage()].marked = true
+	}
 	latest, inTransit := map[[2]int]int{}, 0 // the latest sending that arrived, on each channel
 	for i, m := range d.Messages {
 		if channel := [2]int{m.From, m.To}; m.Ended == 0 {

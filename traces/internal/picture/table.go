@@ -10,6 +10,8 @@ const (
 	stateWidth  = 520
 	// mostActors is the most actors that get a column each, as in a schedule.
 	mostActors = 4
+	// actorWidth is how much of the frame each of those needs, with its share of the changes.
+	actorWidth = 175
 )
 
 // table lays out a model without processes: for each step its action, and what it changed.
@@ -23,7 +25,11 @@ func table(h *sheet) *Picture {
 	if ends {
 		effects = append(effects, h.State(len(h.Steps)))
 	}
-	mostWidth := min(actionWidth, 0.6*FrameWidth/float64(len(heads))-columnGap)
+	share := 0.6 // of the width, for the actions
+	if len(heads) == 1 {
+		share = 0.42
+	}
+	mostWidth := min(actionWidth, share*h.Frame.Width/float64(len(heads))-columnGap)
 	xs := []float64{h.numbers + 16}
 	for i := range heads {
 		heads[i] = h.shorten(heads[i], headText, mostWidth)
@@ -37,7 +43,7 @@ func table(h *sheet) *Picture {
 	}
 	effectsX, effectsWidth := xs[len(heads)], h.measure(changesHead, headText)
 	for _, phrases := range effects {
-		effectsWidth = max(effectsWidth, min(h.measure(strings.Join(phrases, "; "), asideText), stateWidth, FrameWidth-margin-8-effectsX))
+		effectsWidth = max(effectsWidth, min(h.measure(strings.Join(phrases, "; "), asideText), stateWidth, h.Frame.Width-margin-8-effectsX))
 	}
 	h.start(effectsX + effectsWidth + 8 + margin)
 	for i, name := range append(heads, changesHead) {
@@ -73,7 +79,7 @@ func (h *sheet) lastState(state []string, x, width float64) {
 // tableActions returns the heads of the actions' columns, and each position's column and action.
 func (h *sheet) tableActions() (heads []string, columns []int, actions []string) {
 	heads = h.Actors()
-	apart := len(heads) > 1 && len(heads) <= mostActors
+	apart := len(heads) > 1 && len(heads) <= min(mostActors, int(h.Frame.Width/actorWidth))
 	columns, actions = make([]int, len(h.Steps)+1), make([]string, len(h.Steps)+1)
 	for k := 1; k < len(actions); k++ {
 		actions[k] = strings.TrimSpace(h.Sentence(k))

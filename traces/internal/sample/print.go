@@ -11,11 +11,11 @@ import (
 
 var fontSize = regexp.MustCompile(`<fontspec [^>]*size="(\d+)"`)
 
-// CheckPrinted fails a test unless a PDF is one page, with no text under 12 pixels.
-func CheckPrinted(t testing.TB, dir, name string) {
+// CheckPrinted fails a test unless a PDF has so many pages, and no text under 12 pixels.
+func CheckPrinted(t testing.TB, dir, name string, want int) {
 	t.Helper()
 	xml, _ := tooltest.Run(t, dir, "pdftohtml", "-xml", "-stdout", "-i", "-zoom", "2.667", name) // in half pixels
-	if pages := strings.Count(xml, "<page "); pages != 1 {
+	if pages := strings.Count(xml, "<page "); pages != want {
 		t.Errorf("%s has %d pages", name, pages)
 	}
 	fonts := fontSize.FindAllStringSubmatch(xml, -1)

@@ -13,7 +13,7 @@ import (
 func All() map[string]*traces.Trace {
 	return map[string]*traces.Trace{
 		"livelock": Livelock(), "faults": Faults(), "schedule": Schedule(), "awkward": Awkward(),
-		"awkward-table": AwkwardTable(), "random": Random(1, 4, 60),
+		"awkward-table": AwkwardTable(), "random": Random(1, 4, 60), "crowded": Crowded(),
 		"no-steps": {Model: "graph", Outcome: traces.Witness, Property: "idle", Initial: traces.State{Value: Name("idle")}, Loop: new(0)},
 	}
 }
@@ -75,6 +75,27 @@ func Schedule() *traces.Trace {
 		t.Steps = append(t.Steps, traces.Step{Kind: traces.Action, Process: parts[0], Action: parts[1], Message: -1, State: state(parts[2])})
 	}
 	return t
+}
+
+// Crowded has seven processes and thirty steps, with long names throughout.
+func Crowded() *traces.Trace {
+	var names []string
+	for p := range 7 {
+		names = append(names, "storage-replica"+strconv.Itoa(p))
+	}
+	transfer := func(n int) traces.Value {
+		return Of(traces.Record, Field("Kind", Name("transferOwnership")), Field("SequenceNumber", Int(n)),
+			Field("PreviousOwner", traces.Value{Kind: traces.String, Text: "amsterdam"}), Field("ConfigurationEpoch", Int(7)))
+	}
+	r := newRun("lease-transfer", names...)
+	r.act(traces.Action, 0, "begin-reconfiguration", "reconfiguring").send(0, 3, transfer(1))
+	for n := 1; n < 30; n++ {
+		r.handle(traces.Delivery, n-1).send(3*n%7, 3*(n+1)%7, transfer(n+1))
+		r.Visible = append(r.Visible, n+1)
+	}
+	r.Property, r.Kind, r.Causes = "sequence-numbers-stay-bounded", "invariant", r.Past(30)
+	r.Reason = "After step 30, the invariant sequence-numbers-stay-bounded is false."
+	return &r.Trace
 }
 
 // AwkwardTexts means something to one format or another.
