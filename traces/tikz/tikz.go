@@ -187,13 +187,13 @@ func (d drawing) text(s, before *picture.Shape) {
 	if s.Bold {
 		d.put(`\bfseries`)
 	}
-	d.put("] (t) at ")
+	d.put("] (mcheck) at ")
 	if s.Follows {
 		gap := s.Points[0].X - before.Points[0].X - before.Width
 		if s.Stroke != "" || before.Stroke != "" {
 			gap = max(0, gap-4) // the backing has room of its own
 		}
-		d.put("([xshift=", d.length(gap), "pt]t.mid east)")
+		d.put("([xshift=", d.length(gap), "pt]mcheck.mid east)")
 	} else {
 		d.point(picture.Point{X: s.Points[0].X, Y: s.Points[0].Y + 0.1*s.Size})
 	}
