@@ -75,7 +75,8 @@ func TestHelper(t *testing.T) {
 
 func TestHelperStopsAtTheDeadline(t *testing.T) {
 	s := &spy{T: t, deadline: time.Now().Add(200 * time.Millisecond)}
-	if Test(s, endless, Case{}); !strings.Contains(s.failure, "the test's deadline") {
+	Test(s, endless, Case{})
+	if !strings.Contains(s.failure, "the test's deadline") {
 		t.Errorf("the failure is %q", s.failure)
 	}
 }

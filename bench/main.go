@@ -44,10 +44,12 @@ func run(only, chart string) (err error) {
 	}
 	b := &bench{}
 	b.released = sync.OnceValue(b.buildRelease)
-	if b.only, err = regexp.Compile(only); err != nil {
+	b.only, err = regexp.Compile(only)
+	if err != nil {
 		return err
 	}
-	if b.scratch, err = os.MkdirTemp("", "mcheck-bench"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "mcheck-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)

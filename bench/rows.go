@@ -153,7 +153,8 @@ func (b *bench) smallModels(t *table) {
 				if s.states > most {
 					continue
 				}
-				if peak, count = max(peak, s.bytes), count+1; s.seconds < 0.02 {
+				peak, count = max(peak, s.bytes), count+1
+				if s.seconds < 0.02 {
 					quick++
 				}
 				if s.seconds > slowest.seconds {

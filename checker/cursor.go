@@ -62,7 +62,8 @@ func (c Cursor[S]) Next() ([]Cursor[S], error) {
 	for i := range steps {
 		next[i].position = hidden.Hide(here.Take(steps, i))
 	}
-	if fault = cmp.Or(fault, skipped); fault != nil {
+	fault = cmp.Or(fault, skipped)
+	if fault != nil {
 		return next, modelError(fault)
 	}
 	return next, nil

@@ -110,7 +110,8 @@ func meddler(idle int) build {
 		sys := process.New[int](s)
 		role := process.NewRole(sys, "p", 1+idle, node{})
 		role.Action("count", process.Obligatory, func(p *process.Self[node, int]) bool { return p.ID == 0 && p.State.N < 2000 }, func(p *process.Self[node, int]) {
-			if p.State.N++; p.State.N == 1500 {
+			p.State.N++
+			if p.State.N == 1500 {
 				p.Broadcast(0)
 			}
 		})
@@ -185,7 +186,8 @@ func TestKeysWidenOnDiskAndBetweenRuns(t *testing.T) {
 	for i, limit := range []int{30, 200, 500, 1000, 0} {
 		o.MaxStates, o.Workers = limit, 1+i%3
 		r, err := in.Check(strain.HoldingOnly(t.Context(), []int{5, 0, 100}[i%3]+i/4*7), o)
-		if want(t, err, nil); limit == 0 {
+		want(t, err, nil)
+		if limit == 0 {
 			want(t, summary(t, r), summary(t, unbroken))
 		}
 	}
@@ -208,7 +210,8 @@ func TestSeveralChecksOfOneInstanceAtOnce(t *testing.T) {
 	for i := range 4 {
 		checks.Go(func() {
 			r, err := in.Check(t.Context(), checker.Options{Workers: 1 + i})
-			if want(t, err, nil); err == nil {
+			want(t, err, nil)
+			if err == nil {
 				want(t, summary(t, r), alone)
 			}
 		})
@@ -314,7 +317,8 @@ func TestOnDiskTheSearchYieldsMemoryToTheModel(t *testing.T) {
 	sys := checker.New([2]int{})
 	sys.Action("right", checker.Optional, func(s *[2]int) bool { return s[0] < side-1 }, func(s *[2]int) { s[0]++ })
 	sys.Action("up", checker.Optional, func(s *[2]int) bool { return s[1] < side-1 }, func(s *[2]int) {
-		if s[1]++; s[0] == side-1 && s[1] > 500 && ballast[s[1]] == nil {
+		s[1]++
+		if s[0] == side-1 && s[1] > 500 && ballast[s[1]] == nil {
 			ballast[s[1]] = make([]byte, 6<<10)
 		}
 	})

@@ -136,7 +136,8 @@ func TestMapOrderIsCaughtWhenItFirstMatters(t *testing.T) {
 		sys := checker.New(tally{})
 		sys.Action("count", checker.Obligatory, func(s *tally) bool { return s.N <= late }, func(s *tally) {
 			s.Picked = anyKey(s.Votes)
-			if s.N++; s.N == late {
+			s.N++
+			if s.N == late {
 				s.Votes[1], s.Votes[2] = true, true
 			}
 		})
@@ -147,7 +148,8 @@ func TestMapOrderIsCaughtWhenItFirstMatters(t *testing.T) {
 
 func TestACoinTossedInOneStateOfATinyModelIsCaught(t *testing.T) {
 	toss := func(s *tally) {
-		if clear(s.Votes); s.N == 2 {
+		clear(s.Votes)
+		if s.N == 2 {
 			s.Picked = rand.IntN(2)
 		}
 	}

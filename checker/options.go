@@ -199,7 +199,8 @@ func (in *Instance) withFormula(o Options) (*model.Program, []string, error) {
 	}
 	prog := new(*in.prog)
 	if formula.Compares(parsed.Atoms(), prog.NamedAtoms()) {
-		if prog, err = in.rebuild(); err != nil {
+		prog, err = in.rebuild()
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -119,7 +119,8 @@ func TestASeedGivesOneResultForAnyNumberOfWorkers(t *testing.T) {
 		o := walks(20_000)
 		o.Workers = workers
 		r := check(t, exclusion.Attempt4.Build, o, "n=3", "network=unordered")
-		if r.Elapsed = 0; first == nil {
+		r.Elapsed = 0
+		if first == nil {
 			first = r
 		} else if !reflect.DeepEqual(r, first) {
 			t.Errorf("%d workers: got %+v, want %+v", workers, r, first)

@@ -35,7 +35,8 @@ func TestACrashWakesSkippedSteps(t *testing.T) {
 	wantReachable(t, 2, 1, func(r *process.Role[int, int]) {
 		r.Durable(func(kept, old *int) { *kept = *old })
 		r.Action("look", process.Optional, fresh, func(p counting) {
-			if *p.State = 1; !p.IsUp(1) {
+			*p.State = 1
+			if !p.IsUp(1) {
 				*p.State = 2
 			}
 		})

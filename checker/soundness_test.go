@@ -97,7 +97,8 @@ func TestALimitIsNoDeadlock(t *testing.T) {
 func TestAStepPastALimitStillMakesACycleUnfair(t *testing.T) {
 	for fairness, wanted := range map[string]string{"": "violated by (0 1)", "!": "unknown"} {
 		for sys, o := range limited("go 0>1", "back 1>0", "exit"+fairness+" 1>2") {
-			if o.LTL = "F s2"; o.MaxDepth+o.MaxStates > 0 {
+			o.LTL = "F s2"
+			if o.MaxDepth+o.MaxStates > 0 {
 				want(t, story(check(t, just(sys), o).Property("ltl")), wanted)
 			}
 		}
@@ -194,7 +195,8 @@ func TestSkippingStepsHidesNoOrder(t *testing.T) {
 	}
 	for name, steps := range map[string]int{"never-ahead0": 1, "never-ahead1": 1, "stays-ahead0": 2, "stays-ahead1": 2} {
 		j := check(t, model, checker.Options{Properties: []string{name}}).Property(name)
-		if want(t, j.Verdict, checker.Violated); j.Trace != nil {
+		want(t, j.Verdict, checker.Violated)
+		if j.Trace != nil {
 			want(t, len(j.Trace.Steps), steps)
 		}
 	}

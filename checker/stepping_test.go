@@ -113,7 +113,8 @@ func TestTheCataloguesTracesReplayAsTheyAre(t *testing.T) {
 					continue
 				}
 				now, err := in.Replay(t.Context(), j.Trace)
-				if replayed++; err != nil || !now.Stands || now.Diverges >= 0 || !reflect.DeepEqual(now.Trace, j.Trace) {
+				replayed++
+				if err != nil || !now.Stands || now.Diverges >= 0 || !reflect.DeepEqual(now.Trace, j.Trace) {
 					t.Errorf("%s %v %s: got %+v, %v", m.Name, settings, j.Name, now, err)
 				}
 			}

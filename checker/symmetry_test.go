@@ -104,7 +104,8 @@ func TestSymmetryKeepsVerdictsAndLengths(t *testing.T) {
 		}
 		for i, j := range plain.Properties {
 			want(t, one.Properties[i].Verdict, j.Verdict)
-			if want(t, deep.Properties[i].Verdict, j.Verdict); j.Trace != nil {
+			want(t, deep.Properties[i].Verdict, j.Verdict)
+			if j.Trace != nil {
 				want(t, len(one.Properties[i].Trace.Steps), len(j.Trace.Steps))
 			}
 		}

@@ -31,7 +31,8 @@ func TestEveryModelIsDescribed(t *testing.T) {
 		if !name.MatchString(m.Name) || seen[m.Name] {
 			t.Errorf("the name %q is taken, or is not lower-case words joined by hyphens", m.Name)
 		}
-		if seen[m.Name] = true; m.Summary == "" || m.Doc == "" {
+		seen[m.Name] = true
+		if m.Summary == "" || m.Doc == "" {
 			t.Errorf("%s lacks a Summary or a Doc", m.Name)
 		}
 		in := modeltest.Configure(t, m, "")

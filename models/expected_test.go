@@ -46,9 +46,13 @@ func readExpectations(t *testing.T) (all []*expectation) {
 		if i < 0 {
 			i, all = len(all), append(all, &expectation{model: row[0], settings: row[1]})
 		}
-		if e := all[i]; row[2] != "states" {
+		e := all[i]
+		if row[2] != "states" {
 			e.properties, e.verdicts = append(e.properties, row[2]), append(e.verdicts, row[3])
-		} else if e.states, err = strconv.Atoi(row[3]); err != nil {
+			continue
+		}
+		e.states, err = strconv.Atoi(row[3])
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -22,7 +22,8 @@ func ExampleRequire() {
 		nodes.Action("request", process.Optional,
 			func(p *self) bool { return !p.State.Wants && !p.State.Inside },
 			func(p *self) {
-				if p.State.Wants = true; !p.State.Baton {
+				p.State.Wants = true
+				if !p.State.Baton {
 					p.Broadcast("please")
 				}
 			})

@@ -66,7 +66,8 @@ type history struct {
 type sets map[process.ID]process.Set
 
 func (m sets) put(id process.ID, set process.Set) {
-	if m[id] = set; set == 0 {
+	m[id] = set
+	if set == 0 {
 		delete(m, id)
 	}
 }

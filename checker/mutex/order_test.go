@@ -54,7 +54,8 @@ type vectors struct {
 
 func (v *vectors) watch(role *process.Role[client, string], e *process.Event[string, [3]int]) {
 	p := e.Process
-	if v.Overtook = false; p == process.Nobody {
+	v.Overtook = false
+	if p == process.Nobody {
 		return
 	}
 	switch {

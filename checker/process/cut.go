@@ -110,7 +110,8 @@ func (c *Cut[M]) watch(h *cutHistory, e *Event[M, int]) {
 			}
 		}
 	}
-	if h.Progress = now; !slices.ContainsFunc(now, func(p cutProgress) bool { return p.Rounds == 0 }) {
+	h.Progress = now
+	if !slices.ContainsFunc(now, func(p cutProgress) bool { return p.Rounds == 0 }) {
 		for id := range now {
 			now[id].Rounds--
 			c.lower(e, ID(id), 1)

@@ -107,7 +107,8 @@ func TestCutFollowsTheRealMessages(t *testing.T) {
 		"recorded from the start": {
 			adapt: func(nodes *role, _ *process.Cut[bool]) {
 				nodes.Start(func(p *cutSelf) {
-					if p.State.Recorded = p.ID == 0; p.ID == 0 {
+					p.State.Recorded = p.ID == 0
+					if p.ID == 0 {
 						p.Broadcast(false)
 					}
 				})
@@ -141,7 +142,8 @@ func orphansOf(t *testing.T, trace *traces.Trace) (orphans []int) {
 	events := len(trace.Steps) + 1
 	cut := make(causality.Cut, len(trace.Cut))
 	for p, position := range trace.Cut {
-		if cut[p] = position + 1; position < 0 {
+		cut[p] = position + 1
+		if position < 0 {
 			cut[p] = events
 		}
 	}

@@ -15,7 +15,8 @@ func Inherit(cmd *exec.Cmd, files []*os.File) (handles []uintptr, err error) {
 		if err := syscall.SetHandleInformation(h, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {
 			return nil, err
 		}
-		if handles = append(handles, uintptr(h)); !slices.Contains(attr.AdditionalInheritedHandles, h) {
+		handles = append(handles, uintptr(h))
+		if !slices.Contains(attr.AdditionalInheritedHandles, h) {
 			attr.AdditionalInheritedHandles = append(attr.AdditionalInheritedHandles, h)
 		}
 	}

@@ -200,7 +200,8 @@ func (l *loader) parse(pkg *listed) (files []*ast.File, err error) {
 		}
 		text, ok := l.overlay[path]
 		if !ok {
-			if text, err = os.ReadFile(path); err != nil {
+			text, err = os.ReadFile(path)
+			if err != nil {
 				return nil, err
 			}
 		}

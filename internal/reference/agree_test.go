@@ -116,7 +116,8 @@ func (f family) seeds(t *testing.T) func(yield func(uint64) bool) {
 		first, trials, end = uint64(time.Now().UnixMicro()), 1, time.Now().Add(total/time.Duration(len(families)))
 	} else if seed := os.Getenv("MCHECK_SEED"); seed != "" {
 		var err error
-		if first, err = strconv.ParseUint(seed, 10, 64); err != nil {
+		first, err = strconv.ParseUint(seed, 10, 64)
+		if err != nil {
 			t.Fatalf("MCHECK_SEED: %v", err)
 		}
 		trials = 1
@@ -212,7 +213,8 @@ func (x *expectation) run(t *testing.T, in *checker.Instance, modes []mode, most
 			canonical = r
 			seen.add(r)
 		}
-		if most--; most == 0 {
+		most--
+		if most == 0 {
 			break
 		}
 	}

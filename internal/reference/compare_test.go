@@ -47,7 +47,8 @@ func (c *trial) expect(o checker.Options) *expectation {
 	x.mayBeCut = x.isCut || c.bounded && slices.Contains(slices.Collect(maps.Values(x.seen.open)), false)
 	for _, name := range o.Properties {
 		x.inAll[name] = x.all.evidence(c.question(name))
-		if x.inSeen[name] = x.inAll[name]; x.mayBeCut {
+		x.inSeen[name] = x.inAll[name]
+		if x.mayBeCut {
 			x.inSeen[name] = x.seen.evidence(c.question(name))
 		}
 	}

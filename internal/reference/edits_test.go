@@ -63,7 +63,8 @@ func (e *editor) edit(v reflect.Value) {
 
 func (e *editor) fresh(t reflect.Type) reflect.Value {
 	v := reflect.New(t).Elem()
-	if e.touched = true; t.Kind() == reflect.Pointer {
+	e.touched = true
+	if t.Kind() == reflect.Pointer {
 		v.Set(reflect.New(t.Elem()))
 	}
 	if !e.oneIn(3) {

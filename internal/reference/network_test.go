@@ -249,14 +249,16 @@ func (p *protocol) faults(w world) (moves []move[world]) {
 		r := p.roleOf(id)
 		if !down {
 			add(crashes, id, traces.Crash, "crash", func(t *turn) {
-				if t.to.down[id], t.to.locals[id] = true, r.initial; r.durable {
+				t.to.down[id], t.to.locals[id] = true, r.initial
+				if r.durable {
 					t.to.locals[id].Phase = w.locals[id].Phase
 				}
 			})
 			continue
 		}
 		add(recoveries, id, traces.Recovery, "recover", func(t *turn) {
-			if t.to.down[id] = false; r.recovers {
+			t.to.down[id] = false
+			if r.recovers {
 				t.handle(event{what: restart})
 			}
 		})

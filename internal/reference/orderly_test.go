@@ -69,7 +69,8 @@ func (o *orderly) model(id int) int {
 // rule returns the dice of one process's way with one event. A wild rule has others for each value of one bit.
 func (o *orderly) rule(me self, l local, e event) (d dice, wild bool) {
 	d = given(o.seed, o.model(me.ID()), e.what, o.model(e.from), int(e.Kind))
-	if wild = d.oneIn(o.wildOdds); wild {
+	wild = d.oneIn(o.wildOdds)
+	if wild {
 		d = given(d, int(l.Phase>>d.below(dataBits)&1))
 	}
 	if o.detects && d.oneIn(4) {

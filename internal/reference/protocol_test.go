@@ -136,12 +136,14 @@ func (p *protocol) handle(me self, l *local, e event) {
 		}
 	}
 	me.Assert(!d.oneIn(p.assertOdds))
-	if l.Tokens += uint8(count(e.what == receive)); !d.oneIn(3) {
+	l.Tokens += uint8(count(e.what == receive))
+	if !d.oneIn(3) {
 		l.Phase = uint8(d.below(p.phases))
 	}
 	// No time gets far ahead of another: one that is copied is given up.
 	stamp := max(l.Stamp, e.Stamp)
-	if l.Stamp = 0; p.timed && e.what == start && me.ID() == 0 {
+	l.Stamp = 0
+	if p.timed && e.what == start && me.ID() == 0 {
 		stamp = 3
 	}
 	anyone := func() int {
@@ -165,14 +167,17 @@ func (p *protocol) handle(me self, l *local, e event) {
 			to = me.Choose(p.n())
 		}
 		me.Send(to, message{uint8(d.below(p.kinds)), stamp})
-		if l.Tokens--; stamp != 0 && e.what == start {
+		l.Tokens--
+		if stamp != 0 && e.what == start {
 			stamp++
 		} else {
 			stamp = 0
 		}
 	}
-	if l.Stamp = stamp; l.Tokens > 0 && (d.oneIn(8) || l.Tokens > 3) {
-		if l.Tokens--; p.logged {
+	l.Stamp = stamp
+	if l.Tokens > 0 && (d.oneIn(8) || l.Tokens > 3) {
+		l.Tokens--
+		if p.logged {
 			me.Log(uint8(me.ID() % 2 * count(!p.anonymous)))
 		}
 	}

@@ -55,7 +55,8 @@ func randomActions(d *dice, n int) (actions []drawnAction) {
 	fairness := map[string]checker.Fairness{}
 	for i := range n {
 		a := drawnAction{label: label{kind: traces.Action, action: fmt.Sprint("a", i-count(d.oneIn(6))), actor: oneOf(d, "", "", "x", "y")}}
-		if a.class = strings.TrimSpace(a.actor + " " + a.action); d.oneIn(5) {
+		a.class = strings.TrimSpace(a.actor + " " + a.action)
+		if d.oneIn(5) {
 			a.group = oneOf(d, "g", "h")
 			a.class = a.group
 		}
@@ -78,7 +79,8 @@ func (a *drawnAction) draw(d *dice, n, reach, odds int) {
 	for from := range n {
 		for more := d.oneIn(odds); more; more = d.oneIn(5) {
 			to := (from + n + d.between(-(reach+1)/2, reach)) % n
-			if a.targets[from] = append(a.targets[from], to); d.oneIn(4 * n) {
+			a.targets[from] = append(a.targets[from], to)
+			if d.oneIn(4 * n) {
 				a.fails[[2]int{from, to}] = true
 			}
 		}

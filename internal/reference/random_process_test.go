@@ -217,7 +217,8 @@ func addRole[L any](b *built, r *role, store func(local) L, load func(L) local) 
 }
 
 func (b *built) refine(action *process.Action, a roleAction) {
-	if action.FairAs(a.group); a.accurate {
+	action.FairAs(a.group)
+	if a.accurate {
 		action.Accurate()
 	}
 	if a.rationed {

@@ -103,7 +103,8 @@ func (c *trial) follow(t *traces.Trace) ([]*run, error) {
 				}
 			}
 		}
-		if runs = longer; len(runs) == 0 {
+		runs = longer
+		if len(runs) == 0 {
 			return nil, fmt.Errorf("no step of the model leads to position %d: %s", position, shown)
 		}
 	}
@@ -120,12 +121,15 @@ func (c *trial) vet(q *question, t *traces.Trace) error {
 	}
 	runs, err := c.follow(t)
 	for _, r := range runs {
-		if t.Loop != nil {
+		switch {
+		case t.Loop != nil:
 			err = vetLasso(q, r.steps(), t)
-		} else if q.kind == properties.KindLiveness {
+		case q.kind == properties.KindLiveness:
 			err = vetPrefix(q, r.steps())
-		} else if err = errors.New("its end decides nothing"); q.decidedAt(r.to) || q.decidedBy(r.from(), r.edge) {
+		case q.decidedAt(r.to) || q.decidedBy(r.from(), r.edge):
 			err = nil
+		default:
+			err = errors.New("its end decides nothing")
 		}
 		if err == nil {
 			break

@@ -105,7 +105,8 @@ func text(v reflect.Value) string {
 		return list(items...)
 	case reflect.Map:
 		for key, value := range v.Seq2() {
-			if items = append(items, text(key)); value.Type().Size() > 0 {
+			items = append(items, text(key))
+			if value.Type().Size() > 0 {
 				items[len(items)-1] += ":" + text(value)
 			}
 		}

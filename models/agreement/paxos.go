@@ -105,7 +105,8 @@ func paxos(s *checker.Settings) checker.Checkable {
 	y.acceptors.Symmetric()
 	y.acceptors.Receive(y.vote)
 	y.acceptors.Durable(func(fresh, old *acceptor) {
-		if fresh.Votes = old.Votes; durable {
+		fresh.Votes = old.Votes
+		if durable {
 			fresh.Promised = old.Promised
 		}
 	})
@@ -143,10 +144,12 @@ func (y *synod) lead(p *process.Self[proposer, message], from process.ID, m mess
 		if m.Ballot != me.Proposal.Ballot || me.Proposal.Value != "" {
 			return
 		}
-		if me.Promises[from] = m.Last; len(me.Promises) < y.majority {
+		me.Promises[from] = m.Last
+		if len(me.Promises) < y.majority {
 			return
 		}
-		if me.Proposal.Value = me.latest().Value; me.Proposal.Value == "" || y.bug == "own-value" {
+		me.Proposal.Value = me.latest().Value
+		if me.Proposal.Value == "" || y.bug == "own-value" {
 			me.Proposal.Value = string(rune('A' + y.rank(p.ID)))
 		}
 		clear(me.Promises)
@@ -155,7 +158,8 @@ func (y *synod) lead(p *process.Self[proposer, message], from process.ID, m mess
 		if m.Ballot != me.Proposal.Ballot {
 			return
 		}
-		if me.Accepted[from] = true; len(me.Accepted) == y.majority {
+		me.Accepted[from] = true
+		if len(me.Accepted) == y.majority {
 			*me = proposer{Attempts: me.Attempts, Learnt: me.Proposal.Value}
 		}
 	}

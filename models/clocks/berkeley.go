@@ -118,7 +118,8 @@ func berkeley(s *checker.Settings) checker.Checkable {
 		case poll:
 			p.Send(from, pollMessage{Kind: reading, Value: p.State.Clock})
 		case reading:
-			if p.State.Diff[from] = m.Value - p.State.Clock; len(p.State.Diff) == n-1 {
+			p.State.Diff[from] = m.Value - p.State.Clock
+			if len(p.State.Diff) == n-1 {
 				average(p)
 			}
 		case addThis:

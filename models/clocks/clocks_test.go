@@ -85,7 +85,8 @@ func TestChosenLiesGiveEveryMean(t *testing.T) {
 	for discard, want := range []int{13, 7, 1} { // the sums -6..6; then -3..3; then only 0
 		settings := fmt.Sprintf("n=5 faulty=2 spread=0 lie=3 fault=consistent discard=%d", discard)
 		r := modeltest.Check(t, modeltest.Configure(t, ClockAveraging, settings), checker.Options{Properties: []string{"skew-shrinks"}})
-		if want *= 8; r.States != want { // any of the three correct processes may have averaged
+		want *= 8
+		if r.States != want { // any of the three correct processes may have averaged
 			t.Errorf("%s: %d states, want %d", settings, r.States, want)
 		}
 	}

@@ -92,7 +92,8 @@ func cristian(s *checker.Settings) checker.Checkable {
 		p.Send(client.ID(0), timeMessage{Reply: true, Stamp: p.State.Clock})
 	}
 	server.Receive(func(p *asServer, _ process.ID, _ timeMessage) {
-		if p.State.Busy = new(handling); handling == 0 {
+		p.State.Busy = new(handling)
+		if handling == 0 {
 			answer(p)
 		}
 	})
@@ -109,7 +110,8 @@ func cristian(s *checker.Settings) checker.Checkable {
 		if c.Best == nil || trip < c.Best.Trip {
 			c.Best = &timeSample{trip, target - c.Clock}
 		}
-		switch c.AskedAt, c.Replies = nil, c.Replies+1; {
+		c.AskedAt, c.Replies = nil, c.Replies+1
+		switch {
 		case c.Replies < samples:
 		case slew:
 			c.Pending = c.Best.Correction

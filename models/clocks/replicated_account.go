@@ -61,7 +61,8 @@ type replica struct {
 }
 
 func (r *replica) apply(u update) {
-	if r.Applied = append(r.Applied, u); u == deposit {
+	r.Applied = append(r.Applied, u)
+	if u == deposit {
 		r.Balance += 100
 	} else {
 		r.Balance += r.Balance / 100
@@ -93,7 +94,8 @@ func replicatedAccount(s *checker.Settings) checker.Checkable {
 		replicas.Action(string(u), process.Optional,
 			func(p *self) bool { return !p.State.Issued },
 			func(p *self) {
-				if p.State.Issued = true; total {
+				p.State.Issued = true
+				if total {
 					ackedByAll.multicast(p.State.Order, seatOf(p))
 					p.State.applyDelivered()
 				} else {

@@ -65,7 +65,8 @@ func bully(s *checker.Settings) checker.Checkable {
 	nodes := process.NewRole(sys, "p", n, node{idle, process.Nobody})
 	nodes.StartDown(top)
 	nodes.Start(func(p *self) {
-		if p.State.Leader = top; starters.Has(p.ID) {
+		p.State.Leader = top
+		if starters.Has(p.ID) {
 			elect(p)
 		}
 	})
@@ -73,7 +74,8 @@ func bully(s *checker.Settings) checker.Checkable {
 	nodes.Receive(func(p *self, from process.ID, m message) {
 		switch m {
 		case "ELECTION":
-			if p.Send(from, "OK"); p.State.Phase != electing {
+			p.Send(from, "OK")
+			if p.State.Phase != electing {
 				elect(p)
 			}
 		case "OK":

@@ -33,7 +33,8 @@ func requireElection[L, M any](nodes *process.Role[L, M], leader func(*L) proces
 	followers := func(w *process.World, meets func(process.ID) bool) (ids, leaders process.Set) {
 		for id, state := range nodes.All(w) {
 			if l := leader(state); meets(l) {
-				if ids.Add(id); l != process.Nobody {
+				ids.Add(id)
+				if l != process.Nobody {
 					leaders.Add(l)
 				}
 			}

@@ -64,7 +64,8 @@ func ring(s *checker.Settings) checker.Checkable {
 	nodes := process.NewRole(sys, "p", n, node{process.Nobody})
 	nodes.StartDown(top)
 	nodes.Start(func(p *self) {
-		if p.State.Leader = top; starters.Has(p.ID) {
+		p.State.Leader = top
+		if starters.Has(p.ID) {
 			elect(p)
 		}
 	})

@@ -89,7 +89,8 @@ func terminationDetection(s *checker.Settings) checker.Checkable {
 		if r.Dirty || rule == "passive-at-reply" && p.State.Active {
 			result = carryOn
 		}
-		if p.State.Round = nil; r.Parent == process.Nobody {
+		p.State.Round = nil
+		if r.Parent == process.Nobody {
 			p.State.Announced = result == done
 		} else {
 			p.Send(r.Parent, result)
@@ -114,14 +115,16 @@ func terminationDetection(s *checker.Settings) checker.Checkable {
 	workers.Receive(func(p *self, from process.ID, m signal) {
 		switch r := p.State.Round; m {
 		case work:
-			if p.State.Active = true; r != nil && r.Markers != p.Others() {
+			p.State.Active = true
+			if r != nil && r.Markers != p.Others() {
 				r.Dirty = true
 			}
 		case plainMarker, childMarker:
 			if r == nil {
 				join(p, from)
 			}
-			if p.State.Round.Markers.Add(from); m == childMarker {
+			p.State.Round.Markers.Add(from)
+			if m == childMarker {
 				p.State.Round.Children.Add(from)
 			}
 		case done, carryOn:

@@ -76,7 +76,8 @@ func flightBooking(settings *checker.Settings) checker.Checkable {
 		}
 		for leg := 1; leg <= legs; leg++ {
 			step(fmt.Sprint("reserve leg ", leg), func(s *state, c customer) bool { return c.NextLeg == leg && !blocked(s, c) }, func(s *state, c *customer) {
-				if c.NextLeg++; undo != "workspace" {
+				c.NextLeg++
+				if undo != "workspace" {
 					s.Seats.on(leg).Add(id)
 				}
 			})

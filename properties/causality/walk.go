@@ -78,7 +78,8 @@ func (w *walk) run(ctx context.Context) error {
 		w.next.hashes = w.next.hashes[:0]
 		w.rehash(4 * len(w.this.hashes))
 		for i := range w.this.hashes {
-			if w.visited++; w.limits.Cuts > 0 && w.visited > w.limits.Cuts {
+			w.visited++
+			if w.limits.Cuts > 0 && w.visited > w.limits.Cuts {
 				return ErrCutLimit
 			}
 			for p, done := range w.cut(&w.this, i) {
@@ -107,8 +108,10 @@ func (w *walk) expand(ctx context.Context, i int, cut Cut) error {
 		if !w.enabled(cut, p, cut[p]) {
 			continue
 		}
-		if w.patience -= len(cut); w.patience < 0 {
-			if w.patience = workBetweenChecks; ctx.Err() != nil {
+		w.patience -= len(cut)
+		if w.patience < 0 {
+			w.patience = workBetweenChecks
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}
@@ -149,7 +152,8 @@ func (w *walk) intern(i, p int) (j int, fresh bool) {
 	w.add(&w.next, cut, hash)
 	cut[p]--
 	size := len(w.next.hashes)
-	if w.slots[slot] = int32(size); 2*size > len(w.slots) {
+	w.slots[slot] = int32(size)
+	if 2*size > len(w.slots) {
 		w.rehash(4 * size)
 	}
 	return size - 1, true

@@ -23,7 +23,8 @@ func shortestCycle(components []projection, steps int) (cycle []Edge, shortest b
 					return cycle, false
 				}
 				if shorter := s.through(start, min(longest, len(cycle)-1)); shorter != nil {
-					if cycle = shorter; len(cycle) == ruledOut+1 {
+					cycle = shorter
+					if len(cycle) == ruledOut+1 {
 						return cycle, true
 					}
 				}
@@ -74,7 +75,8 @@ func newCycleSearch(p *projection, steps *int) *cycleSearch {
 			if highestWriter > a.txn || a.write && highest > a.txn {
 				followsHigher[a.txn] = true
 			}
-			if highest = max(highest, a.txn); a.write {
+			highest = max(highest, a.txn)
+			if a.write {
 				highestWriter = max(highestWriter, a.txn)
 			}
 		}
@@ -104,7 +106,8 @@ func (s *cycleSearch) through(start int32, longest int) []Edge {
 	s.round++
 	for _, p := range s.places[start] {
 		known := s.scan(p.item)
-		if known.lastAccess = p.at; s.at(p).write {
+		known.lastAccess = p.at
+		if s.at(p).write {
 			known.lastWrite = p.at
 		}
 	}
@@ -142,7 +145,8 @@ func (s *cycleSearch) expand(txn, start int32) {
 	for _, p := range s.places[txn] {
 		a, known := s.at(p), s.scan(p.item)
 		end := known.writes
-		if known.writes = min(known.writes, p.at); a.write {
+		known.writes = min(known.writes, p.at)
+		if a.write {
 			end, known.all = known.all, min(known.all, p.at)
 		}
 		for at := p.at + 1; at < end; at++ {

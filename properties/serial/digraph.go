@@ -35,7 +35,8 @@ func (g digraph) sorted() (order []int32, ok bool) {
 		node := heap.Pop(&ready).(int32)
 		order = append(order, node)
 		for _, to := range g[node] {
-			if waiting[to]--; waiting[to] == 0 {
+			waiting[to]--
+			if waiting[to] == 0 {
 				heap.Push(&ready, to)
 			}
 		}
@@ -78,7 +79,8 @@ func (g digraph) strongComponents() partition {
 				continue
 			}
 			to := g[node][next[node]]
-			if next[node]++; next[to] == none {
+			next[node]++
+			if next[to] == none {
 				next[to], path = 0, append(path, to)
 			}
 		}

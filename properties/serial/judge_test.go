@@ -93,7 +93,8 @@ func TestInvalidHistoryIsNeverJudged(t *testing.T) {
 func TestEraseLeavesCopiesAlone(t *testing.T) {
 	h := parse("r1(x) r2(y) w1(y)")
 	before := h
-	if h.Erase(1); h.String() != "r2(y)" || before.String() != "r1(x) r2(y) w1(y)" {
+	h.Erase(1)
+	if h.String() != "r2(y)" || before.String() != "r1(x) r2(y) w1(y)" {
 		t.Errorf("erasing T1 gave %v, and left %v", h, before)
 	}
 }

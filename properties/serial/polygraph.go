@@ -67,7 +67,8 @@ func (g *polygraph) require(views []view) (choices []choice, possible bool) {
 					}
 				case !listed[c]:
 					*g.steps -= 200 // which bounds the memory for choices
-					if listed[c] = true; w.op < s.write.op {
+					listed[c] = true
+					if w.op < s.write.op {
 						c[0], c[1] = c[1], c[0]
 					}
 					choices = append(choices, c)
@@ -132,7 +133,8 @@ func (g *polygraph) solve(open []choice) bool {
 func (g *polygraph) propagate(open []choice) (rest []choice, possible bool) {
 	for mark := none; mark != len(g.trail); {
 		mark = len(g.trail)
-		if *g.steps -= 3 * len(open); *g.steps < 0 {
+		*g.steps -= 3 * len(open)
+		if *g.steps < 0 {
 			return nil, false
 		}
 		for i := len(open) - 1; i >= 0; i-- {

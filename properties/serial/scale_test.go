@@ -82,7 +82,8 @@ func TestCycleSearchAdmitsItsLimit(t *testing.T) {
 	x, _ := newIndex(h)
 	p := x.project()
 	cycle, shortest := shortestCycle(p.split(p.precedence().strongComponents()), 0)
-	if checkRing(t, h, cycle); len(cycle) != 50 || shortest {
+	checkRing(t, h, cycle)
+	if len(cycle) != 50 || shortest {
 		t.Errorf("got a cycle of %d, shortest %v; want the whole ring and no claim", len(cycle), shortest)
 	}
 }

@@ -95,7 +95,8 @@ func (p *projection) views() []view {
 	own, last := make([]int32, len(p.numbers)), make([]int32, len(p.numbers))
 	for item, accesses := range p.items {
 		for _, a := range accesses {
-			if own[a.txn] = none; a.write {
+			own[a.txn] = none
+			if a.write {
 				last[a.txn] = a.op
 			}
 		}
@@ -103,7 +104,8 @@ func (p *projection) views() []view {
 		for _, a := range accesses {
 			switch {
 			case a.write:
-				if seen, own[a.txn] = a, a.op; a.op == last[a.txn] {
+				seen, own[a.txn] = a, a.op
+				if a.op == last[a.txn] {
 					v.writers = append(v.writers, a)
 				}
 			case seen.txn == none:

@@ -73,7 +73,8 @@ func (pr *Problem) read(p *evidence.Player, logs []Log) (err error) {
 		return errors.New("there is no log")
 	}
 	r := &reader{vocabulary: vocabularyOf(p.Program), patterns: map[string]*traces.Value{}, check: p.Check}
-	if pr.hidden, err = r.hidden(pr.Hidden); err != nil {
+	pr.hidden, err = r.hidden(pr.Hidden)
+	if err != nil {
 		return err
 	}
 	for _, log := range logs {
@@ -119,7 +120,8 @@ func (pr *Problem) Solve(p *evidence.Player, logs []Log) (*Result, error) {
 	}
 	r := &Result{Conforms: s.found(), Events: pr.events, Explained: s.best.explained, Skipped: int(pr.progress.skipped.Load())}
 	end := s.best
-	if r.Invariants, err = judge(end); err != nil {
+	r.Invariants, err = judge(end)
+	if err != nil {
 		return nil, err
 	}
 	if !r.Conforms {
@@ -127,7 +129,8 @@ func (pr *Problem) Solve(p *evidence.Player, logs []Log) (*Result, error) {
 	} else if slices.ContainsFunc(r.Invariants, func(i Invariant) bool { return i.Violated }) {
 		safe := pr.newSearch(p)
 		safe.avoids = breaksInvariant
-		if err = safe.run(); err == nil && safe.found() {
+		err = safe.run()
+		if err == nil && safe.found() {
 			end = safe.best
 			r.Invariants, err = judge(end)
 		}

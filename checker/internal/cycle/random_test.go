@@ -134,7 +134,8 @@ func TestDeepFormulasOnOneRun(t *testing.T) {
 				truth[n], edges = byte(r.IntN(8)), append(edges, edge{n, n + 1, 0})
 			}
 			loop := r.IntN(len(truth) + 1)
-			if edges[len(edges)-1].to = uint32(loop); loop == len(truth) {
+			edges[len(edges)-1].to = uint32(loop)
+			if loop == len(truth) {
 				edges, loop = edges[:len(edges)-1], loop-1
 			}
 			g := build(truth, []graph.Fairness{graph.Weak}, edges)

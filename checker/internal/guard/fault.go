@@ -134,7 +134,8 @@ func (c *Cursor) explain(r any) *Fault {
 	default:
 		fault.Message = fmt.Sprintf("%s panicked: %v", at.What, r)
 	}
-	if fault.File, fault.Line = userFrame(); fault.File == "" {
+	fault.File, fault.Line = userFrame()
+	if fault.File == "" {
 		fault.File, fault.Line = at.File, at.Line
 	}
 	return fault

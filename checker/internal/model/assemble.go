@@ -60,10 +60,13 @@ func (p *Property) Uses() []int {
 // same Obligation. classes maps each obligation to its first action.
 func (p *Program) AddAction(a Action, classes map[string]int) int {
 	a.Class = len(classes)
-	if first, ok := classes[a.Obligation]; !ok {
+	if first, ok := classes[a.Obligation]; ok {
+		a.Class = p.Actions[first].Class
+		if p.Actions[first].Fairness != a.Fairness {
+			a.Failf("gives %q a second kind of fairness; one action can have only one", a.Obligation)
+		}
+	} else {
 		classes[a.Obligation] = len(p.Actions)
-	} else if a.Class = p.Actions[first].Class; p.Actions[first].Fairness != a.Fairness {
-		a.Failf("gives %q a second kind of fairness; one action can have only one", a.Obligation)
 	}
 	p.Actions = append(p.Actions, a)
 	return len(p.Actions) - 1

@@ -42,7 +42,8 @@ func (w *twin) visit(keys []key, request Result) {
 	probes := make([]Probe, len(keys))
 	for i, k := range keys {
 		records = append(append(records, k[:words]...), 12345)
-		if probes[i] = (Probe{Hash: Hash(k[:words]), Index: uint32(i), Result: request}); words <= 2 {
+		probes[i] = (Probe{Hash: Hash(k[:words]), Index: uint32(i), Result: request})
+		if words <= 2 {
 			probes[i].High = k[1]
 		}
 	}
@@ -95,7 +96,8 @@ func (w *twin) colliding(k key) key {
 	}
 	other := k
 	other[(w.bits-1)/64] ^= 1 << ((w.bits - 1) % 64)
-	if other[0] ^= rest(k) ^ rest(other); Hash(k[:]) != Hash(other[:]) {
+	other[0] ^= rest(k) ^ rest(other)
+	if Hash(k[:]) != Hash(other[:]) {
 		w.Fatal("the keys do not collide")
 	}
 	return other
@@ -140,7 +142,8 @@ func TestAShardKeepsItsKeysAsItGrows(t *testing.T) {
 			var keys []key
 			for len(keys) < 12_000 {
 				k := key{r.Uint64()}
-				if k[(bits-1)/64] |= 1; Hash(k[:])>>(64-ShardBits) == 7 {
+				k[(bits-1)/64] |= 1
+				if Hash(k[:])>>(64-ShardBits) == 7 {
 					keys = append(keys, k)
 				}
 			}

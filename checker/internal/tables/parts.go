@@ -44,7 +44,8 @@ func (p *Parts) Load(key []uint64) {
 		return
 	}
 	low, high := key[0], uint64(0)
-	if p.Key[0] = low; len(key) > 1 {
+	p.Key[0] = low
+	if len(key) > 1 {
 		high = key[1]
 		p.Key[1] = high
 	}

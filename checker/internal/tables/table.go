@@ -66,7 +66,8 @@ func (t *Table) intern(s string, mayAdd bool) (id uint32, ok bool) {
 	}
 	id = t.add(shard.keep(s))
 	shard.index[i] = hash>>32<<32 | uint64(id+1)
-	if shard.count++; 4*shard.count >= 3*len(shard.index) {
+	shard.count++
+	if 4*shard.count >= 3*len(shard.index) {
 		shard.grow()
 	}
 	return id, true

@@ -39,7 +39,8 @@ func ReadText(path string, limit int64) (string, error) {
 		return "", fmt.Errorf("cannot read %s: %w", path, Cause(err))
 	}
 	text, err := Text(f, limit)
-	if err = errors.Join(err, f.Close()); err != nil {
+	err = errors.Join(err, f.Close())
+	if err != nil {
 		return "", fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	return text, nil
@@ -87,7 +88,8 @@ func replace(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(fill(f, write), f.Sync(), f.Close()); err == nil {
+	err = errors.Join(fill(f, write), f.Sync(), f.Close())
+	if err == nil {
 		err = os.Rename(f.Name(), target)
 	}
 	if err != nil {
@@ -116,7 +118,8 @@ func createBeside(path string) (f *os.File, target string, err error) {
 		if info.IsDir() {
 			return nil, "", errors.New("it is a directory")
 		}
-		if target, err = filepath.EvalSymlinks(path); err != nil {
+		target, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return nil, "", err
 		}
 		mode = info.Mode().Perm()

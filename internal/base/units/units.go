@@ -66,7 +66,8 @@ func Duration(text string) (time.Duration, error) {
 		number, tail := cut(rest)
 		rest = strings.TrimLeftFunc(tail, unicode.IsLetter)
 		unit := tail[:len(tail)-len(rest)]
-		if rest = strings.TrimSpace(rest); first && tail == "" {
+		rest = strings.TrimSpace(rest)
+		if first && tail == "" {
 			unit = "s"
 		}
 		amount, ok := decimal(number)

@@ -198,7 +198,8 @@ func (d *Definition) Fill(prog *model.Program) {
 	}
 	d.prog, d.channels, d.observers, d.noTags = prog, n+2+len(d.Records), nil, ""
 	for i, r := range d.Records {
-		if r.part = n + 2 + i; r.Watch != nil {
+		r.part = n + 2 + i
+		if r.Watch != nil {
 			r.tag, r.noTag, d.observers = len(d.observers), r.Tag.Zero(), append(d.observers, r)
 			d.noTags += r.noTag
 		}

@@ -85,7 +85,8 @@ func (m *machine) Initial() iter.Seq[model.Step] {
 func (m *machine) blank() *draft {
 	blank, down := make(model.State, m.prog.Parts), make([]byte, len(m.Processes))
 	for i, p := range m.Processes {
-		if blank[i] = p.Initial; p.StartsDown {
+		blank[i] = p.Initial
+		if p.StartsDown {
 			down[i] = 1
 		}
 	}

@@ -50,7 +50,8 @@ func (c *Context) Send(p codec.Pointer, to ...int) {
 	}
 	bytes := string(m.encoder.EncodeSent(m.Message, p))
 	for _, id := range to {
-		if m.exists("sends to", id); m.Processes[id].Receive.Do == nil {
+		m.exists("sends to", id)
+		if m.Processes[id].Receive.Do == nil {
 			guard.Failf("sends to %s, whose role has no Receive handler; add one", m.Names[id])
 		}
 		if len(c.sent) > 1<<20 {

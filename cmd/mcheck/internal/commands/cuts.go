@@ -91,7 +91,8 @@ func (r *cutsRun) analyse(ctx context.Context, args []string) error {
 	}
 	var cut causality.Cut
 	if r.cut != "" {
-		if cut, err = log.ParseCut(r.cut); err != nil {
+		cut, err = log.ParseCut(r.cut)
+		if err != nil {
 			return fmt.Errorf("%s: %w", words.Command("--cut", r.cut), err)
 		}
 	}
@@ -99,13 +100,15 @@ func (r *cutsRun) analyse(ctx context.Context, args []string) error {
 	if !r.JSON {
 		found.PrintSummary(r.Out) // before the counting, which may be long
 	}
-	if r.count(ctx, log, found); r.JSON {
+	r.count(ctx, log, found)
+	if r.JSON {
 		err = report.WriteJSON(r.Stdout, found)
 	} else {
 		found.PrintCounts(r.Out)
 	}
 	drawn, failure := r.writeGraph(ctx, log, found, cut)
-	switch err = errors.Join(err, failure); {
+	err = errors.Join(err, failure)
+	switch {
 	case err != nil:
 		return err
 	case cut != nil && !found.Cut.Consistent:

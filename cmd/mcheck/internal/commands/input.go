@@ -13,7 +13,8 @@ func readInput(a *cli.App, source string, limit int64) (name, text string, err e
 		text, err = files.ReadText(source, limit)
 		return source, text, err
 	}
-	if text, err = files.Text(a.Env.Stdin, limit); err != nil {
+	text, err = files.Text(a.Env.Stdin, limit)
+	if err != nil {
 		err = fmt.Errorf("cannot read standard input: %w", err)
 	}
 	return "standard input", text, err

@@ -55,7 +55,8 @@ func start(ctx context.Context, a *cli.App, args []string, from string) error {
 	path := args[0]
 	check := "mcheck check " + words.Command(asTarget(a, path))
 	if cli.IsGoFile(path) {
-		if err = s.WriteFile(path); err == nil {
+		err = s.WriteFile(path)
+		if err == nil {
 			next(a, "Wrote "+path+". Check it with:", check)
 			adviseEditor(a, filepath.Dir(path))
 		}
@@ -65,10 +66,12 @@ func start(ctx context.Context, a *cli.App, args []string, from string) error {
 	if from != "" {
 		verdicts = runner.Local{Model: model}.Run(ctx, runner.Request{Options: checker.Options{MaxStates: 2_000_000}}).Result
 	}
-	if err = ctx.Err(); err != nil {
+	err = ctx.Err()
+	if err != nil {
 		return err
 	}
-	if err = s.WriteModule(path, verdicts); err == nil {
+	err = s.WriteModule(path, verdicts)
+	if err == nil {
 		next(a, "Wrote a module in "+path+", with the model in model.go. Check it or test it with:", check, words.Command("go", "test", "-C", path))
 	}
 	return err

@@ -63,7 +63,8 @@ func (r *scheduleRun) judge(_ context.Context, args []string) error {
 	} else {
 		judged.Print(r.Out)
 	}
-	if err = errors.Join(err, r.writeGraph(judged)); err != nil {
+	err = errors.Join(err, r.writeGraph(judged))
+	if err != nil {
 		return err
 	}
 	if judged.Answers[serial.ConflictSerializable].Verdict != serial.Yes {
@@ -76,7 +77,8 @@ func (r *scheduleRun) judge(_ context.Context, args []string) error {
 func (r *scheduleRun) read(args []string) (s schedule.Schedule, err error) {
 	source, text := args[0], strings.Join(args, " ")
 	if _, missing := os.Stat(source); missing != nil && source != "-" {
-		if s, err = schedule.Parse(text); err == nil || !looksLikePath(text) {
+		s, err = schedule.Parse(text)
+		if err == nil || !looksLikePath(text) {
 			return s, err
 		}
 	}
@@ -87,7 +89,8 @@ func (r *scheduleRun) read(args []string) (s schedule.Schedule, err error) {
 	if err != nil {
 		return s, err
 	}
-	if s, err = schedule.Parse(text); err != nil {
+	s, err = schedule.Parse(text)
+	if err != nil {
 		return s, fmt.Errorf("%s, %w", source, err)
 	}
 	return s, nil

@@ -53,7 +53,8 @@ func (t *hostTable) counted() []int32 {
 
 // event reads a record's clock, and returns the event with its host's number.
 func (t *hostTable) event(r record) (host int32, e *event, err error) {
-	if t.counts, err = parseClock(t.counts[:0], r.clock); err != nil {
+	t.counts, err = parseClock(t.counts[:0], r.clock)
+	if err != nil {
 		return 0, e, errorAt(r.line, "%v", err)
 	}
 	if cap(t.arena)-len(t.arena) < len(t.counts) {
@@ -71,7 +72,8 @@ func (t *hostTable) event(r record) (host int32, e *event, err error) {
 		if t.seenIn[id] == t.clocks {
 			return 0, e, errorAt(r.line, "the clock has two entries for %s", c.host)
 		}
-		if t.seenIn[id] = t.clocks; id == host {
+		t.seenIn[id] = t.clocks
+		if id == host {
 			e.number = int(c.count)
 		}
 		if c.count > 0 {
@@ -106,7 +108,8 @@ func parsePlainClock(counts []namedCount, text string) ([]namedCount, bool) {
 		return nil, false
 	}
 	for {
-		if rest, ok = strings.CutPrefix(skipSpaces(rest), `"`); !ok {
+		rest, ok = strings.CutPrefix(skipSpaces(rest), `"`)
+		if !ok {
 			return nil, false
 		}
 		end := strings.IndexByte(rest, '"')
@@ -117,10 +120,12 @@ func parsePlainClock(counts []namedCount, text string) ([]namedCount, bool) {
 		for rest = skipSpaces(rest[end+2:]); digits < min(len(rest), 9) && rest[digits]-'0' <= 9; digits++ {
 			c.count = 10*c.count + int32(rest[digits]-'0')
 		}
-		if counts, rest = append(counts, c), rest[digits:]; digits == 0 {
+		counts, rest = append(counts, c), rest[digits:]
+		if digits == 0 {
 			return nil, false
 		}
-		if rest, ok = strings.CutPrefix(rest, ","); !ok {
+		rest, ok = strings.CutPrefix(rest, ",")
+		if !ok {
 			return counts, rest == "}"
 		}
 	}

@@ -86,7 +86,8 @@ func splitExecutions(body span, separator *regexp.Regexp) []labelled {
 		line += strings.Count(body.text[from:next], "\n")
 		label, from = strings.TrimSpace(submatch(body.text, m, separator.SubexpIndex("trace"))), next
 	}
-	if keep(len(body.text)); len(all) == 0 {
+	keep(len(body.text))
+	if len(all) == 0 {
 		return []labelled{{span: span{line: line}}}
 	}
 	return all

@@ -101,7 +101,8 @@ func readHeader(whole span, override string) (form layout, body span, err error)
 	}
 	form.source = strings.ReplaceAll(cmp.Or(override, form.source), "(?P<", "(?<")
 	if form.source != "" && form.source != clockFirst && form.source != textFirst {
-		if form.pattern, err = compilePattern(form.source); err != nil && override != "" {
+		form.pattern, err = compilePattern(form.source)
+		if err != nil && override != "" {
 			return form, body, errors.New("--regex: " + words.Safe(err.Error()))
 		} else if err != nil {
 			return form, body, errorAt(start.line, "%v", err)
@@ -112,7 +113,8 @@ func readHeader(whole span, override string) (form layout, body span, err error)
 	if !hasHeader || second == "" || isBanner(second) || !hasGroup(second) && form.startsWithEvent(body) {
 		return form, body, nil
 	}
-	if form.separator, err = compileLines(second); err != nil {
+	form.separator, err = compileLines(second)
+	if err != nil {
 		return form, body, errorAt(body.line, "the separator of executions: %v", err)
 	}
 	return form, rest, nil

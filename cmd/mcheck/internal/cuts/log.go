@@ -46,7 +46,8 @@ type event struct {
 type lineTally struct{ count, first int }
 
 func (t *lineTally) add(line int) {
-	if t.count++; t.first == 0 || line < t.first {
+	t.count++
+	if t.first == 0 || line < t.first {
 		t.first = line
 	}
 }

@@ -24,7 +24,8 @@ func (r *Report) PrintSummary(p report.Printer) {
 		p.Wrap(report.Unsure, fmt.Sprintf("In %s, starting with %s, an entry goes down. A host is taken to remember what it once knew.",
 			words.Count(t.count, "clock"), r.log.sources.place(t.first)))
 	}
-	if p.Line(); r.Cut != nil {
+	p.Line()
+	if r.Cut != nil {
 		r.Cut.print(p)
 		p.Line()
 	}
@@ -45,7 +46,8 @@ func (c *CutReport) print(p report.Printer) {
 	for _, m := range messages[:min(listed, len(messages))] {
 		rows = append(rows, m.Send.row("sent "+send), m.Receive.row("received "+receipt))
 	}
-	if p.Indented().Table(rows); len(messages) > listed {
+	p.Indented().Table(rows)
+	if len(messages) > listed {
 		p.Indented().Text(report.Dim, fmt.Sprintf("and %s more, which --json lists", words.Number(len(messages)-listed)))
 	}
 }

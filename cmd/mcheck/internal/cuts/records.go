@@ -78,7 +78,8 @@ func clockFirstRecords(s span, skipped *lineTally) iter.Seq[record] {
 		for s = s.skipBlank(); s.text != ""; s = s.skipBlank() {
 			r, line, ok := record{line: s.line}, "", false
 			line, s = s.cutLine()
-			if r.host, r.clock, ok = splitClockLine(line); !ok {
+			r.host, r.clock, ok = splitClockLine(line)
+			if !ok {
 				r.host, r.clock, ok = findClock(line)
 			}
 			if !ok {
@@ -101,7 +102,7 @@ func clockFirstRecords(s span, skipped *lineTally) iter.Seq[record] {
 func textFirstRecords(s span, skipped *lineTally) iter.Seq[record] {
 	return func(yield func(record) bool) {
 		for s = s.skipBlank(); s.text != ""; s = s.skipBlank() {
-			r, ok := record{line: s.line}, false
+			r := record{line: s.line}
 			r.text, s = s.cutLine()
 			s = s.skipBlank()
 			next, rest := s.cutLine()
@@ -111,8 +112,8 @@ func textFirstRecords(s span, skipped *lineTally) iter.Seq[record] {
 			}
 			if paired && (!isClockLine(r.text) || s.line == r.line+1 && isClockLine(next)) {
 				r.line, r.host, r.clock, s = s.line, host, clock, rest
-			} else if r.host, r.clock, ok = splitClockLine(r.text); ok && isClockLine(r.text) {
-				r.text = ""
+			} else if host, clock, ok := splitClockLine(r.text); ok && isClockLine(r.text) {
+				r.host, r.clock, r.text = host, clock, ""
 			} else {
 				skipped.add(r.line)
 				continue

@@ -120,7 +120,8 @@ func (l *Log) ParseCut(text string) (causality.Cut, error) {
 			return nil, fmt.Errorf("%s is given twice", words.Safe(m[1]))
 		}
 		cut[p], given[p] = n, true
-		if rest = rest[len(m[0]):]; rest == "" {
+		rest = rest[len(m[0]):]
+		if rest == "" {
 			return cut, nil
 		}
 	}

@@ -148,7 +148,8 @@ func TestReadsAsGraphvizDoes(t *testing.T) {
 			got = append(got, fmt.Sprintf("%s -> %s [%s %s]\n", d.names[e.from], d.names[e.to], e.label, e.fair))
 		}
 		printed, _ := tooltest.Run(t, "", "gvpr", list, write(t, text))
-		if slices.Sort(got); !slices.Equal(got, slices.Sorted(strings.Lines(printed))) {
+		slices.Sort(got)
+		if !slices.Equal(got, slices.Sorted(strings.Lines(printed))) {
 			t.Errorf("%s\nwas read as\n%s\nbut Graphviz has\n%s", text, strings.Join(got, ""), printed)
 		}
 	}

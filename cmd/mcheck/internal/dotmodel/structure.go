@@ -77,13 +77,16 @@ func (s *structure) addNodes(nodes []attributes) (err error) {
 	lists := map[*value][]int{} // a default is shared by many nodes
 	for i, n := range nodes {
 		state, holds := &s.states[i], n[keyHolds]
-		if state.initial, err = n.flag(keyInitial); err != nil {
+		state.initial, err = n.flag(keyInitial)
+		if err != nil {
 			return err
 		}
-		if state.final, err = n.flag(keyFinal); err != nil {
+		state.final, err = n.flag(keyFinal)
+		if err != nil {
 			return err
 		}
-		if state.holds = lists[holds]; state.holds == nil && holds != nil {
+		state.holds = lists[holds]
+		if state.holds == nil && holds != nil {
 			state.holds = []int{}
 			for _, name := range holds.names() {
 				state.holds = append(state.holds, s.predicates.of(name))

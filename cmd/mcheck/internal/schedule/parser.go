@@ -81,7 +81,8 @@ func (p *parser) sequence(column int) error {
 		case enclosed && p.take(")]"):
 			enclosed = false
 		default:
-			if owner, err = p.labelledStep(owner, column); err != nil {
+			owner, err = p.labelledStep(owner, column)
+			if err != nil {
 				return err
 			}
 		}

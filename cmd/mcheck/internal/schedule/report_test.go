@@ -62,7 +62,8 @@ func TestPastTheLimits(t *testing.T) {
 		fmt.Fprintf(&writes, "w%d(x) ", txn)
 	}
 	r := judged(t, writes.String()+writes.String())
-	if r.Print(report.Printer{W: &text}); text.Len() > 2000 || !strings.Contains(text.String(), "view-serializable: unknown") {
+	r.Print(report.Printer{W: &text})
+	if text.Len() > 2000 || !strings.Contains(text.String(), "view-serializable: unknown") {
 		t.Errorf("the report is %s", text.String())
 	}
 	if data, err := json.Marshal(r); err != nil || !strings.HasPrefix(string(data), `{"conflict-serializable":false,"view-serializable":null,`) {

@@ -80,7 +80,8 @@ func (s *scanner) gap() {
 				return
 			}
 		case s.take("="):
-			if s.run(func(r rune) bool { return r == '=' }); !s.take(">") {
+			s.run(func(r rune) bool { return r == '=' })
+			if !s.take(">") {
 				s.at = start
 				return
 			}

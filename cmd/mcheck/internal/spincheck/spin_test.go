@@ -43,7 +43,8 @@ func TestVerdictsAgreeWithSPIN(t *testing.T) {
 			if got := verdict(t, dir, p.dot(true), p.formula); got != want {
 				t.Errorf("seed %d: %s is %s, but SPIN says %s, on\n%s", seed+round, p.formula, got, want, p.dot(true))
 			} else if got == checker.Holds {
-				if holds++; verdict(t, dir, p.dot(false), p.formula) != got {
+				holds++
+				if verdict(t, dir, p.dot(false), p.formula) != got {
 					byFairness++
 				}
 			}
