@@ -2,14 +2,13 @@ package ltl
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"mcheck/internal/base/atoms"
+	"mcheck/internal/base/lazy"
 )
 
 // Kinds of token other than the operators of a [Formula].
@@ -83,15 +82,10 @@ func keyword(word string) (Op, bool) {
 	return op, ok && word != "FF" // FF is F F
 }
 
-// anchored compiles, on first use, a pattern for the start of a text.
-func anchored(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) })
-}
-
 var (
-	comment   = anchored(`(?s:/\*.*?\*/|\(\*.*?\*\))|(?:\\\*|--[ \t])[^\r\n]*|\$|\\[,;]`) // and TeX's spacing
-	bounds    = anchored(`\[\s*(?:!|(\d+)\s*(?:(\.\.|:|,)\s*(\d*)\$?)?\s*!?)\s*\]`)
-	texLetter = anchored(`\\(?:math[a-z]+|text[a-z]*|operatorname)\{([A-Z])\}`)
+	comment   = lazy.Prefix(`(?s:/\*.*?\*/|\(\*.*?\*\))|(?:\\\*|--[ \t])[^\r\n]*|\$|\\[,;]`) // and TeX's spacing
+	bounds    = lazy.Prefix(`\[\s*(?:!|(\d+)\s*(?:(\.\.|:|,)\s*(\d*)\$?)?\s*!?)\s*\]`)
+	texLetter = lazy.Prefix(`\\(?:math[a-z]+|text[a-z]*|operatorname)\{([A-Z])\}`)
 )
 
 func (p *parser) scan() error {

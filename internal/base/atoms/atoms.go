@@ -4,10 +4,10 @@ package atoms
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"mcheck/internal/base/lazy"
 )
 
 // Step is true just after an action is taken, or else where it is enabled.
@@ -41,14 +41,10 @@ const (
 	operator = `\s*(?:==|!=|/=|<=|>=|[≠≤≥<>])\s*|\s+=\s*|=\s+`
 )
 
-func anchored(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) })
-}
-
 var (
-	step       = anchored(`(?i:(taken|enabled))\s*\(((?:` + quoted + `|[^()"])*)\)`)
-	stepWord   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(quoted + `|[^\s"]+`) })
-	comparison = anchored(`(` + term + `)(` + operator + `)(-?(?:` + term + `)|` + quoted + `|\{[^{}]*\})`)
+	step       = lazy.Prefix(`(?i:(taken|enabled))\s*\(((?:` + quoted + `|[^()"])*)\)`)
+	stepWord   = lazy.Regexp(quoted + `|[^\s"]+`)
+	comparison = lazy.Prefix(`(` + term + `)(` + operator + `)(-?(?:` + term + `)|` + quoted + `|\{[^{}]*\})`)
 )
 
 // StepAt returns the step atom that text starts with, and its length, which is 0 if there is none.

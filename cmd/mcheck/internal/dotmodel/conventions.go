@@ -2,19 +2,15 @@ package dotmodel
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"mcheck/internal/base/lazy"
 )
 
 // The names that TLC's -dump and mcheck's --graph give their graphs.
 const tlcGraph, ownGraph = "DiskGraph", "states"
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // adopt reads a graph that has no initial=true by the conventions of the tool
 // that drew it. It marks the initial states, and drops what is only decoration.
@@ -85,7 +81,7 @@ func (s *structure) adoptTLC(d *drawing) {
 }
 
 // stepNumbers matches what --graph puts before the label of a counterexample's step.
-var stepNumbers = lazy(`^\d+(, \d+)*\. `)
+var stepNumbers = lazy.Regexp(`^\d+(, \d+)*\. `)
 
 // adoptOwn takes the states with a double border as initial, and dashed steps as optional.
 func (s *structure) adoptOwn(d *drawing) error {

@@ -5,20 +5,22 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"mcheck/internal/base/lazy"
 )
 
 const namePattern = `[\pL\pN_]+(?:[-.=][\pL\pN_]+)*`
 
 var (
-	namePart    = lazy(namePattern)
-	literal     = lazy(`^([!¬~]?)\s*(` + namePattern + `)$`)
-	conjunction = lazy(`\s*(?:,|;|&&?|∧)\s*`)
+	namePart    = lazy.Regexp(namePattern)
+	literal     = lazy.Regexp(`^([!¬~]?)\s*(` + namePattern + `)$`)
+	conjunction = lazy.Regexp(`\s*(?:,|;|&&?|∧)\s*`)
 	// set matches {p, q}, alone or after the state's name.
-	set = lazy(`^(?:(` + namePattern + `)\s*:?\s*)?(?:\{([^{}]*)\}|∅)$`)
+	set = lazy.Regexp(`^(?:(` + namePattern + `)\s*:?\s*)?(?:\{([^{}]*)\}|∅)$`)
 	// equation matches a variable with a simple value, as TLC writes it.
-	equation  = lazy(`^(?:/\\ )?([\pL_][\pL\pN_.]*) *= *"?(-?[\pL\pN_]+)"?$`)
-	breakTag  = lazy(`(?i)<br[^>]*>|</td>`)
-	otherTags = lazy(`<[^>]*>`)
+	equation  = lazy.Regexp(`^(?:/\\ )?([\pL_][\pL\pN_.]*) *= *"?(-?[\pL\pN_]+)"?$`)
+	breakTag  = lazy.Regexp(`(?i)<br[^>]*>|</td>`)
+	otherTags = lazy.Regexp(`<[^>]*>`)
 
 	labelEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\l`, "\n", `\r`, "\n", `\N`, "", `\{`, "{", `\}`, "}")
 )

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"mcheck/internal/base/lazy"
 	"mcheck/internal/base/words"
 	"mcheck/properties/serial"
 )
@@ -170,7 +171,7 @@ func (p *parser) columns(t table) error {
 }
 
 // margin matches a row's number or time.
-var margin = lazy(`^(?:\d+[.):]?|t_?[\d₀-₉]+:?)(?:\s+|$)`)
+var margin = lazy.Regexp(`^(?:\d+[.):]?|t_?[\d₀-₉]+:?)(?:\s+|$)`)
 
 func (p *parser) row(t table, line span) error {
 	text, first := p.text, len(p.steps)

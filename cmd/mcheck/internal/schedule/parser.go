@@ -1,12 +1,11 @@
 package schedule
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
+	"mcheck/internal/base/lazy"
 	"mcheck/internal/base/words"
 	"mcheck/properties/serial"
 )
@@ -19,20 +18,16 @@ const (
 	maxItemBytes   = 200
 )
 
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
 	// title matches a schedule's name, as in "S:", "H1.SI =" or "Schedule A".
-	title = lazy(`^(?:(?:(?i:schedule|history)[\t\pZ]+)?[\pL\pN][\pL\pN_{}'′’]*(?:[.-][\pL\pN]+)*[\t\pZ]*(?::=|[:=：＝])` +
+	title = lazy.Regexp(`^(?:(?:(?i:schedule|history)[\t\pZ]+)?[\pL\pN][\pL\pN_{}'′’]*(?:[.-][\pL\pN]+)*[\t\pZ]*(?::=|[:=：＝])` +
 		`|(?i:schedule|history)(?: [\pL\pN]+)?[ \t]*\n)`)
 	// rule matches a line that only draws a table.
-	rule = lazy(`^(?:[-=+|:_\s─-╿]|\\(?:hline|toprule|midrule|bottomrule|(?:begin|end)\{.*\}))*$`)
+	rule = lazy.Regexp(`^(?:[-=+|:_\s─-╿]|\\(?:hline|toprule|midrule|bottomrule|(?:begin|end)\{.*\}))*$`)
 	// heading matches a line above the steps that only names columns or counts time.
-	heading = lazy(`^(?i:time|steps?|transactions?|txn|operations?|actions?|item|t?\d+|[-|,;:#>→\s])*$`)
+	heading = lazy.Regexp(`^(?i:time|steps?|transactions?|txn|operations?|actions?|item|t?\d+|[-|,;:#>→\s])*$`)
 	// ordinal matches the number of a step, as in "1.", "(2)" or "Step 3:".
-	ordinal = lazy(`^(?:(?i:step|time) ?)?\(?(\d{1,9})([.):]*)`)
+	ordinal = lazy.Regexp(`^(?:(?i:step|time) ?)?\(?(\d{1,9})([.):]*)`)
 )
 
 func titleLength(text string) int {
