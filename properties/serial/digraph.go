@@ -1,8 +1,11 @@
 package serial
 
 import (
-	"container/heap"
+	"cmp"
+
 	"slices"
+
+	"mcheck/internal/base/heap"
 )
 
 // digraph lists each node's successors. Histories have up to a million
@@ -24,36 +27,24 @@ func (g digraph) sorted() (order []int32, ok bool) {
 			waiting[to]++
 		}
 	}
-	ready := make(lowestFirst, 0, len(g))
+	ready := heap.New(cmp.Less[int32])
 	for node, n := range waiting {
 		if n == 0 {
-			ready = append(ready, int32(node))
+			ready.Push(int32(node))
 		}
 	}
 	order = make([]int32, 0, len(g))
-	for len(ready) > 0 {
-		node := heap.Pop(&ready).(int32)
+	for ready.Len() > 0 {
+		node := ready.Pop()
 		order = append(order, node)
 		for _, to := range g[node] {
 			waiting[to]--
 			if waiting[to] == 0 {
-				heap.Push(&ready, to)
+				ready.Push(to)
 			}
 		}
 	}
 	return order, len(order) == len(g)
-}
-
-type lowestFirst []int32
-
-func (q lowestFirst) Len() int           { return len(q) }
-func (q lowestFirst) Less(i, j int) bool { return q[i] < q[j] }
-func (q lowestFirst) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *lowestFirst) Push(node any)     { *q = append(*q, node.(int32)) }
-func (q *lowestFirst) Pop() any {
-	node := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return node
 }
 
 // partition gives each node's group.

@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"cmp"
-	"container/heap"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"mcheck/checker/internal/evidence"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/stepping"
+	"mcheck/internal/base/heap"
 	"mcheck/internal/base/words"
 )
 
@@ -34,7 +34,7 @@ type search struct {
 	// avoids, if set, rules out the runs that end at some cursors.
 	avoids func(stepping.Cursor) bool
 
-	open    queue
+	open    *heap.Heap[*node]
 	visited map[string]struct{}
 	key     []byte
 	moves   map[string][]model.Step // of recent states
@@ -50,7 +50,10 @@ type search struct {
 const mostHeld = 20_000
 
 func (pr *Problem) newSearch(p *evidence.Player) *search {
-	return &search{Problem: pr, comparer: pr.newComparer(p), visited: map[string]struct{}{}, moves: map[string][]model.Step{}, furthest: make([]int, len(pr.logs))}
+	return &search{
+		Problem: pr, comparer: pr.newComparer(p), open: heap.New(before),
+		visited: map[string]struct{}{}, moves: map[string][]model.Step{}, furthest: make([]int, len(pr.logs)),
+	}
 }
 
 func (s *search) found() bool { return s.best != nil && s.best.explained == s.events }
@@ -68,11 +71,11 @@ func (s *search) run() error {
 	for i := range slices.Backward(initial) {
 		s.add(root, initial, i, -1)
 	}
-	for len(s.open) > 0 && !s.found() {
-		if err := s.expand(heap.Pop(&s.open).(*node)); err != nil {
+	for s.open.Len() > 0 && !s.found() {
+		if err := s.expand(s.open.Pop()); err != nil {
 			return err
 		}
-		if len(s.visited) > s.MaxStates && len(s.open) > 0 && !s.found() {
+		if len(s.visited) > s.MaxStates && s.open.Len() > 0 && !s.found() {
 			s.limit = fmt.Sprintf("the search reached its limit of %s (--max-states)", words.Count(s.MaxStates, "state"))
 			break
 		}
@@ -165,7 +168,7 @@ func (s *search) add(from *node, steps []model.Step, i, log int) {
 		return
 	}
 	s.visited[string(s.key)] = struct{}{}
-	heap.Push(&s.open, n)
+	s.open.Push(n)
 	if s.best == nil || n.explained > s.best.explained {
 		s.best, s.near = n, false
 		s.progress.explained.Store(max(s.progress.explained.Load(), int64(n.explained)))
@@ -183,22 +186,8 @@ func (n *node) appendKey(key []byte) []byte {
 	return evidence.AppendKey(key, n.Step.To)
 }
 
-// queue is a heap. A hidden step costs as much as an event gains, so an endless
+// before orders the open nodes. A hidden step costs as much as an event gains, so an endless
 // series of them cannot keep the search from going back.
-type queue []*node
-
-func (q queue) Len() int      { return len(q) }
-func (q queue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q *queue) Push(n any)   { *q = append(*q, n.(*node)) }
-
-func (q queue) Less(i, j int) bool {
-	a, b := q[i], q[j]
+func before(a, b *node) bool {
 	return cmp.Or((a.explained-a.hidden)-(b.explained-b.hidden), a.explained-b.explained, a.number-b.number) > 0
-}
-
-func (q *queue) Pop() any {
-	last := len(*q) - 1
-	n := (*q)[last]
-	(*q)[last], *q = nil, (*q)[:last]
-	return n
 }

@@ -2,12 +2,13 @@
 package measure
 
 import (
-	"container/heap"
+	"cmp"
 	"context"
 	"math"
 
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/scc"
+	"mcheck/internal/base/heap"
 )
 
 // Range is the values that a measure takes.
@@ -133,12 +134,12 @@ func (m *measure) least(ctx context.Context, best []int) (int, error) {
 	for i := range best {
 		best[i] = unbounded
 	}
-	var values intHeap
+	values := heap.New(cmp.Less[int])
 	buckets := map[int][]uint32{}
 	reach := func(node uint32, value int) {
 		if value < best[node] {
 			if buckets[value] == nil {
-				heap.Push(&values, value)
+				values.Push(value)
 			}
 			best[node], buckets[value] = value, append(buckets[value], node)
 		}
@@ -147,9 +148,8 @@ func (m *measure) least(ctx context.Context, best []int) (int, error) {
 		return 0, err
 	}
 	g, least := m.g, unbounded
-	for len(values) > 0 && values[0] < least {
-		value := values[0]
-		heap.Pop(&values)
+	for values.Len() > 0 && values.First() < least {
+		value := values.Pop()
 		nodes := buckets[value]
 		delete(buckets, value)
 		for i, node := range nodes {
@@ -166,17 +166,4 @@ func (m *measure) least(ctx context.Context, best []int) (int, error) {
 		}
 	}
 	return least, nil
-}
-
-type intHeap []int
-
-func (h intHeap) Len() int           { return len(h) }
-func (h intHeap) Less(i, j int) bool { return h[i] < h[j] }
-func (h intHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *intHeap) Push(x any)        { *h = append(*h, x.(int)) }
-
-func (h *intHeap) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return last
 }
