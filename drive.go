@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -69,7 +70,7 @@ func firstFailure[S any](ctx context.Context, in *checker.Instance, o checker.Ru
 	if err != nil {
 		return nil, err
 	}
-	d := &drive.Driver[S]{Initial: initial, Start: func(c checker.Cursor[S]) drive.Implementation[S] { return start(c) }}
+	d := &drive.Driver[S]{Initial: initial, Try: func(run []checker.Cursor[S]) (int, error) { return try(start, run) }}
 	if text, chosen := strings.CutPrefix(os.Getenv(runVariable), runPrefix(in)); chosen {
 		var path checker.Path
 		for number := range strings.SplitSeq(text, ".") {
@@ -91,6 +92,28 @@ func firstFailure[S any](ctx context.Context, in *checker.Instance, o checker.Ru
 			"make it smaller, set Options.MaxStates, or take random runs", words.Count(runs.States, "state"))
 	}
 	return failure, err
+}
+
+// try takes a fresh implementation through a run, and returns how many positions it came to.
+func try[S any](start func(checker.Cursor[S]) Implementation[S], run []checker.Cursor[S]) (reached int, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	reached = 1
+	implementation := start(run[0])
+	defer implementation.Close()
+	err = implementation.Compare(run[0])
+	for err == nil && reached < len(run) {
+		at := run[reached]
+		reached++
+		err = implementation.Step(at)
+		if err == nil {
+			err = implementation.Compare(at)
+		}
+	}
+	return reached, err
 }
 
 func runPrefix(in *checker.Instance) string {

@@ -4,22 +4,15 @@ package drive
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 
 	"mcheck/checker"
 )
 
-// Implementation is mcheck.Implementation.
-type Implementation[S any] interface {
-	Step(checker.Cursor[S]) error
-	Compare(checker.Cursor[S]) error
-	Close()
-}
-
 // Driver drives the implementations of one model.
 type Driver[S any] struct {
 	Initial []checker.Cursor[S]
-	Start   func(checker.Cursor[S]) Implementation[S]
+	// Try takes a fresh implementation through a run. With an error it returns how many positions it came to.
+	Try func(run []checker.Cursor[S]) (reached int, err error)
 }
 
 // Failure is a run at whose last position the implementation fails.
@@ -86,24 +79,8 @@ func (d *Driver[S]) follow(path checker.Path) (r run[S], err error) {
 	return r, nil
 }
 
-// try takes a fresh implementation through a run. With an error it returns the run as far as that.
+// try returns, with an error, the run as far as that.
 func (d *Driver[S]) try(r run[S]) (failed run[S], err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-		}
-	}()
-	failed = r[:1]
-	implementation := d.Start(r[0])
-	defer implementation.Close()
-	for i := 0; i < len(r) && err == nil; i++ {
-		failed = r[:i+1]
-		if i > 0 {
-			err = implementation.Step(r[i])
-		}
-		if err == nil {
-			err = implementation.Compare(r[i])
-		}
-	}
-	return failed, err
+	reached, err := d.Try(r)
+	return r[:reached], err
 }
