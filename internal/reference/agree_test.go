@@ -128,12 +128,18 @@ func (f family) seeds(t *testing.T) func(yield func(uint64) bool) {
 	}
 }
 
+// draw makes models until one is of the family's size.
+func (f family) draw(d *dice) *trial {
+	for {
+		if c := f.make(d, f.size); c.graph != nil && len(c.nodes) >= f.size.least {
+			return c
+		}
+	}
+}
+
 func (f family) try(t *testing.T, seed uint64, seen tally) error {
 	d := givenText(dice(seed), f.name)
-	c := f.make(&d, f.size)
-	for c.graph == nil || len(c.nodes) < f.size.least {
-		c = f.make(&d, f.size)
-	}
+	c := f.draw(&d)
 	in, err := c.configure()
 	if err != nil {
 		return err

@@ -53,10 +53,7 @@ func CompareRanks(t *testing.T, groupsFor func(seed uint64) []*ranks.Group) {
 	for _, f := range rankFamilies {
 		for seed := range f.seeds(t) {
 			d := givenText(dice(seed), "ranks of "+f.name)
-			c := f.make(&d, f.size)
-			for c.graph == nil || len(c.nodes) < f.size.least {
-				c = f.make(&d, f.size)
-			}
+			c := f.draw(&d)
 			o := c.randomOptions(&d, oneOf(&d, selections[:2]...), f.size)
 			m := mode{shortest: true}
 			switch {

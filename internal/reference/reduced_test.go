@@ -58,10 +58,7 @@ func TestReducedSearchAgreesWithTheReference(t *testing.T) {
 
 func (f family) tryReduced(t *testing.T, seed uint64, seen tally) error {
 	d := givenText(dice(seed), f.name)
-	c := f.make(&d, f.size)
-	for c.graph == nil || len(c.nodes) < f.size.least {
-		c = f.make(&d, f.size)
-	}
+	c := f.draw(&d)
 	c.bounded = false // a bound would be refused
 	in, err := c.configure()
 	if err != nil {

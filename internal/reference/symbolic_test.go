@@ -53,10 +53,7 @@ func TestSymbolicAgreesWithTheReference(t *testing.T) {
 // trySymbolic compares one model under a random order of variables and, for every other seed, under the automatic one.
 func (f family) trySymbolic(seed uint64, seen tally) error {
 	d := givenText(dice(seed), f.name)
-	c := f.make(&d, f.size)
-	for c.graph == nil || len(c.nodes) < f.size.least {
-		c = f.make(&d, f.size)
-	}
+	c := f.draw(&d)
 	c.bounded = false
 	in, err := c.configure()
 	if err != nil {
