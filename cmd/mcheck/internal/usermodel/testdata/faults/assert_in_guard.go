@@ -18,3 +18,5 @@ func assertInGuard(s *checker.Settings) checker.Checkable {
 	sys.Require(properties.Assertion[process.World]("positive"))
 	return sys
 }
+
+var assertInGuardModel = checker.Model{Name: "assert-in-guard", Build: assertInGuard}

@@ -13,3 +13,5 @@ func endlessBuild(*checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("p", func(*int) bool { return true }))
 	return sys
 }
+
+var endlessBuildModel = checker.Model{Name: "endless-build", Build: endlessBuild}

@@ -20,3 +20,5 @@ func falseSymmetry(*checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("p", func(s *falseSymmetryState) bool { return !slices.Equal(s.C, []int{6, 10, 14, 8, 12}) }))
 	return sys
 }
+
+var falseSymmetryModel = checker.Model{Name: "false-symmetry", Build: falseSymmetry}

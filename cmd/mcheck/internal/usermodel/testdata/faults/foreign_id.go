@@ -21,3 +21,5 @@ func foreignID(s *checker.Settings) checker.Checkable {
 		properties.Invariant("only", func(w *process.World) bool { return in.Count(w) < 2 }))
 	return sys
 }
+
+var foreignIDModel = checker.Model{Name: "foreign-id", Build: foreignID}

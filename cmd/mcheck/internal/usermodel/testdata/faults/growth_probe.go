@@ -16,3 +16,5 @@ func growthProbe(*checker.Settings) checker.Checkable {
 		properties.Invariant("equal", func(s *growthProbeState) bool { return len(s.A) == len(s.B) }))
 	return sys
 }
+
+var growthProbeModel = checker.Model{Name: "growth-probe", Build: growthProbe}

@@ -24,3 +24,5 @@ func heldMessage(s *checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("never-gives-up", func(w *process.World) bool { return !c.State(w, 0).GaveUp }))
 	return sys
 }
+
+var heldMessageModel = checker.Model{Name: "held-message", Build: heldMessage}

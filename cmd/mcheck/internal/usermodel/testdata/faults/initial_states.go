@@ -17,3 +17,5 @@ func initialStates(s *checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("p", func(w *process.World) bool { return *r.State(w, 0) < 4 }))
 	return sys
 }
+
+var initialStatesModel = checker.Model{Name: "initial-states", Build: initialStates}

@@ -12,3 +12,5 @@ func longTrace(*checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("small", func(n *int) bool { return *n < 200_000 }))
 	return sys
 }
+
+var longTraceModel = checker.Model{Name: "long-trace", Build: longTrace}

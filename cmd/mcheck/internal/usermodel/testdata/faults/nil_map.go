@@ -22,3 +22,5 @@ func nilMap(*checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("no-vote", func(s *nilMapState) bool { return !s.Votes[0] }))
 	return sys
 }
+
+var nilMapModel = checker.Model{Name: "nil-map", Build: nilMap}

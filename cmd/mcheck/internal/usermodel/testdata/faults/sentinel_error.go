@@ -25,3 +25,5 @@ func sentinelError(s *checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("never-retries", func(w *process.World) bool { return !r.State(w, 0).Retried }))
 	return sys
 }
+
+var sentinelErrorModel = checker.Model{Name: "sentinel-error", Build: sentinelError}

@@ -33,3 +33,5 @@ func shiftedTimes(set *checker.Settings) checker.Checkable {
 	}))
 	return sys
 }
+
+var shiftedTimesModel = checker.Model{Name: "shifted-times", Build: shiftedTimes}

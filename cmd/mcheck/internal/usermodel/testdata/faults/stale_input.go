@@ -14,3 +14,5 @@ func staleInput(*checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("small", func(n *int) bool { return *n < 100 }))
 	return sys
 }
+
+var staleInputModel = checker.Model{Name: "stale-input", Build: staleInput}

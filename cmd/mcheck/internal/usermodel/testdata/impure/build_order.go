@@ -23,3 +23,5 @@ func buildOrder(s *checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("small", func(n *int) bool { return *n+deep+favourite < 25 }))
 	return sys
 }
+
+var buildOrderModel = checker.Model{Name: "build-order", Build: buildOrder}

@@ -15,3 +15,5 @@ func namedID(*checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("natural", func(n *int) bool { return *n >= 0 }))
 	return sys
 }
+
+var namedIDModel = checker.Model{Name: "named-id", Build: namedID}

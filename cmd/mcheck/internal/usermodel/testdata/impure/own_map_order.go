@@ -36,3 +36,5 @@ func ownMapOrder(*checker.Settings) checker.Checkable {
 	}))
 	return sys
 }
+
+var ownMapOrderModel = checker.Model{Name: "own-map-order", Build: ownMapOrder}

@@ -45,3 +45,5 @@ func plainOrder(s *checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("natural", func(n *int) bool { return *n >= 0 }))
 	return sys
 }
+
+var plainOrderModel = checker.Model{Name: "plain-order", Build: plainOrder}

@@ -50,3 +50,5 @@ func processOrder(s *checker.Settings) checker.Checkable {
 	)
 	return sys
 }
+
+var processOrderModel = checker.Model{Name: "process-order", Build: processOrder}

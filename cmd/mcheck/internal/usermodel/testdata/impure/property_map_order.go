@@ -19,3 +19,5 @@ func propertyMapOrder(*checker.Settings) checker.Checkable {
 	}))
 	return sys
 }
+
+var propertyMapOrderModel = checker.Model{Name: "property-map-order", Build: propertyMapOrder}

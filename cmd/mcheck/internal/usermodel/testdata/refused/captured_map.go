@@ -21,3 +21,5 @@ func capturedMap(s *checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("p1-never-awaits-p0", func(w *process.World) bool { return !r.State(w, 1).Pending[0] }))
 	return sys
 }
+
+var capturedMapModel = checker.Model{Name: "captured-map", Build: capturedMap}

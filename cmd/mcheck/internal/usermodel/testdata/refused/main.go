@@ -1,14 +1,8 @@
 // Models whose source is refused.
 package main
 
-import (
-	"mcheck"
-	"mcheck/checker"
-)
+import "mcheck"
 
 func main() {
-	mcheck.Main(
-		checker.Model{Name: "captured-map", Build: capturedMap},
-		checker.Model{Name: "named-time", Build: namedTime},
-	)
+	mcheck.Main(capturedMapModel, namedTimeModel)
 }

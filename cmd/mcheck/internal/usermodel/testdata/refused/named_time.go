@@ -20,3 +20,5 @@ func namedTime(*checker.Settings) checker.Checkable {
 	sys.Require(properties.Invariant("in-time", func(t *timer) bool { return Stamp(t.Clock) < t.Deadline }))
 	return sys
 }
+
+var namedTimeModel = checker.Model{Name: "named-time", Build: namedTime}
