@@ -20,8 +20,8 @@ import (
 	"mcheck/checker/internal/visited"
 )
 
-// keeper keeps a search's progress.
-type keeper interface {
+// saver saves a search's progress.
+type saver interface {
 	// around runs the whole exploration.
 	around(explore func())
 	// resume takes up a saved search of a model with these initial states, and reports whether there is one.
@@ -37,18 +37,18 @@ type keeper interface {
 	close() error
 }
 
-// noKeeper is the keeper of a search without a checkpoint.
-type noKeeper struct{}
+// noSaver is the saver of a search without a checkpoint.
+type noSaver struct{}
 
-func (noKeeper) around(explore func())              { explore() }
-func (noKeeper) resume(iter.Seq[[]model.Step]) bool { return false }
-func (noKeeper) beforeRound(bool)                   {}
-func (noKeeper) save()                              {}
-func (noKeeper) seal()                              {}
-func (noKeeper) makeRoom()                          {}
-func (noKeeper) close() error                       { return nil }
+func (noSaver) around(explore func())              { explore() }
+func (noSaver) resume(iter.Seq[[]model.Step]) bool { return false }
+func (noSaver) beforeRound(bool)                   {}
+func (noSaver) save()                              {}
+func (noSaver) seal()                              {}
+func (noSaver) makeRoom()                          {}
+func (noSaver) close() error                       { return nil }
 
-// checkpointer is the keeper of a search with a checkpoint.
+// checkpointer is the saver of a search with a checkpoint.
 type checkpointer struct {
 	*digester
 	path    string

@@ -29,14 +29,14 @@ func (s *search) lookForCyclesEarly() {
 	if s.Expanded < s.graph.early || len(s.open.Goals()) == 0 {
 		return
 	}
-	s.keeper.save()
+	s.saver.save()
 	if s.watch.Spare() > 2*s.graph.bytes() {
 		s.lookForCycles(false)
 	}
 	if s.watch.Limit() == guard.NoLimit {
 		s.graph.early = s.Expanded * earlyFactor
 	} else {
-		s.keeper.seal() // a look that was cut short may have found another cycle than a whole one would
+		s.saver.seal() // a look that was cut short may have found another cycle than a whole one would
 	}
 }
 
@@ -61,7 +61,7 @@ func (s *search) giveUpGraph(why engine.Gap) {
 	s.graph.close()
 	if s.open.Len() == 0 && s.stop == engine.Running {
 		s.stop = engine.MaxMemory
-		s.keeper.seal() // more memory can take it up from here
+		s.saver.seal() // more memory can take it up from here
 	}
 }
 

@@ -56,9 +56,9 @@ func (c *digester) begin(initial iter.Seq[[]model.Step]) {
 	c.peers.compare(c.digest.Initial)
 }
 
-// comparer is the keeper of ranks without a checkpoint. It only has them compare their digests.
+// comparer is the saver of ranks without a checkpoint. It only has them compare their digests.
 type comparer struct {
-	noKeeper
+	noSaver
 	digester *digester
 }
 

@@ -18,12 +18,12 @@ const initialRound = 1 << 12
 func (s *search) start() {
 	cursor := &guard.Cursor{}
 	s.watch.Own(cursor)
-	if s.keeper.resume(s.initialRounds(cursor)) {
+	if s.saver.resume(s.initialRounds(cursor)) {
 		return
 	}
 	ordinal := 0
 	for steps := range s.initialRounds(cursor) {
-		if s.keeper == (noKeeper{}) && s.states.Len() > s.stored() {
+		if s.saver == (noSaver{}) && s.states.Len() > s.stored() {
 			break // no more would be expanded; a checkpoint needs all, for a run with a higher limit
 		}
 		if ordinal > 0 {
@@ -84,7 +84,7 @@ func (s *search) breadthFirst() {
 			return
 		}
 		closed := s.closed(s.Depth)
-		s.keeper.beforeRound(closed)
+		s.saver.beforeRound(closed)
 		parents, n := s.states.Waiting(s.Expanded, min(s.pace(), min(s.LevelEnd, s.stored())-s.Expanded))
 		first := s.peers.first(s.Expanded)
 		if s.samples.due {

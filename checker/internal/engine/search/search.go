@@ -51,15 +51,15 @@ func (b BreadthFirst) Run(ctx context.Context, job engine.Job) (engine.Outcome, 
 	}
 	switch {
 	case b.Checkpoint != "":
-		s.keeper = newCheckpointer(s, b.Checkpoint, b.Subject, peers)
+		s.saver = newCheckpointer(s, b.Checkpoint, b.Subject, peers)
 	case peers != nil:
 		peers.store = visited.NewShared(s.storeConfig(), peers.storePeers())
-		s.states, s.keeper = peers.store, &comparer{digester: newDigester(s, peers.store.Key, fewSamples)}
+		s.states, s.saver = peers.store, &comparer{digester: newDigester(s, peers.store.Key, fewSamples)}
 	default:
 		s.states = visited.NewMemory(s.storeConfig())
 	}
 	out, ending := s.run(ctx, s.breadthFirst)
-	err = s.keeper.close()
+	err = s.saver.close()
 	if peers != nil {
 		return peers.leave(out, ending, err)
 	}
@@ -91,7 +91,7 @@ type search struct {
 	workers *workers
 	states  visited.Store
 	graph   *recorder
-	keeper  keeper
+	saver   saver
 	peers   peers
 	samples samples
 	census  engine.Census
@@ -121,7 +121,7 @@ func newSearch(ctx context.Context, job engine.Job, space *tables.Space) (*searc
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Job: job, open: open, keeper: noKeeper{}, steps: strain.Counter(ctx)}
+	s := &search{Job: job, open: open, saver: noSaver{}, steps: strain.Counter(ctx)}
 	s.record, s.peers = engine.NewRecord(&s.Job), alone{s}
 	s.watch = s.record.Watch(ctx)
 	s.workers = newWorkers(&s.Job, space, s.watch, open.NeedsEveryStep() || len(job.Measures) > 0)
@@ -143,7 +143,7 @@ func (s *search) storeConfig() visited.Config {
 func (s *search) run(ctx context.Context, order func()) (engine.Outcome, guard.Ending) {
 	watch := s.watch
 	ending := watch.Run(func() {
-		s.keeper.around(func() {
+		s.saver.around(func() {
 			order()
 			s.conclude()
 		})
@@ -222,7 +222,7 @@ func (s *search) proceed() bool {
 	work := s.states.Len() + s.Expanded
 	if work >= s.nextCheck || work < soloStates {
 		s.advance(false)
-		s.keeper.makeRoom()
+		s.saver.makeRoom()
 		s.watch.Limit()
 	}
 	if work >= s.nextCheck {
