@@ -28,11 +28,9 @@ type Engine interface {
 // Method names a way of searching, as the user does.
 type Method string
 
-// The methods.
+// The methods that an outcome or a refusal may name.
 const (
 	BreadthFirst Method = "bfs"
-	DepthFirst   Method = "dfs"
-	Random       Method = "random"
 	Reduced      Method = "reduced"
 	Symbolic     Method = "symbolic"
 )

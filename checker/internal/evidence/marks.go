@@ -55,7 +55,7 @@ func (p *Player) call(prop *model.Property, run *Run, k int, view func(model.Sta
 			p.Program.Conditions[condition].Holds(view(step.To))
 		}
 	case prop.Allows != nil && k > 0:
-		prop.Allows(model.Move{Before: view(run.Steps[k-1].To), After: view(step.Result()), Action: &p.Program.Actions[step.Action], Sent: len(step.Sent)})
+		prop.Allows(p.Program.Move(view(run.Steps[k-1].To), view(step.Result()), step))
 	}
 }
 

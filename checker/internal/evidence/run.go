@@ -113,7 +113,7 @@ func (p *Player) Holds(condition int, s model.State) bool {
 
 // Allows evaluates a step invariant or a stable predicate on one step from a state.
 func (p *Player) Allows(property *model.Property, from model.State, step *model.Step) bool {
-	move := model.Move{Before: p.View(from, 0), After: p.View(step.Result(), 1), Action: &p.Program.Actions[step.Action], Sent: len(step.Sent)}
+	move := p.Program.Move(p.View(from, 0), p.View(step.Result(), 1), step)
 	p.At = &property.Site
 	allowed := property.Allows(move)
 	p.Verify(false)

@@ -185,7 +185,7 @@ func (a *timeAuditor) compareMoves(site *guard.Site, f func(model.Move) string) 
 	a.compareAnswers(site, func(s model.State) string {
 		var answers []string
 		for _, step := range a.machine.Steps(s) {
-			move := model.Move{Before: a.machine.View(s, 0), After: a.machine.View(step.Result(), 1), Action: &a.prog.Actions[step.Action], Sent: len(step.Sent)}
+			move := a.prog.Move(a.machine.View(s, 0), a.machine.View(step.Result(), 1), &step)
 			a.cursor.At = site
 			answers = append(answers, fmt.Sprintf("%d %q %s", step.Action, step.To, f(move)))
 		}

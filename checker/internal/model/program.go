@@ -166,6 +166,11 @@ type Step struct {
 	Origins []Origins
 }
 
+// Move describes a step to a property or a measure, given the views of the states around it.
+func (p *Program) Move(before, after any, step *Step) Move {
+	return Move{Before: before, After: after, Action: &p.Actions[step.Action], Sent: len(step.Sent)}
+}
+
 // Result returns the state that the step's own code produced.
 func (s *Step) Result() State {
 	if s.Unrenamed != nil {

@@ -94,7 +94,7 @@ func (r *run) judgeSteps(property int) engine.Answer {
 			return slices.Contains(step.Failed, property)
 		}
 		r.cursor.At = &p.Site
-		return !p.Allows(model.Move{Before: r.machine.View(last, 0), After: r.machine.View(step.To, 1), Action: &prog.Actions[step.Action], Sent: len(step.Sent)})
+		return !p.Allows(prog.Move(r.machine.View(last, 0), r.machine.View(step.To, 1), &step))
 	}).index)
 	return engine.Answer{Path: path, Short: shortest && !found.partial}
 }
