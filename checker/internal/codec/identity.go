@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
-	"sync"
 	"time"
 
 	"mcheck/checker/internal/fatal"
+	"mcheck/checker/internal/syncmap"
 )
 
 // Some pointers are compared by address, so a copy would not behave as the
@@ -38,8 +38,8 @@ type errorKind struct {
 }
 
 var (
-	constants   sync.Map // content to Pointer
-	metPointers sync.Map // the name of each content that has a pointer, for Known
+	constants   syncmap.Map // content to Pointer
+	metPointers syncmap.Map // the name of each content that has a pointer, for Known
 )
 
 func (s *Scope) identityOf(t reflect.Type) identity {

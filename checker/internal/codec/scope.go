@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"mcheck/checker/internal/fatal"
+	"mcheck/checker/internal/syncmap"
 )
 
 // Scope holds the plans of one system's types, and the facts that have been
@@ -14,8 +15,8 @@ import (
 type Scope struct {
 	kind      scopeKind
 	compiling sync.Mutex
-	byGoType  sync.Map // reflect.Type to *Type
-	byName    sync.Map // string to *Type
+	byGoType  syncmap.Map // reflect.Type to *Type
+	byName    syncmap.Map // string to *Type
 
 	mu       sync.RWMutex
 	places   map[placeName]*place

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"mcheck/checker/internal/syncmap"
 )
 
 // Role marks the types of the public API that renamings and traces understand.
@@ -69,7 +71,7 @@ func (e *Error) Error() string { return e.Path + " " + e.Problem }
 var (
 	ambiguous atomic.Bool
 	met       atomic.Int64
-	byName    sync.Map // string to the reflect.Type of a dynamic type
+	byName    syncmap.Map // string to the reflect.Type of a dynamic type
 )
 
 // dynamicName returns the name by which bytes say that an interface holds this type.

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"mcheck/checker/internal/fatal"
+	"mcheck/checker/internal/syncmap"
 )
 
 // Universe numbers the values of one type that sets and bags have held in this
@@ -28,7 +29,7 @@ type Universe struct {
 	values Pointer // an array of the flat values whose members are bits
 
 	adding  sync.Mutex
-	byBytes sync.Map // string to *Member
+	byBytes syncmap.Map // string to *Member
 	index   atomic.Pointer[index]
 	order   atomic.Pointer[order]
 }
@@ -62,7 +63,7 @@ type order struct {
 	sorted []*Member
 }
 
-var universes sync.Map // reflect.Type to *Universe
+var universes syncmap.Map // reflect.Type to *Universe
 
 func universeFor[T any]() *Universe { return universeOf(reflect.TypeFor[T]()) }
 

@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"runtime"
 	"strings"
-	"sync"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/syncmap"
 )
 
 // A function counts by its name. The variables of a closure cannot be read, so one is refused,
@@ -21,7 +21,7 @@ type function struct {
 }
 
 var (
-	functions sync.Map // the address of some code to its function
+	functions syncmap.Map // the address of some code to its function
 	literal   = regexp.MustCompile(`\.func\d+(\.\d+)*$|^reflect\.`)
 )
 

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/syncmap"
 	"mcheck/internal/base/words"
 )
 
@@ -22,7 +23,7 @@ type Shape struct {
 
 	mu    sync.Mutex
 	plans map[reflect.Type]*plan
-	ready sync.Map // reflect.Type to *plan, for those that interfaces hold
+	ready syncmap.Map // reflect.Type to *plan, for those that interfaces hold
 }
 
 // plan says how to read one type.

@@ -6,12 +6,13 @@ import (
 	"bytes"
 	"runtime"
 	"strings"
-	"sync"
 	"sync/atomic"
+
+	"mcheck/checker/internal/syncmap"
 )
 
 var (
-	pending sync.Map // a goroutine's name to the value of its panic
+	pending syncmap.Map // a goroutine's name to the value of its panic
 	count   atomic.Int32
 )
 

@@ -4,9 +4,9 @@ package tables
 
 import (
 	"encoding/binary"
-	"sync"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/syncmap"
 )
 
 // Space is what gives keys their meaning in one search. All workers share it.
@@ -18,9 +18,9 @@ type Space struct {
 	// Labels is for the search to number the labels of its graph.
 	Labels *Table
 	// Memo is the layer's own, for what all of its expanders remember.
-	Memo sync.Map
+	Memo syncmap.Map
 
-	tables sync.Map // int to *Table
+	tables syncmap.Map // int to *Table
 }
 
 // NewSpace returns an empty space.
