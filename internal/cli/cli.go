@@ -12,14 +12,11 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/spf13/pflag"
-
 	"mcheck/checker"
 	"mcheck/internal/base/files"
 	"mcheck/internal/base/words"
 	"mcheck/internal/child"
 	"mcheck/internal/report"
-	"mcheck/internal/runner"
 )
 
 // Program is what one mcheck binary holds.
@@ -72,6 +69,8 @@ type App struct {
 	Program
 	Env  Env
 	args []string // all of them, from the command's name on
+	// passed is args as a model's program gets them.
+	passed []string
 	// Stdout remembers its first error, which then fails the run: commands need not check.
 	Stdout *output
 	// Out and Errs write text for people to standard output and standard error.
@@ -139,38 +138,6 @@ func Run(ctx context.Context, p Program, env Env, args []string) int {
 		status = a.atExit(status)
 	}
 	return int(status)
-}
-
-func (a *App) dispatch(ctx context.Context) error {
-	if len(a.args) == 0 {
-		a.overview(a.Errs)
-		return ExitError
-	}
-	switch a.args[0] {
-	case runner.ServeCommand:
-		return a.serve(ctx)
-	case completeCommand:
-		return a.complete(ctx, a.args[1:])
-	}
-	if a.Loader == nil && slices.Contains(installedCommands(), a.args[0]) {
-		return a.forward(ctx)
-	}
-	c, err := a.command(a.args[0])
-	if err != nil {
-		return err
-	}
-	f := newFlags(a, c.Name)
-	run := c.Setup(a, f)
-	switch err := f.parse(a.args[1:]); {
-	case errors.Is(err, pflag.ErrHelp):
-		a.help(c)
-		return nil
-	case err != nil:
-		return err
-	case c.Graceful:
-		return run(ctx, f.Args())
-	}
-	return Abandonable(ctx, func() error { return run(ctx, f.Args()) })
 }
 
 // Abandonable does work that cannot watch a context, and stops waiting for it when that is cancelled.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
 )
 
 // Command is one of mcheck's commands. Each has a file of its own.
@@ -24,15 +23,5 @@ type Command struct {
 type Action func(ctx context.Context, args []string) error
 
 // LeanTag is the build tag of a model's program that mcheck builds for itself to
-// run. It leaves out the commands that take longest to compile, such as a web server.
+// run. It holds only the commands that must run beside the model, and no help.
 const LeanTag = "mcheck_lean"
-
-// commands returns the table of commands, in the order of the help.
-func (a *App) commands() []Command {
-	return slices.Concat(
-		[]Command{listCommand(), describeCommand(), checkCommand(), compareCommand(), renderCommand(), replayCommand(), conformCommand(), runsCommand()},
-		heavyCommands(),
-		a.Commands,
-		[]Command{versionCommand(), completionCommand(), helpCommand()},
-	)
-}

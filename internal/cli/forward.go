@@ -1,3 +1,5 @@
+//go:build !mcheck_lean
+
 package cli
 
 import (

@@ -1,3 +1,5 @@
+//go:build !mcheck_lean
+
 package cli
 
 import (
@@ -7,8 +9,6 @@ import (
 
 	"mcheck/internal/report"
 )
-
-const aboutTargets = `TARGET is a name from "mcheck list", a .go file, a Go package's directory or a .dot file.`
 
 func helpCommand() Command {
 	return Command{

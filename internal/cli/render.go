@@ -1,3 +1,5 @@
+//go:build !mcheck_lean
+
 package cli
 
 import (
@@ -6,9 +8,7 @@ import (
 
 	"mcheck/internal/base/words"
 	"mcheck/internal/report"
-	"mcheck/traces"
 	"mcheck/traces/format"
-	"mcheck/traces/saved"
 	"mcheck/traces/text"
 )
 
@@ -64,14 +64,6 @@ func (r *renderRun) render(_ context.Context, args []string) error {
 		r.Errs.Line(report.Cell{Text: "Wrote " + file.path + "."})
 	}
 	return nil
-}
-
-// savedTrace reads a saved trace from a file, or from standard input if the path is "-".
-func (a *App) savedTrace(path string) (*traces.Trace, error) {
-	if path == "-" {
-		return saved.Read(a.Env.Stdin)
-	}
-	return saved.ReadFile(path)
 }
 
 func formatNames() (names []string) {

@@ -16,6 +16,8 @@ import (
 	"mcheck/internal/runner"
 )
 
+const aboutTargets = `TARGET is a name from "mcheck list", a .go file, a Go package's directory or a .dot file.`
+
 // Loader finds the models that a program does not hold.
 type Loader interface {
 	// LoadDOT reads a model from a DOT file.
@@ -150,7 +152,7 @@ func (a *App) model(ctx context.Context, args []string) (*target, error) {
 
 // delegate runs this command line in a model's own program. The error is never nil.
 func (a *App) delegate(ctx context.Context, t *target) error {
-	status, err := t.program.Program.Run(ctx, a.args, runner.Streams{Stdin: a.Env.Stdin, Stdout: a.Env.Stdout, Stderr: a.Env.Stderr})
+	status, err := t.program.Program.Run(ctx, a.passed, runner.Streams{Stdin: a.Env.Stdin, Stdout: a.Env.Stdout, Stderr: a.Env.Stderr})
 	if err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}

@@ -8,6 +8,7 @@ import (
 	"mcheck/internal/report"
 	"mcheck/traces"
 	"mcheck/traces/format"
+	"mcheck/traces/saved"
 )
 
 // saveTrace writes a trace to each file. One that is past the limits gets only a
@@ -51,4 +52,12 @@ func (f traceFile) writable(source string) error {
 
 func (f traceFile) write(t *traces.Trace, limits format.Limits) error {
 	return files.Write(f.path, func(w io.Writer) error { return f.format.WriteWithin(limits, w, t) })
+}
+
+// savedTrace reads a saved trace from a file, or from standard input if the path is "-".
+func (a *App) savedTrace(path string) (*traces.Trace, error) {
+	if path == "-" {
+		return saved.Read(a.Env.Stdin)
+	}
+	return saved.ReadFile(path)
 }

@@ -71,7 +71,7 @@ func (p program) within(limit, status int, line string, phrases ...string) {
 		line += " --workers 1"
 	}
 	// A child's peak starts from its parent's, so a small process comes between.
-	args := strings.Fields(fmt.Sprintf("%s --max-memory %dMiB", line, limit))
+	args := targetLast(fmt.Sprintf("%s --max-memory %dMiB", line, limit))
 	o := p.with("MCHECK_TEST_MAIN=", "MCHECK_TEST_PEAK=1").try(append([]string{"mcheck", p.path}, args...)...)
 	o.says(phrases...)
 	_, printed, _ := strings.Cut(o.stderr, peakMark)

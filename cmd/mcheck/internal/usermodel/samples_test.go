@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mcheck"
@@ -45,10 +46,19 @@ func (p place) addSamples(paths ...string) {
 	}
 }
 
+// targetLast splits a command line, and puts the flags before a TARGET, as mcheck does for a model's program.
+func targetLast(line string) []string {
+	args := strings.Fields(line)
+	if len(args) < 2 || strings.HasPrefix(args[1], "-") {
+		return args
+	}
+	return slices.Concat(args[:1], args[2:], args[1:2])
+}
+
 // once gives the program a command line, which must end with this status and print these phrases.
 func (p program) once(status int, line string, phrases ...string) {
 	p.Helper()
-	o := p.try(append([]string{p.path}, strings.Fields(line)...)...)
+	o := p.try(append([]string{p.path}, targetLast(line)...)...)
 	if o.status != status {
 		p.Fatalf("want status %d from %s", status, o)
 	}
