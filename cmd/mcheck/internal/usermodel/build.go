@@ -217,7 +217,7 @@ func (j *job) plan(ctx context.Context) (listed bool, err error) {
 	if j.mixed {
 		j.named = []string{"."}
 	}
-	j.flags = append(j.config.flags(j.Tags), "-overlay", filepath.Join(j.scratch, "overlay.json"))
+	j.flags = slices.Concat(j.config.flags(j.Tags), j.compilerFlags(ctx), []string{"-overlay", filepath.Join(j.scratch, "overlay.json")})
 	return foreign >= 0 || j.mixed || slices.Contains(j.imports, "embed") || slices.Contains(j.imports, "C"), j.writeOverlay()
 }
 

@@ -24,7 +24,7 @@ type config struct {
 
 // configure asks the go command for its configuration, unless the cache has the answer.
 func (j *job) configure(ctx context.Context) error {
-	path := filepath.Join(j.cache, "configs", digest(nil, j.tool.identity()...))
+	path := j.configPath()
 	if data, err := os.ReadFile(path); err == nil && json.Unmarshal(data, &j.config) == nil {
 		if _, err := os.Stat(j.config.GOROOT); err == nil && use(path) {
 			return nil
@@ -54,6 +54,10 @@ func (j *job) configure(ctx context.Context) error {
 	return nil
 }
 
+func (j *job) configPath() string {
+	return filepath.Join(j.cache, "configs", digest(nil, j.tool.identity()...))
+}
+
 // environment keeps a C toolchain for another target out of the build.
 func (c config) environment() []string {
 	if c.GOOS == hostOS && c.GOARCH == hostArch {
@@ -67,11 +71,8 @@ func (c config) environment() []string {
 func (c config) flags(tags []string) []string {
 	flags := []string{
 		"-mod=readonly", "-modfile=", "-buildvcs=false", "-trimpath=false", "-buildmode=default",
-		// With netgo the library needs no C compiler. Nothing reads its debugging tables.
+		// With netgo the library needs no C compiler.
 		"-tags=" + strings.Join(slices.Concat(c.BuildTags, tags, []string{"netgo"}), ","),
-	}
-	if !strings.Contains(c.GOFLAGS, "-gcflags") {
-		flags = append(flags, "-gcflags="+libraryPath+"/...=-dwarf=false")
 	}
 	if !c.linksItsOwnWay() {
 		flags = append(flags, "-ldflags=-s -w")
