@@ -143,7 +143,7 @@ func (r *Reader) Decode(t *Type, p Pointer) {
 		r.Footprint.add(*At[Pointer](p, 0), 0)
 	case reflect.Map:
 		if t.HasMembers() {
-			r.members(t, At[Members](p, 0))
+			readMembers(r, t, At[Members](p, 0))
 		} else {
 			*At[Pointer](p, 0) = r.entries(t)
 			r.Footprint.add(*At[Pointer](p, 0), 0)
@@ -216,9 +216,9 @@ func (r *Reader) pointer(t *Type) Pointer {
 	return target
 }
 
-func (r *Reader) members(t *Type, members *Members) {
+func readMembers(r *Reader, t *Type, members *Members) {
 	*members = Members{}
-	u := t.Universe()
+	u := UniverseOf(t)
 	for range r.Uint() {
 		m := u.Member(r.Take(t.Key), 0)
 		members.Insert(m)

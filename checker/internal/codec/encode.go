@@ -164,7 +164,7 @@ func (e *Encoder) value(t *Type, p Pointer) *Error {
 		return e.pointer(t, *At[Pointer](p, 0))
 	case reflect.Map:
 		if t.HasMembers() {
-			e.members(t, At[Members](p, 0))
+			encodeMembers(e, t, At[Members](p, 0))
 			return nil
 		}
 		return e.entriesOf(t, p)
@@ -267,7 +267,7 @@ func (e *Encoder) entriesOf(t *Type, p Pointer) *Error {
 	return nil
 }
 
-func (e *Encoder) members(t *Type, members *Members) {
+func encodeMembers(e *Encoder, t *Type, members *Members) {
 	var few [32]*Member
 	sorted := slices.AppendSeq(few[:0], members.distinct())
 	slices.SortFunc(sorted, func(a, b *Member) int { return cmp.Compare(a.bytes, b.bytes) })

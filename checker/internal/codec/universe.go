@@ -67,8 +67,9 @@ var universes syncmap.Map // reflect.Type to *Universe
 
 func universeFor[T any]() *Universe { return universeOf(reflect.TypeFor[T]()) }
 
-// Universe returns the universe of a type that HasMembers.
-func (t *Type) Universe() *Universe { return universeOf(t.Key.Go) }
+// UniverseOf returns the universe of a type that HasMembers. As a method, it would have every
+// package that meets a Type compile the generic types in a Universe again.
+func UniverseOf(t *Type) *Universe { return universeOf(t.Key.Go) }
 
 func universeOf(member reflect.Type) *Universe {
 	u, ok := universes.Load(member)

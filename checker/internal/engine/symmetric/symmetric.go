@@ -38,7 +38,7 @@ func (e Engine) Run(ctx context.Context, job engine.Job) (engine.Outcome, error)
 	}
 	confirmed := false
 	if out.States < plainStates {
-		confirmed, err = e.confirm(ctx, classes, job, &out)
+		confirmed, err = confirm(ctx, e, classes, job, &out)
 	}
 	if !confirmed {
 		out.Assumes = append(out.Assumes, "the declared symmetry")
@@ -89,7 +89,7 @@ func walk(ctx context.Context, job engine.Job, out *engine.Outcome, f func(*guar
 
 // confirm spends a bounded effort on doubting a search that found nothing more. It
 // reports whether the answers are those of a search with no reduction.
-func (e Engine) confirm(ctx context.Context, classes symmetry.Reduction, asked engine.Job, out *engine.Outcome) (confirmed bool, err error) {
+func confirm(ctx context.Context, e Engine, classes symmetry.Reduction, asked engine.Job, out *engine.Outcome) (confirmed bool, err error) {
 	job := engine.Job{Program: asked.Program, Workers: asked.Workers, MaxMemory: asked.MaxMemory, MaxStates: plainStates}
 	if !e.Partial && out.States <= fewClasses {
 		job.MaxStates = max(plainStates, classes.MostStates(out.States))

@@ -32,7 +32,7 @@ const setFields, lowSlots = 3, 128
 
 func newSetLeaf(space *tables.Space, t *codec.Type, at *codec.Members, word int) *setLeaf {
 	*at = codec.Members{} // the value whose fields are 0
-	s := &setLeaf{word: word, t: t, at: at, universe: t.Universe(), slots: space.Table(word), lists: numbering{table: space.Table(word + 1)}}
+	s := &setLeaf{word: word, t: t, at: at, universe: codec.UniverseOf(t), slots: space.Table(word), lists: numbering{table: space.Table(word + 1)}}
 	s.lists.table.Intern("")
 	return s
 }
