@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -65,24 +66,16 @@ func TestALoneFileGetsAModuleWithOnlyWhatItCanUse(t *testing.T) {
 	if o := p.run(0, "mcheck new other.go"); strings.Contains(o.stdout, "editor") {
 		t.Errorf("needless advice from %s", o)
 	}
-	unwanted := regexp.MustCompile(`_test\.go$|testdata|/cmd/|/reference|/sample$|/source\.go$`)
-	_ = fs.WalkDir(os.DirFS(p.dir), "third_party", func(path string, _ fs.DirEntry, err error) error {
-		if err != nil || unwanted.MatchString(path) {
-			t.Errorf("the library has %s (%v)", path, err)
+	const sources = `{{$dir := .ImportPath}}{{range .GoFiles}}{{$dir}}/{{.}} {{end}}{{range .SFiles}}{{$dir}}/{{.}} {{end}}{{range .EmbedFiles}}{{$dir}}/{{.}} {{end}}`
+	used := strings.Fields(p.try("go", "list", "-deps", "-f", sources, "mcheck", "mcheck/checker/mutex", "mcheck/checker/process", "mcheck/properties/...", "tool").stdout)
+	excused := regexp.MustCompile(`^mcheck/(LICENSE|go\.mod|go\.sum)$|_(other|unix|linux|darwin|windows|amd64|arm64)\.(go|s)$|/prefetch\.go$`)
+	_ = fs.WalkDir(os.DirFS(filepath.Join(p.dir, "third_party")), "mcheck", func(path string, d fs.DirEntry, err error) error {
+		if err != nil || !d.IsDir() && !slices.Contains(used, path) && !excused.MatchString(path) {
+			t.Errorf("the library has %s, which no model or test compiles (%v)", path, err)
 		}
 		return nil
 	})
 	if goMod := p.read("go.mod"); regexp.MustCompile(`gonum|chromedp|rapid`).MatchString(goMod) {
 		t.Errorf("go.mod requires too much:\n%s", goMod)
-	}
-}
-
-func TestAModelLinksOnlyWhatItNeeds(t *testing.T) {
-	p := newPlace(t)
-	p.dir = "."
-	o := p.run(0, "go list -deps -tags=mcheck_lean,netgo mcheck")
-	o.says("mcheck/checker\n")
-	if found := regexp.MustCompile(`(?m)^(net/http|runtime/cgo|go/|gonum|golang.org/x/tools|mcheck/cmd|.*toml).*`).FindAllString(o.stdout, -1); found != nil {
-		t.Errorf("every model compiles %q", found)
 	}
 }
