@@ -61,6 +61,7 @@ func run(only, chart string) (err error) {
 	fmt.Printf("%d cores, %s/%s, %s\n", runtime.NumCPU(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 	b.peers()
 	b.againstRelease()
+	b.firstCheck()
 	b.reach()
 	b.ratios()
 	b.hardCases()
