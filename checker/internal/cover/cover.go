@@ -67,7 +67,7 @@ type edge struct{ from, index, transition int32 }
 
 // search is breadth-first, over all states, since a transition may be enabled in only one.
 type search struct {
-	*evidence.Player
+	player *evidence.Player
 	Suite
 	maxStates int
 	actors    []int // the process of each action, or -1
@@ -87,7 +87,7 @@ func Transitions(p *evidence.Player, maxStates, maxDepth int) (*Suite, error) {
 	// This machine remembers handlers, and sees that they are functions.
 	p.Care = guard.Searching
 	p.Machine = p.Program.NewMachine(&p.Cursor)
-	s := &search{Player: p, maxStates: maxStates, visited: map[string]struct{}{}, transitions: map[string]int32{}}
+	s := &search{player: p, maxStates: maxStates, visited: map[string]struct{}{}, transitions: map[string]int32{}}
 	for _, a := range p.Program.Actions {
 		s.actors = append(s.actors, slices.Index(p.Program.Processes, a.Actor))
 	}
@@ -115,14 +115,14 @@ func Transitions(p *evidence.Player, maxStates, maxDepth int) (*Suite, error) {
 
 // noteDepth notes whether the limit on depth has kept a state from a step.
 func (s *search) noteDepth(state model.State) {
-	if s.Limit < Depth && len(s.Steps(state)) > 0 {
+	if s.Limit < Depth && len(s.player.Steps(state)) > 0 {
 		s.Limit = Depth
 	}
 }
 
 // expand takes the steps of a state, or the initial ones, and appends the new states.
 func (s *search) expand(number int32, state model.State, found []model.State) ([]model.State, error) {
-	c := stepping.Cursor{Player: s.Player}
+	c := stepping.Cursor{Player: s.player}
 	if state != nil {
 		c.Trail = &evidence.Trail{Step: model.Step{To: state}}
 	}
@@ -165,7 +165,7 @@ func (s *search) transition(from model.State, step *model.Step) int32 {
 		key = appendMessage(key, *step.Message)
 	}
 	to := step.Result()
-	switch processes := len(s.Program.Processes); {
+	switch processes := len(s.player.Program.Processes); {
 	case from == nil:
 		key = evidence.AppendKey(key, to)
 	case processes == 0:

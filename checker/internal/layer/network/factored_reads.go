@@ -11,11 +11,11 @@ import (
 
 // reader implements model.Predicate. It keeps the union of all that its calls have read.
 type reader struct {
-	*factored
-	site  *guard.Site
-	holds func(before, after *World, action, sent int) bool
-	sides worlds
-	trail tables.Trail
+	factored *factored
+	site     *guard.Site
+	holds    func(before, after *World, action, sent int) bool
+	sides    worlds
+	trail    tables.Trail
 
 	whole   []bool // by part
 	probes  map[tables.Source]bool
@@ -81,9 +81,9 @@ type newRead struct{}
 func (newRead) EngineSignal() {}
 
 func (r *reader) Judge(before, after []uint32, action, sent int, exists bool) bool {
-	r.place(r.sides[0], before)
+	r.factored.place(r.sides[0], before)
 	if action >= 0 {
-		r.place(r.sides[1], after)
+		r.factored.place(r.sides[1], after)
 	}
 	r.exists, r.trail.Open = exists, 0
 	r.sides.follow(&r.trail)
@@ -100,7 +100,7 @@ func (r *reader) Judge(before, after []uint32, action, sent int, exists bool) bo
 
 func (r *reader) noteRead(source tables.Source) {
 	if source >= 0 {
-		r.readWhole(int(source) % r.prog.Parts)
+		r.readWhole(int(source) % r.factored.prog.Parts)
 	} else if !r.probes[source] {
 		r.probes[source] = true
 		r.noteProbe(probeOf(source))
@@ -124,9 +124,9 @@ func (r *reader) readAll() {
 func (r *reader) noteProbe(p probe) {
 	switch p.kind {
 	case testAt:
-		r.noteTest(r.machine.tests[p.index], p.process, p.process+1)
+		r.noteTest(r.factored.machine.tests[p.index], p.process, p.process+1)
 	case testCount, testSet:
-		t := r.machine.tests[p.index]
+		t := r.factored.machine.tests[p.index]
 		r.noteTest(t, t.first, t.end)
 	case nextChannel, inFlight, longestQueue:
 		r.widened, r.lengths = r.widened || !r.lengths, true
@@ -149,31 +149,31 @@ func (r *reader) Widened() (widened bool) {
 }
 
 func (r *reader) Reads(variable int) bool {
-	part := r.parts[variable]
-	if part < len(r.Processes) && (r.whole[r.downPart()] || r.tests[part] != nil) {
+	part := r.factored.parts[variable]
+	if part < len(r.factored.Processes) && (r.whole[r.factored.downPart()] || r.tests[part] != nil) {
 		return true
 	}
-	return r.whole[part] || part >= r.channels && r.lengths
+	return r.whole[part] || part >= r.factored.channels && r.lengths
 }
 
 func (r *reader) Class(variable int, value uint32) string {
-	part := r.parts[variable]
-	if part >= len(r.Processes) {
+	part := r.factored.parts[variable]
+	if part >= len(r.factored.Processes) {
 		if !r.whole[part] {
-			value = uint32(len(lettersOf(r.Tables[part].Value(value))))
+			value = uint32(len(lettersOf(r.factored.Tables[part].Value(value))))
 		}
 		return string(binary.AppendUvarint(nil, uint64(value)))
 	}
-	l, class := r.locals[part].Values[value], []byte{0}
-	down := r.flags(l)[part]
-	if r.whole[r.downPart()] || r.whole[part] {
+	l, class := r.factored.locals[part].Values[value], []byte{0}
+	down := r.factored.flags(l)[part]
+	if r.whole[r.factored.downPart()] || r.whole[part] {
 		class[0] = down
 	}
 	if !r.whole[part] {
 		// A test may fail on a state that the predicate never asks it about. That state is then in a class of its own.
-		w := &World{machine: r.machine, ids: r.sides[0].ids}
-		w.ids[part], w.ids[r.downPart()], r.cursor.At = uint64(l.state), uint64(l.down), r.site
-		fault := r.cursor.Catch(func() {
+		w := &World{machine: r.factored.machine, ids: r.sides[0].ids}
+		w.ids[part], w.ids[r.factored.downPart()], r.factored.cursor.At = uint64(l.state), uint64(l.down), r.site
+		fault := r.factored.cursor.Catch(func() {
 			for _, t := range r.tests[part] {
 				class = append(class, byte(w.passing(t, part, part+1)))
 			}

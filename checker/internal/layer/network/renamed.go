@@ -43,8 +43,8 @@ func (e *expander) renamed() model.Expander {
 // timeTables shifts or ranks times by look-ups. It numbers each set of the times
 // that decide a renaming: a part's, and those of several parts together.
 type timeTables struct {
-	*machine
-	state *tables.Parts
+	machine *machine
+	state   *tables.Parts
 
 	numbers   tables.Table
 	sets      []timeSet
@@ -66,7 +66,7 @@ const noTimes, onlyOne = 0, 1
 func (t *timeTables) number(times []int) uint32 {
 	slices.Sort(times)
 	times = slices.Compact(times)
-	if t.Times == layer.ShiftTimes {
+	if t.machine.Times == layer.ShiftTimes {
 		times = times[:min(1, len(times))]
 	}
 	var name []byte
@@ -75,7 +75,7 @@ func (t *timeTables) number(times []int) uint32 {
 	}
 	number := t.numbers.Intern(string(name))
 	if int(number) == len(t.sets) {
-		renaming, changes := t.Times.Renaming(times)
+		renaming, changes := t.machine.Times.Renaming(times)
 		t.sets = append(t.sets, timeSet{times, renaming, changes})
 	}
 	return number
@@ -83,23 +83,23 @@ func (t *timeTables) number(times []int) uint32 {
 
 func (t *timeTables) normalise(key []uint64) {
 	fields, numbers, down := t.state.Fields, t.state.Tables, ""
-	if t.anyDown {
-		down = numbers[t.downPart()].Value(uint32(fields[t.downPart()]))
+	if t.machine.anyDown {
+		down = numbers[t.machine.downPart()].Value(uint32(fields[t.machine.downPart()]))
 	}
 	all := uint32(noTimes)
 	t.timed = t.timed[:0]
 	for part, id := range fields {
-		if part >= t.channels && id == t.cache.empty[part] || !t.hasTimes(part, down) {
+		if part >= t.machine.channels && id == t.machine.cache.empty[part] || !t.machine.hasTimes(part, down) {
 			continue
 		}
 		set := t.ofPart[part].Find(id)
 		if set == nil {
-			set = t.ofPart[part].Put(id, t.number(t.timesIn(part, numbers[part].Value(uint32(id)))))
+			set = t.ofPart[part].Put(id, t.number(t.machine.timesIn(part, numbers[part].Value(uint32(id)))))
 		}
 		if *set == noTimes {
 			continue
 		}
-		if *set == onlyOne && t.Times == layer.ShiftTimes {
+		if *set == onlyOne && t.machine.Times == layer.ShiftTimes {
 			return
 		}
 		all, t.timed = t.union(all, *set), append(t.timed, part)
@@ -111,7 +111,7 @@ func (t *timeTables) normalise(key []uint64) {
 		input := uint64(part)<<32 | fields[part]
 		id := t.renamings.Find(input, uint64(all))
 		if id == nil {
-			renamed := t.renameValue(part, numbers[part].Value(uint32(fields[part])), t.sets[all].renaming)
+			renamed := t.machine.renameValue(part, numbers[part].Value(uint32(fields[part])), t.sets[all].renaming)
 			id = t.renamings.Put(input, uint64(all), numbers[part].Intern(renamed))
 		}
 		t.state.Flip(key, part, fields[part]^uint64(*id))
