@@ -85,16 +85,7 @@ func TestAgreeWithTheReference(t *testing.T) {
 			if !soaking() {
 				t.Parallel()
 			}
-			seen, trials := tally{}, 0
-			for seed := range f.seeds(t) {
-				if err := f.try(t, seed, seen); err != nil {
-					t.Fatalf("MCHECK_SEED=%d: %v", seed, err)
-				}
-				trials++
-			}
-			if trials == 0 {
-				t.Fatal("no trial was run")
-			}
+			seen, trials := f.tryAll(t, f.try)
 			t.Logf("%d trials, %d states", trials, seen["states"])
 			if trials == f.trials && trials >= 200 {
 				seen.requireVariety(t)
@@ -126,6 +117,21 @@ func (f family) seeds(t *testing.T) func(yield func(uint64) bool) {
 		for i := 0; (i < trials || time.Now().Before(end)) && yield(first+uint64(i)); i++ {
 		}
 	}
+}
+
+// tryAll tries each of the family's seeds, and returns what came of them.
+func (f family) tryAll(t *testing.T, try func(t *testing.T, seed uint64, seen tally) error) (seen tally, trials int) {
+	seen = tally{}
+	for seed := range f.seeds(t) {
+		if err := try(t, seed, seen); err != nil {
+			t.Fatalf("MCHECK_SEED=%d: %v", seed, err)
+		}
+		trials++
+	}
+	if trials == 0 {
+		t.Fatal("no trial was run")
+	}
+	return seen, trials
 }
 
 // draw makes models until one is of the family's size.

@@ -30,13 +30,7 @@ func TestReducedSearchAgreesWithTheReference(t *testing.T) {
 	for _, f := range reducedFamilies {
 		t.Run(f.name, func(t *testing.T) {
 			t.Parallel()
-			seen, trials := tally{}, 0
-			for seed := range f.seeds(t) {
-				if err := f.tryReduced(t, seed, seen); err != nil {
-					t.Fatalf("MCHECK_SEED=%d: %v", seed, err)
-				}
-				trials++
-			}
+			seen, trials := f.tryAll(t, f.tryReduced)
 			t.Logf("%d trials: %v", trials, seen)
 			if trials < 400 {
 				return

@@ -33,13 +33,7 @@ func TestSymbolicAgreesWithTheReference(t *testing.T) {
 			if !soaking() {
 				t.Parallel()
 			}
-			seen, trials := tally{}, 0
-			for seed := range f.seeds(t) {
-				if err := f.trySymbolic(seed, seen); err != nil {
-					t.Fatalf("MCHECK_SEED=%d: %v", seed, err)
-				}
-				trials++
-			}
+			seen, trials := f.tryAll(t, f.trySymbolic)
 			t.Logf("%d trials, %d states", trials, seen["states"])
 			for _, name := range symbolicSelection[1:] {
 				if trials >= 200 && (seen[name+" holds"] == 0 || seen[name+" violated"] == 0) {
@@ -51,7 +45,7 @@ func TestSymbolicAgreesWithTheReference(t *testing.T) {
 }
 
 // trySymbolic compares one model under a random order of variables and, for every other seed, under the automatic one.
-func (f family) trySymbolic(seed uint64, seen tally) error {
+func (f family) trySymbolic(_ *testing.T, seed uint64, seen tally) error {
 	d := givenText(dice(seed), f.name)
 	c := f.draw(&d)
 	c.bounded = false
