@@ -53,11 +53,11 @@ func (in *Instance) Conform(ctx context.Context, o ConformOptions, logs ...Log) 
 	case err == nil && r.Trace != nil:
 		in.sign(r.Trace)
 	case errors.Is(err, ErrMemory):
-		return problem.Unfinished("memory ran out (--max-memory)"), nil
+		return problem.Unfinished(outOfMemory), nil
 	case errors.Is(err, context.DeadlineExceeded):
-		return problem.Unfinished("time ran out (--timeout)"), nil
+		return problem.Unfinished(outOfTime), nil
 	case errors.Is(err, context.Canceled):
-		return problem.Unfinished("the search was interrupted"), nil
+		return problem.Unfinished(wasInterrupted), nil
 	}
 	return r, err
 }

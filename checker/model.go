@@ -86,9 +86,9 @@ func (m Model) ConfigureWithin(ctx context.Context, values map[string]string, ma
 	case ending.Fault != nil:
 		return nil, modelError(ending.Fault)
 	case ending.Limit == guard.Memory:
-		return nil, m.unbuilt("memory ran out (--max-memory)")
+		return nil, m.unbuilt(outOfMemory)
 	case ending.Limit == guard.Time && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, m.unbuilt("time ran out (--timeout)")
+		return nil, m.unbuilt(outOfTime)
 	case ending.Limit == guard.Time:
 		return nil, ctx.Err()
 	case refused != nil:

@@ -174,7 +174,14 @@ func (c *check) explain(stop engine.Stop, out engine.Outcome) (Cause, string) {
 	case stop == engine.MaxMemory || c.ended() == nil:
 		return MemoryLimit, fmt.Sprintf("memory ran out at %s MiB (--max-memory)", words.Number(c.maxMemory>>20))
 	case errors.Is(c.ended(), context.DeadlineExceeded):
-		return TimeLimit, "time ran out (--timeout)"
+		return TimeLimit, outOfTime
 	}
-	return Interrupted, "the search was interrupted"
+	return Interrupted, wasInterrupted
 }
+
+// What a report says of work that was cut short.
+const (
+	outOfMemory    = "memory ran out (--max-memory)"
+	outOfTime      = "time ran out (--timeout)"
+	wasInterrupted = "the search was interrupted"
+)

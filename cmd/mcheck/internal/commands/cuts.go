@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"mcheck/cmd/mcheck/internal/cuts"
@@ -206,9 +205,6 @@ func (r *cutsRun) writeGraph(ctx context.Context, log *cuts.Log, found *cuts.Rep
 	if err != nil {
 		return false, err
 	}
-	if err := files.Write(r.graph, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
-		return false, err
-	}
-	r.Errs.Line(report.Cell{Text: "Wrote " + r.graph + "."})
-	return true, nil
+	err = writeOutput(r.App, r.graph, text)
+	return err == nil, err
 }

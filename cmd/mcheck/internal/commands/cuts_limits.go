@@ -3,9 +3,9 @@ package commands
 import (
 	"context"
 	"runtime/debug"
-	"runtime/metrics"
 	"time"
 
+	"mcheck/internal/base/machine"
 	"mcheck/internal/cli"
 	"mcheck/properties/causality"
 )
@@ -42,11 +42,7 @@ func watch(ctx context.Context, timeout time.Duration, memory int64) (_ context.
 	}
 }
 
-func memoryInUse() int64 {
-	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(samples)
-	return codeMemory + int64(samples[0].Value.Uint64()-samples[1].Value.Uint64())
-}
+func memoryInUse() int64 { return codeMemory + machine.Held() }
 
 // limited waits for work only as long as ctx lasts, and then returns the cause of its end.
 func limited[T any](ctx context.Context, work func() (T, error)) (none T, err error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -108,9 +107,5 @@ func (r *scheduleRun) writeGraph(judged *schedule.Report) error {
 	if err != nil {
 		return err
 	}
-	if err := files.Write(r.graph, func(w io.Writer) error { _, err := w.Write(text); return err }); err != nil {
-		return err
-	}
-	r.Errs.Line(report.Cell{Text: "Wrote " + r.graph + "."})
-	return nil
+	return writeOutput(r.App, r.graph, text)
 }

@@ -2,9 +2,11 @@ package commands
 
 import (
 	"fmt"
+	"io"
 
 	"mcheck/internal/base/files"
 	"mcheck/internal/cli"
+	"mcheck/internal/report"
 )
 
 // readInput reads a file, or standard input for "-", and returns its name for messages.
@@ -18,4 +20,16 @@ func readInput(a *cli.App, source string, limit int64) (name, text string, err e
 		err = fmt.Errorf("cannot read standard input: %w", err)
 	}
 	return "standard input", text, err
+}
+
+// writeOutput writes a file that the user has asked for, and says so.
+func writeOutput(a *cli.App, path string, text []byte) error {
+	err := files.Write(path, func(w io.Writer) error {
+		_, err := w.Write(text)
+		return err
+	})
+	if err == nil {
+		a.Errs.Line(report.Cell{Text: "Wrote " + path + "."})
+	}
+	return err
 }
