@@ -98,7 +98,8 @@ func (c *checkRun) check(ctx context.Context, args []string) error {
 	} else {
 		c.print(func(p report.Printer) { p.Check(r) })
 	}
-	if err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace(), limits), saveGraph(r.Result.Trace(), limits)); err != nil {
+	err = errors.Join(err, c.saveTrace(c.traceFiles, r.Result.Trace(), limits), saveGraph(r.Result.Trace(), limits))
+	if err != nil {
 		return err
 	}
 	return exitFor(r.Result.Verdict())

@@ -107,7 +107,8 @@ func writableIn(dir, file string) error {
 // runAndReport writes every report even if the gate file is bad, so that none is left from an earlier run.
 func (g *gateRun) runAndReport(ctx context.Context) error {
 	r, began := &g.result, time.Now()
-	if g.checks, r.Err = gate.Read(r.File); r.Err == nil {
+	g.checks, r.Err = gate.Read(r.File)
+	if r.Err == nil {
 		g.runChecks(ctx)
 	}
 	r.Elapsed = time.Since(began)
@@ -145,7 +146,8 @@ func (g *gateRun) runChecks(ctx context.Context) {
 		started := time.Now()
 		o := c.Run(ctx, g.runners[target], target, m.show)
 		m.end()
-		if r.Outcomes = append(r.Outcomes, o); !g.JSON && !o.Skipped() {
+		r.Outcomes = append(r.Outcomes, o)
+		if !g.JSON && !o.Skipped() {
 			o.Brief(g.Out, width)
 		}
 		if g.traces != "" && r.Err == nil {
@@ -164,7 +166,8 @@ func (g *gateRun) target(model string) string {
 
 // beside returns a path from the gate file's directory, in a form that cannot be taken for a name.
 func (g *gateRun) beside(path string) string {
-	if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
+	path = filepath.FromSlash(path)
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(g.result.File), path)
 	}
 	if filepath.Base(path) == path && !strings.HasPrefix(path, ".") {

@@ -66,7 +66,8 @@ func (r *replayRun) replay(ctx context.Context, args []string) error {
 	} else {
 		r.print(func(p report.Printer) { p.Replay(in, saved, now) })
 	}
-	if err = errors.Join(err, r.saveTrace(r.traceFiles, now.Trace, format.Limits{})); err != nil {
+	err = errors.Join(err, r.saveTrace(r.traceFiles, now.Trace, format.Limits{}))
+	if err != nil {
 		return err
 	}
 	switch {
@@ -81,11 +82,13 @@ func (r *replayRun) replay(ctx context.Context, args []string) error {
 // load finds the trace and its model. A name in the trace is never taken for a path, which could run code.
 func (r *replayRun) load(ctx context.Context, args []string) (saved *traces.Trace, t *target, err error) {
 	if len(args) > 1 || len(r.Models) == 1 {
-		if t, err = r.model(ctx, args[1:]); err != nil {
+		t, err = r.model(ctx, args[1:])
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	if saved, err = r.awaitTrace(ctx, args[0]); err != nil {
+	saved, err = r.awaitTrace(ctx, args[0])
+	if err != nil {
 		return nil, nil, err
 	}
 	if t == nil {
@@ -140,7 +143,8 @@ func (r *replayRun) configure(m checker.Model, saved *traces.Trace) (*checker.In
 			delete(values, strings.ToLower(s.Name))
 		}
 	}
-	if in, err = m.Configure(values); err == nil {
+	in, err = m.Configure(values)
+	if err == nil {
 		r.Warn("the model no longer has these settings of the trace: " + strings.Join(gone, " "))
 	}
 	return in, err

@@ -30,8 +30,10 @@ type output struct {
 func (o *output) Write(p []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.written = true; o.err == nil {
-		if _, o.err = o.w.Write(p); o.err != nil {
+	o.written = true
+	if o.err == nil {
+		_, o.err = o.w.Write(p)
+		if o.err != nil {
 			o.broken()
 		}
 	}
@@ -136,7 +138,8 @@ func (m *meter) show(p checker.Progress) {
 func (m *meter) end() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.ended = true; m.drawn {
+	m.ended = true
+	if m.drawn {
 		fmt.Fprint(m.w, "\r\x1b[K")
 	}
 }

@@ -141,7 +141,8 @@ func TestShardsShareOutEveryCheckOnce(t *testing.T) {
 				names = append(names, c.Name)
 			}
 		}
-		if slices.Sort(names); len(names) != 9 || len(slices.Compact(names)) != 9 {
+		slices.Sort(names)
+		if len(names) != 9 || len(slices.Compact(names)) != 9 {
 			t.Errorf("%d shards ran %q", of, names)
 		}
 	}

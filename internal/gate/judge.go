@@ -61,7 +61,8 @@ func (c Check) Run(ctx context.Context, r runner.Runner, target string, progress
 	}
 	o := &Outcome{Check: c, Report: &runner.Report{Request: request}}
 	if ctx.Err() == nil {
-		if o.Report = r.Run(ctx, request); o.Report.Err == nil {
+		o.Report = r.Run(ctx, request)
+		if o.Report.Err == nil {
 			o.Expect, o.Report.Err = c.expectations(o.Report.Model)
 		}
 	}

@@ -16,7 +16,8 @@ func TestAViolationFoundTooLateIsNotNoViolation(t *testing.T) {
 	model := checker.Model{Name: "late", Build: func(*checker.Settings) checker.Checkable {
 		sys := checker.New(0)
 		sys.Action("add", checker.Obligatory, func(n *int) bool { return *n < 50 }, func(n *int) {
-			if *n++; met.Load() {
+			*n++
+			if met.Load() {
 				time.Sleep(20 * time.Millisecond)
 			}
 		})

@@ -93,7 +93,8 @@ func locate(text string) *place {
 		case unstable.KeyValue:
 			l.assignment(table, e)
 		case unstable.Table, unstable.ArrayTable:
-			if table = l.descend(root, e.Key()); e.Kind == unstable.ArrayTable {
+			table = l.descend(root, e.Key())
+			if e.Kind == unstable.ArrayTable {
 				table = l.element(table)
 			}
 		}
@@ -204,7 +205,8 @@ func scalar[T any](n node, into *T, read func(string) (T, error)) (err error) {
 	case text == "":
 		return n.blame(fmt.Errorf("%s is empty", n.key))
 	}
-	if *into, err = read(text); err != nil {
+	*into, err = read(text)
+	if err != nil {
 		return n.blame(fmt.Errorf("%s = %q: %w", n.key, text, err))
 	}
 	return nil

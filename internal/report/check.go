@@ -114,11 +114,11 @@ func withAssumptions(detail string, j *checker.Judgement) string {
 	if len(j.Assumes) == 0 {
 		return detail
 	}
-	return strings.TrimPrefix(detail+", "+Assuming(j), ", ")
+	return strings.TrimPrefix(detail+", "+assuming(j), ", ")
 }
 
-// Assuming says what a verdict rests on, if j.Assumes is not empty.
-func Assuming(j *checker.Judgement) string { return "assuming " + strings.Join(j.Assumes, "; ") }
+// assuming says what a verdict rests on, if j.Assumes is not empty.
+func assuming(j *checker.Judgement) string { return "assuming " + strings.Join(j.Assumes, "; ") }
 
 func length(t *traces.Trace) string {
 	stem := len(t.Steps)

@@ -15,7 +15,8 @@ func (p Printer) Describe(d *runner.Description) {
 	}
 	p.Line(title...)
 	for _, prose := range []string{d.Doc, d.Hint} {
-		if prose = strings.TrimSpace(prose); prose != "" {
+		prose = strings.TrimSpace(prose)
+		if prose != "" {
 			p.Line()
 			p.Wrap(Plain, prose)
 		}

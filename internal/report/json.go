@@ -132,7 +132,8 @@ func Failure(err error) *FailureJSON {
 	}
 	out := &FailureJSON{Error: err.Error()}
 	if fault, ok := errors.AsType[*checker.ModelError](err); ok {
-		if out.File, out.Line = fault.File, fault.Line; fault.Trace != nil {
+		out.File, out.Line = fault.File, fault.Line
+		if fault.Trace != nil {
 			out.Trace = saved.Report(fault.Trace)
 		}
 	}

@@ -29,12 +29,14 @@ func MarkdownTable(w io.Writer, rows [][]Cell) {
 			if c.Style == Bad && text != "" {
 				text = "**" + text + "**"
 			}
-			if line, rule = line+" "+text+" |", rule+"---"; c.Right {
+			line, rule = line+" "+text+" |", rule+"---"
+			if c.Right {
 				rule += ":"
 			}
 			rule += "|"
 		}
-		if fmt.Fprintln(w, line); i == 0 {
+		fmt.Fprintln(w, line)
+		if i == 0 {
 			fmt.Fprintln(w, rule)
 		}
 	}

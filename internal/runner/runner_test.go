@@ -21,7 +21,8 @@ var counter = checker.Model{Name: "counter", Build: func(s *checker.Settings) ch
 	panics := s.Bool("panics", false, "")
 	sys := checker.New(0)
 	sys.Action("add", checker.Obligatory, func(n *int) bool { return *n < limit }, func(n *int) {
-		if *n++; panics && *n == 2 {
+		*n++
+		if panics && *n == 2 {
 			panic("two")
 		}
 	})

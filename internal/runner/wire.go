@@ -76,7 +76,8 @@ func (p *packedReport) unpack() (r *Report, err error) {
 		if text == "" {
 			continue
 		}
-		if *slots[i], err = saved.Read(strings.NewReader(text)); err != nil {
+		*slots[i], err = saved.Read(strings.NewReader(text))
+		if err != nil {
 			return nil, err
 		}
 	}

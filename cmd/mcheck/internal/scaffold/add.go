@@ -44,7 +44,8 @@ func Add(ctx context.Context, source fs.FS, dir, models string) (Added, error) {
 	if _, err := os.ReadDir(dir); err != nil {
 		return Added{}, fmt.Errorf("cannot read %s: %w", dir, files.Cause(err))
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return Added{}, err
 	}
 	outer, err := usermodel.Enclosing(dir)
@@ -106,7 +107,8 @@ func replacement(m *modfile.File) string {
 // relative writes the way from one directory to another, for a go.mod.
 func relative(from, to string) string {
 	way, _ := filepath.Rel(from, to)
-	if way = filepath.ToSlash(way); modfile.IsDirectoryPath(way) {
+	way = filepath.ToSlash(way)
+	if modfile.IsDirectoryPath(way) {
 		return way
 	}
 	return "./" + way

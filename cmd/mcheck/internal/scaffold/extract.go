@@ -227,7 +227,8 @@ func (d *declaration) bounds() (start, end int) {
 	case *ast.GenDecl:
 		doc = decl.Doc
 	}
-	if start, end = int(d.Pos()-1), int(d.End()-1); doc != nil {
+	start, end = int(d.Pos()-1), int(d.End()-1)
+	if doc != nil {
 		start = int(doc.Pos() - 1)
 	}
 	rest, _, _ := strings.Cut(d.text[end:], "\n")

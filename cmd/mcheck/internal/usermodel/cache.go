@@ -17,7 +17,8 @@ func cacheDir() (string, error) {
 	}
 	dir, err := os.UserCacheDir()
 	if err != nil {
-		if dir = os.Getenv("GOCACHE"); !filepath.IsAbs(dir) {
+		dir = os.Getenv("GOCACHE")
+		if !filepath.IsAbs(dir) {
 			return "", errors.New("there is no home directory to keep compiled models in; set MCHECK_CACHE and GOCACHE to directories")
 		}
 	}

@@ -29,7 +29,8 @@ func (p *Program) diagnose(end *os.ProcessState, log *transcript) error {
 	switch {
 	case cause != nil:
 		fault := &checker.ModelError{Message: advise(cause[1], cause[2])}
-		if fault.File, fault.Line = p.culprit(crash); fault.File == "" && (cause[1] == "panic" || !strings.Contains(cause[2], "memory")) {
+		fault.File, fault.Line = p.culprit(crash)
+		if fault.File == "" && (cause[1] == "panic" || !strings.Contains(cause[2], "memory")) {
 			fault.Message += "\n" + strings.ReplaceAll(crash, "\t", "    ") // it may be mcheck's own fault
 		}
 		return fault

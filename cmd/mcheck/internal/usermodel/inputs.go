@@ -49,7 +49,8 @@ func (j *job) inputs(ctx context.Context) (inputs []File, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if facts += fmt.Sprintln(p.Dir, p.Module, p.DefaultGODEBUG); own[p.ImportPath] {
+		facts += fmt.Sprintln(p.Dir, p.Module, p.DefaultGODEBUG)
+		if own[p.ImportPath] {
 			inputs = append(inputs, code...)
 		} else {
 			facts += digest(code)

@@ -79,7 +79,8 @@ func (p place) session(text string) (transcript string) {
 		lines := strings.SplitAfter(o.stdout, "\n")
 		if end, count, ok := strings.Cut(filter, " -"); ok {
 			n, _ := strconv.Atoi(count)
-			if n = min(n, len(lines)-1); end == "head" {
+			n = min(n, len(lines)-1)
+			if end == "head" {
 				lines = lines[:n]
 			} else {
 				lines = lines[len(lines)-1-n:]

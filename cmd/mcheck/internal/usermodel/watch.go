@@ -109,7 +109,8 @@ type pipeSet struct {
 // drain returns a file whose content goes to read.
 func (p *pipeSet) drain(read func(io.Reader)) *os.File {
 	r, w, err := os.Pipe()
-	if p.err = cmp.Or(p.err, err); err == nil {
+	p.err = cmp.Or(p.err, err)
+	if err == nil {
 		p.ends = append(p.ends, w)
 		p.readers.Go(func() {
 			defer r.Close()
@@ -130,7 +131,8 @@ func (p *pipeSet) to(w io.Writer) *os.File {
 // pair returns the two ends of a pipe.
 func (p *pipeSet) pair() (r, w *os.File) {
 	r, w, err := os.Pipe()
-	if p.err = cmp.Or(p.err, err); err == nil {
+	p.err = cmp.Or(p.err, err)
+	if err == nil {
 		p.ends = append(p.ends, r, w)
 	}
 	return r, w
