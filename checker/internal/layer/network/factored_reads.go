@@ -124,9 +124,9 @@ func (r *reader) readAll() {
 func (r *reader) noteProbe(p probe) {
 	switch p.kind {
 	case testAt:
-		r.noteTest(r.factored.machine.tests[p.index], p.process, p.process+1)
+		r.noteTest(r.factored.tests[p.index], p.process, p.process+1)
 	case testCount, testSet:
-		t := r.factored.machine.tests[p.index]
+		t := r.factored.tests[p.index]
 		r.noteTest(t, t.first, t.end)
 	case nextChannel, inFlight, longestQueue:
 		r.widened, r.lengths = r.widened || !r.lengths, true
