@@ -120,14 +120,16 @@ func Run(ctx context.Context, p Program, env Env, args []string) int {
 	err := a.dispatch(work)
 	status, silent := errors.AsType[exit](err)
 	if err != nil && !silent {
-		if status = ExitError; work.Err() == nil || !errors.Is(err, context.Canceled) {
+		status = ExitError
+		if work.Err() == nil || !errors.Is(err, context.Canceled) {
 			a.fail(err)
 			a.abortRanks()
 		}
 	}
 	if err := a.Stdout.failure(); err != nil {
 		// A reader that stops early, such as head, needs no message.
-		if status = ExitError; !errors.Is(err, syscall.EPIPE) {
+		status = ExitError
+		if !errors.Is(err, syscall.EPIPE) {
 			a.Warn("cannot write to standard output: " + files.Cause(err).Error())
 		}
 	}

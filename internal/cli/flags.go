@@ -55,7 +55,8 @@ func (f *Flags) settings() map[string]string {
 
 func assignment(text string) (key, value string, err error) {
 	key, value, _ = strings.Cut(text, "=")
-	if key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value); key == "" || value == "" {
+	key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+	if key == "" || value == "" {
 		return "", "", errors.New("must be KEY=VALUE, such as n=3")
 	}
 	return key, value, nil

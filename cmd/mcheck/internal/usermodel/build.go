@@ -71,7 +71,8 @@ type job struct {
 func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
 	j := &job{Builder: b, source: source{target: target}, overlay: map[string][]byte{}}
 	var err error
-	if j.library, err = Library(b.Source); err != nil {
+	j.library, err = Library(b.Source)
+	if err != nil {
 		return nil, err
 	}
 	if b.MPI {
@@ -79,10 +80,12 @@ func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
 			return nil, err
 		}
 	}
-	if j.tool, err = FindTool(GoVersion(j.library)); err != nil {
+	j.tool, err = FindTool(GoVersion(j.library))
+	if err != nil {
 		return nil, err
 	}
-	if j.cache, err = cacheDir(); err != nil {
+	j.cache, err = cacheDir()
+	if err != nil {
 		return nil, err
 	}
 	j.libraryDir = filepath.Join(j.cache, "library", digest(j.library))
