@@ -8,7 +8,6 @@
 package usermodel
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -191,9 +190,7 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 // plan sets the tool and its arguments. It reports whether the model has inputs
 // besides its own files, which the go command must then list.
 func (j *job) plan(ctx context.Context) (listed bool, err error) {
-	// A compiler that seldom collects takes a quarter less time, and a few hundred megabytes.
-	j.tool.Env = append(j.config.environment(), "GOGC="+cmp.Or(os.Getenv("GOGC"), "400"))
-	j.tool.Env = append(j.tool.Env, j.cgo...)
+	j.tool.Env = slices.Concat(j.config.environment(), compilerEnvironment(), j.cgo)
 	foreign := slices.IndexFunc(j.imports, func(path string) bool {
 		_, err := os.Stat(filepath.Join(j.config.GOROOT, "src", path))
 		return err != nil && !inLibrary(path) && path != "C"

@@ -1,27 +1,41 @@
 package usermodel
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"mcheck/internal/base/machine"
 )
 
-// Nothing reads a model's debugging tables, which cost an eighth of the compiler's time. Inlining costs a third.
+// The compiler's flags.
 const (
-	noTables   = "-dwarf=false"
-	noInlining = noTables + " -l"
+	// noTables leaves out the debugging tables, which nothing reads and which cost an eighth of the time.
+	noTables = "-dwarf=false"
+	// oneThread is cheaper still, and as quick while other packages keep the other cores busy.
+	oneThread = noTables + " -c=1"
+	// noInlining saves a third of the rest.
+	noInlining = oneThread + " -l"
 )
 
-// Inlining is left out only where no search runs.
 var (
+	// Inlining is left out only where no search runs.
 	libraryOffSearch = []string{
-		"mcheck", "mcheck/internal/cli", "mcheck/internal/report", "mcheck/internal/runner", "mcheck/internal/stategraph", "mcheck/internal/testsource",
-		"mcheck/traces/internal/...", "mcheck/traces/dot", "mcheck/traces/html", "mcheck/traces/itf", "mcheck/traces/mermaid", "mcheck/traces/shiviz", "mcheck/traces/tikz",
+		"mcheck", "mcheck/internal/cli", "mcheck/internal/report", "mcheck/internal/runner", "mcheck/internal/stategraph",
+		"mcheck/internal/testsource", "mcheck/checker/internal/stats", "mcheck/checker/internal/engine/auto",
+		"mcheck/traces/internal/...", "mcheck/traces/dot", "mcheck/traces/html", "mcheck/traces/itf",
+		"mcheck/traces/mermaid", "mcheck/traces/saved", "mcheck/traces/shiviz", "mcheck/traces/story", "mcheck/traces/text", "mcheck/traces/tikz",
 	}
-	othersOffSearch = []string{"encoding/xml", "flag", "os/exec", "regexp/syntax", "golang.org/x/term", "golang.org/x/text/unicode/norm"}
+	othersOffSearch = []string{
+		"os/...", "syscall", "internal/poll", "io/fs", "path/filepath", "flag", "encoding/xml", "regexp/syntax",
+		"github.com/google/go-cmp/...", "golang.org/x/sys/unix", "golang.org/x/term", "golang.org/x/text/...",
+	}
+	// All else waits for these, so they get every core.
+	libraryAwaited = []string{"mcheck/checker/internal/layer/network", "command-line-arguments"}
 )
 
 // compilerFlags returns the go command's flags that save the compiler's time. Other flags mean
@@ -30,10 +44,22 @@ func (j *job) compilerFlags(ctx context.Context) []string {
 	if strings.Contains(j.config.GOFLAGS, "-gcflags") {
 		return nil
 	}
+	library := slices.Concat(gcflags(oneThread, libraryPath+"/..."), gcflags(noInlining, libraryOffSearch...), gcflags(noTables, libraryAwaited...))
 	if j.ownStandardLibrary(ctx) {
-		return slices.Concat(gcflags(noTables, "all"), gcflags(noInlining, libraryOffSearch...), gcflags(noInlining, othersOffSearch...))
+		return append(othersFlags(), library...)
 	}
-	return slices.Concat(gcflags(noTables, libraryPath+"/...", "command-line-arguments"), gcflags(noInlining, libraryOffSearch...))
+	return library
+}
+
+// othersFlags is for the standard library and the dependencies.
+func othersFlags() []string {
+	return slices.Concat(gcflags(oneThread, "all"), gcflags(noInlining, othersOffSearch...), gcflags(noTables, "runtime"))
+}
+
+// compilerEnvironment has the compiler collect garbage only in a large package, which saves time for a few hundred megabytes.
+func compilerEnvironment() []string {
+	limit := strconv.FormatInt(min(1<<30, machine.SpareMemory()/2), 10)
+	return []string{"GOGC=" + cmp.Or(os.Getenv("GOGC"), "1200"), "GOMEMLIMIT=" + cmp.Or(os.Getenv("GOMEMLIMIT"), limit)}
 }
 
 // gcflags sets the compiler's flags for some patterns of packages. The last that matches a package wins.
@@ -60,7 +86,7 @@ func (j *job) ownStandardLibrary(ctx context.Context) bool {
 		out, _ := tool.Run(ctx, slices.Concat([]string{"list", "-f", "{{.Stale}}"}, j.config.flags(j.Tags), flags, []string{"runtime"})...)
 		return strings.TrimSpace(string(out)) // the build will say what is wrong
 	}
-	own := stale() == "true" || stale(gcflags(noTables, "all")...) == "false"
+	own := stale() == "true" || stale(othersFlags()...) == "false"
 	if ctx.Err() == nil {
 		_ = place(path, strconv.AppendBool(nil, own)) // it is only asked for again
 	}
