@@ -23,17 +23,9 @@ const (
 )
 
 var (
-	// Inlining is left out only where no search runs.
-	libraryOffSearch = []string{
-		"mcheck", "mcheck/internal/cli", "mcheck/internal/report", "mcheck/internal/runner", "mcheck/internal/stategraph",
-		"mcheck/internal/testsource", "mcheck/checker/internal/stats", "mcheck/checker/internal/engine/auto",
-		"mcheck/traces/internal/...", "mcheck/traces/dot", "mcheck/traces/html", "mcheck/traces/itf",
-		"mcheck/traces/mermaid", "mcheck/traces/saved", "mcheck/traces/shiviz", "mcheck/traces/story", "mcheck/traces/text", "mcheck/traces/tikz",
-	}
-	othersOffSearch = []string{
-		"os/...", "syscall", "internal/poll", "io/fs", "path/filepath", "flag", "encoding/xml", "regexp/syntax",
-		"github.com/google/go-cmp/...", "golang.org/x/sys/unix", "golang.org/x/term", "golang.org/x/text/...",
-	}
+	// No search runs in these. They must also instantiate no generic function that a search or a model may
+	// use, such as slices.Sort: the linker keeps one copy of each, and might keep the one without inlining.
+	offSearch = []string{"encoding/xml", "github.com/google/go-cmp/...", "golang.org/x/sys/unix", "golang.org/x/term", "golang.org/x/text/unicode/norm"}
 	// All else waits for these, so they get every core.
 	libraryAwaited = []string{"mcheck/checker/internal/layer/network", "command-line-arguments"}
 )
@@ -44,7 +36,7 @@ func (j *job) compilerFlags(ctx context.Context) []string {
 	if strings.Contains(j.config.GOFLAGS, "-gcflags") {
 		return nil
 	}
-	library := slices.Concat(gcflags(oneThread, libraryPath+"/..."), gcflags(noInlining, libraryOffSearch...), gcflags(noTables, libraryAwaited...))
+	library := slices.Concat(gcflags(oneThread, libraryPath+"/..."), gcflags(noTables, libraryAwaited...))
 	if j.ownStandardLibrary(ctx) {
 		return append(othersFlags(), library...)
 	}
@@ -53,7 +45,7 @@ func (j *job) compilerFlags(ctx context.Context) []string {
 
 // othersFlags is for the standard library and the dependencies.
 func othersFlags() []string {
-	return slices.Concat(gcflags(oneThread, "all"), gcflags(noInlining, othersOffSearch...), gcflags(noTables, "runtime"))
+	return slices.Concat(gcflags(oneThread, "all"), gcflags(noInlining, offSearch...), gcflags(noTables, "runtime"))
 }
 
 // compilerEnvironment has the compiler collect garbage only in a large package, which saves time for a few hundred megabytes.
