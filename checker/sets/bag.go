@@ -22,16 +22,16 @@ func BagOf[T any](members ...T) (b Bag[T]) {
 }
 
 // Add puts a copy of x in the bag.
-func (b *Bag[T]) Add(x T) { codec.Put(&b.bag, &x, true) }
+func (b *Bag[T]) Add(x T) { codec.Put(&b.bag, x, true) }
 
 // Remove takes one copy of x out of the bag, if there is one.
-func (b *Bag[T]) Remove(x T) { codec.Drop(&b.bag, &x) }
+func (b *Bag[T]) Remove(x T) { codec.Drop(&b.bag, x) }
 
 // Has reports whether x is in the bag.
-func (b Bag[T]) Has(x T) bool { return codec.Has(&b.bag, &x) }
+func (b Bag[T]) Has(x T) bool { return codec.Has(&b.bag, x) }
 
 // Count returns the number of copies of x.
-func (b Bag[T]) Count(x T) int { return codec.Count(&b.bag, &x) }
+func (b Bag[T]) Count(x T) int { return codec.Count(&b.bag, x) }
 
 // Len returns the number of copies of all values.
 func (b Bag[T]) Len() int { return b.bag.Len() }
@@ -39,7 +39,7 @@ func (b Bag[T]) Len() int { return b.bag.Len() }
 // All yields every copy, in the order of [Set.All].
 func (b Bag[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		var few [fewMembers]*codec.Member
+		var few [codec.FewMembers]*codec.Member
 		for _, m := range b.bag.InOrder(few[:0]) {
 			for range b.bag.Copies(m) {
 				if !yield(codec.Value[T](m)) {
@@ -52,7 +52,8 @@ func (b Bag[T]) All() iter.Seq[T] {
 
 // Where returns the bag of the copies that meet a condition.
 func (b Bag[T]) Where(condition func(T) bool) Bag[T] {
-	return Bag[T]{bag: codec.Matching(&b.bag, condition)}
+	codec.Keep(&b.bag, condition)
+	return b
 }
 
 // Any reports whether some value meets a condition.

@@ -38,13 +38,13 @@ func Of[T any](members ...T) (s Set[T]) {
 }
 
 // Add puts x in the set.
-func (s *Set[T]) Add(x T) { codec.Put(&s.set, &x, false) }
+func (s *Set[T]) Add(x T) { codec.Put(&s.set, x, false) }
 
 // Remove takes x out of the set, if it is there.
-func (s *Set[T]) Remove(x T) { codec.Drop(&s.set, &x) }
+func (s *Set[T]) Remove(x T) { codec.Drop(&s.set, x) }
 
 // Has reports whether x is in the set.
-func (s Set[T]) Has(x T) bool { return codec.Has(&s.set, &x) }
+func (s Set[T]) Has(x T) bool { return codec.Has(&s.set, x) }
 
 // Len returns the number of members.
 func (s Set[T]) Len() int { return s.set.Len() }
@@ -52,7 +52,7 @@ func (s Set[T]) Len() int { return s.set.Len() }
 // All yields the members in order: numbers by size, strings by their bytes, and structs field by field.
 func (s Set[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
-		var few [fewMembers]*codec.Member
+		var few [codec.FewMembers]*codec.Member
 		for _, m := range s.set.InOrder(few[:0]) {
 			if !yield(codec.Value[T](m)) {
 				return
@@ -61,12 +61,10 @@ func (s Set[T]) All() iter.Seq[T] {
 	}
 }
 
-// fewMembers is as many as are put in order without allocating.
-const fewMembers = 32
-
 // Where returns the set of the members that meet a condition.
 func (s Set[T]) Where(condition func(T) bool) Set[T] {
-	return Set[T]{set: codec.Matching(&s.set, condition)}
+	codec.Keep(&s.set, condition)
+	return s
 }
 
 // Any reports whether some member meets a condition.
@@ -87,14 +85,11 @@ func (s Set[T]) Choose(step Chooser, condition func(T) bool) (T, bool) {
 }
 
 func choose[T any](members *codec.Members, step Chooser, condition func(T) bool) (x T, ok bool) {
-	matching := codec.Matching(members, condition)
-	if matching.Len() == 0 {
-		step.Reject()
-		return x, false
+	codec.Keep(members, condition)
+	if m := members.Choose(step); m != nil {
+		return codec.Value[T](m), true
 	}
-	var few [fewMembers]*codec.Member
-	options := matching.InOrder(few[:0])
-	return codec.Value[T](options[step.Choose(len(options))]), true
+	return x, false
 }
 
 func (s Set[T]) String() string { return show(s.All()) }

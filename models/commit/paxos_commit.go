@@ -45,6 +45,8 @@ type acceptor struct {
 	Value           decision
 }
 
+func (a *acceptor) mayVote(ballot int8) bool { return a.Promised <= ballot && a.Voted < ballot }
+
 type instances struct {
 	Managers  []decision
 	Acceptors []checker.PerID[acceptor] // by instance
@@ -129,7 +131,7 @@ func paxosCommit(settings *checker.Settings) checker.Checkable {
 			}
 		}).By(names[a])
 		sys.ActionWith("2b", checker.Optional, nil, func(s *state, step *checker.Step) {
-			if m, ok := s.Sent.Choose(step, func(m message) bool { return m.Kind == phase2a && s.Acceptors[m.Instance][a].Promised <= m.Ballot }); ok {
+			if m, ok := s.Sent.Choose(step, func(m message) bool { return m.Kind == phase2a && s.Acceptors[m.Instance][a].mayVote(m.Ballot) }); ok {
 				s.Acceptors[m.Instance][a] = acceptor{m.Ballot, m.Ballot, m.Value}
 				s.Sent.Add(message{Kind: phase2b, Instance: m.Instance, Ballot: m.Ballot, Value: m.Value, Acceptor: a})
 			}

@@ -121,31 +121,43 @@ func (s *Members) Copies(m *Member) (n int) {
 }
 
 // Has reports whether x is a member.
-func Has[T any](s *Members, x *T) bool {
-	if s.universe == nil {
+func Has[T any](s *Members, x T) bool {
+	u := s.universe
+	if u == nil {
 		return false
 	}
-	m := find(s.universe, x)
+	a, b := keyOf(u, &x)
+	if m := guess[T](u, a, b); m != nil {
+		return s.low[m.Number>>6&1]>>(m.Number&63)&1 != 0
+	}
+	m := find(u, &x)
 	return m != nil && s.has(m)
 }
 
 // Count returns the number of copies of x.
-func Count[T any](s *Members, x *T) int {
+func Count[T any](s *Members, x T) int {
 	if s.universe == nil {
 		return 0
 	}
-	return s.Copies(find(s.universe, x))
+	return s.Copies(find(s.universe, &x))
 }
 
 // Put adds x or, if again is set and it is there already, another copy.
-func Put[T any](s *Members, x *T, again bool) {
+func Put[T any](s *Members, x T, again bool) {
 	u := s.universe
 	if u == nil {
 		u = universeFor[T]()
 	}
-	m := find(u, x)
+	a, b := keyOf(u, &x)
+	m := guess[T](u, a, b)
+	if m != nil && !again {
+		s.universe = u
+		s.low[m.Number>>6&1] |= 1 << (m.Number & 63)
+		return
+	}
+	m = find(u, &x)
 	if m == nil {
-		m = u.Member(bytesOf(u, *x), 0)
+		m = u.Member(bytesOf(u, x), 0)
 	}
 	for again && s.has(m) {
 		m = m.nextCopy()
@@ -154,12 +166,12 @@ func Put[T any](s *Members, x *T, again bool) {
 }
 
 // Drop removes a copy of x, if there is one.
-func Drop[T any](s *Members, x *T) {
+func Drop[T any](s *Members, x T) {
 	if s.universe == nil {
 		return
 	}
 	var last *Member
-	for m := find(s.universe, x); m != nil && s.has(m); m = m.next.Load() {
+	for m := find(s.universe, &x); m != nil && s.has(m); m = m.next.Load() {
 		last = m
 	}
 	if last != nil {
@@ -175,39 +187,91 @@ func Value[T any](m *Member) T {
 	return *m.universe.t.New(m.bytes).(*T)
 }
 
-// Matching returns the members that meet a condition, which may be nil.
-func Matching[T any](s *Members, condition func(T) bool) Members {
-	if condition == nil || s.universe == nil {
-		return *s
+// Keep leaves only the members that meet a condition, which may be nil.
+func Keep[T any](s *Members, condition func(T) bool) {
+	u := s.universe
+	if u == nil || condition == nil {
+		return
 	}
-	var low [2]uint64
+	if values := (*[LowMembers]T)(u.values); values != nil {
+		for w := range s.low {
+			for word := s.low[w]; word != 0; word &= word - 1 {
+				if !condition(values[(64*w+bits.TrailingZeros64(word))%LowMembers]) {
+					s.low[w] &^= word & -word
+				}
+			}
+		}
+	}
+	if u.values == nil || s.high != "" {
+		s.keepOthers(func(m *Member) bool { return condition(Value[T](m)) })
+	}
+	if s.low[0]|s.low[1] == 0 && s.high == "" {
+		s.universe = nil
+	}
+}
+
+// keepOthers is Keep for the members whose values are not in the universe's array.
+func (s *Members) keepOthers(condition func(*Member) bool) {
 	members := s.universe.index.Load().members
-	if values := (*[LowMembers]T)(s.universe.values); values != nil {
-		low[0], low[1] = matchingBits(s.low[0], values[:64], condition), matchingBits(s.low[1], values[64:], condition)
-	} else {
-		for w := range low {
-			low[w] = matchingBits(s.low[w], members[min(64*w, len(members)):], func(m *Member) bool { return condition(Value[T](m)) })
+	for w := range s.low {
+		for word := s.low[w]; word != 0 && s.universe.values == nil; word &= word - 1 {
+			if !condition(members[64*w+bits.TrailingZeros64(word)]) {
+				s.low[w] &^= word & -word
+			}
 		}
 	}
 	var high []byte
 	for i := range len(s.high) / 4 {
-		if condition(Value[T](members[s.highAt(i)])) {
+		if condition(members[s.highAt(i)]) {
 			high = append(high, s.high[4*i:][:4]...)
 		}
 	}
-	if low[0]|low[1] == 0 && high == nil {
-		return Members{}
-	}
-	return Members{s.universe, low, View(high)}
+	s.high = View(high)
 }
 
-func matchingBits[T any](word uint64, values []T, condition func(T) bool) (matching uint64) {
-	for ; word != 0; word &= word - 1 {
-		if condition(values[bits.TrailingZeros64(word)]) {
-			matching |= word & -word
+// Chooser is a step that can branch.
+type Chooser interface {
+	Choose(n int) int
+	Reject()
+}
+
+// Choose returns the first copy of any value, by its place in their order. If there is none it rejects the step, and returns nil.
+func (s *Members) Choose(step Chooser) *Member {
+	if s.universe == nil {
+		step.Reject()
+		return nil
+	}
+	order := s.universe.order.Load()
+	if s.high != "" || order.copies {
+		options := s.InOrder(make([]*Member, 0, FewMembers))
+		return options[step.Choose(len(options))]
+	}
+	low, high := order.ranks(s)
+	for range step.Choose(s.Len()) {
+		if low != 0 {
+			low &= low - 1
+		} else {
+			high &= high - 1
 		}
 	}
-	return matching
+	if low != 0 {
+		return order.sorted[bits.TrailingZeros64(low)]
+	}
+	return order.sorted[64+bits.TrailingZeros64(high)]
+}
+
+// FewMembers is as many as are put in order without allocating.
+const FewMembers = 32
+
+// ranks has a bit for the rank of each member that is a bit.
+func (o *order) ranks(s *Members) (low, high uint64) {
+	for w, word := range s.low {
+		for ; word != 0; word &= word - 1 {
+			rank := o.rank[(64*w+bits.TrailingZeros64(word))%LowMembers]
+			low, high = low|1<<rank, high|1<<(rank-64)
+		}
+	}
+	return low, high
 }
 
 // InOrder appends the members in the order of their values, without a bag's further copies.
@@ -224,12 +288,7 @@ func (s *Members) InOrder(members []*Member) []*Member {
 	}
 	order := s.universe.order.Load()
 	var ranks [2]uint64
-	for w := range ranks {
-		for word := s.low[w]; word != 0; word &= word - 1 {
-			rank := order.rank[64*w+bits.TrailingZeros64(word)]
-			ranks[rank>>6&1] |= 1 << (rank & 63)
-		}
-	}
+	ranks[0], ranks[1] = order.ranks(s)
 	for w := range ranks {
 		for word := ranks[w]; word != 0; word &= word - 1 {
 			if m := order.sorted[64*w+bits.TrailingZeros64(word)]; m.Copy == 0 {

@@ -13,7 +13,12 @@ func (e *Encoder) claim(p Pointer, size uintptr, slice *place, exclusive bool) b
 	if size == 0 || e.foreign {
 		return true
 	}
-	e.regions = append(e.regions, region{uintptr(p), uintptr(p) + size, exclusive, slice, e.where()})
+	e.regions = append(e.regions, region{}) // filled in place, since copying one that was just written stalls the processor
+	r := &e.regions[len(e.regions)-1]
+	r.start, r.end, r.exclusive, r.place = uintptr(p), uintptr(p)+size, exclusive, slice
+	if e.path != nil {
+		r.path = e.where()
+	}
 	if !exclusive || len(e.regions) < 64 && e.path == nil {
 		return true
 	}

@@ -18,7 +18,8 @@ import (
 // process. The numbers depend on timing, so they must never decide a result.
 // Reading it takes no lock.
 type Universe struct {
-	t *Type
+	t    *Type
+	flat bool // t has leaves
 	// A value that fits in two words and has no string is its own key, under this mask.
 	short bool
 	mask  [2]uint64
@@ -32,7 +33,11 @@ type Universe struct {
 	byBytes syncmap.Map // string to *Member
 	index   atomic.Pointer[index]
 	order   atomic.Pointer[order]
+	// guesses has short members that are bits, each at the top bits of its key's hash, unless another came first.
+	guesses [1 << guessBits]atomic.Pointer[Member]
 }
+
+const guessBits = 9
 
 // Member is a value in a universe, or a further copy of one.
 type Member struct {
@@ -61,6 +66,7 @@ type index struct {
 type order struct {
 	rank   [LowMembers]uint8
 	sorted []*Member
+	copies bool // some are further copies
 }
 
 var universes syncmap.Map // reflect.Type to *Universe
@@ -84,7 +90,7 @@ func newUniverse(member reflect.Type) *Universe {
 	if err != nil {
 		fatal.Panic(err)
 	}
-	u := &Universe{t: t}
+	u := &Universe{t: t, flat: t.leaves != nil}
 	u.index.Store(&index{slots: make([]atomic.Pointer[Member], 64)})
 	u.order.Store(&order{})
 	for _, leaf := range t.leaves {
@@ -94,10 +100,10 @@ func newUniverse(member reflect.Type) *Universe {
 			u.runs = append(u.runs, run{leaf.Offset, leaf.Type.Size})
 		}
 	}
-	if t.leaves != nil {
+	if u.flat {
 		u.values = reflect.MakeSlice(reflect.SliceOf(member), LowMembers, LowMembers).UnsafePointer()
 	}
-	u.short = t.leaves != nil && u.texts == nil && t.Size <= sizeOf(&u.mask)
+	u.short = u.flat && u.texts == nil && t.Size <= sizeOf(&u.mask)
 	if u.short {
 		for _, r := range u.runs {
 			copy(BytesAt(Add(Pointer(&u.mask), r.offset), int(r.size)), "\xff\xff\xff\xff\xff\xff\xff\xff")
@@ -124,7 +130,7 @@ func (u *Universe) Member(bytes string, copies int) *Member {
 
 func (u *Universe) addValue(bytes string) *Member {
 	m := &Member{universe: u, bytes: bytes, order: string(appendOrder(nil, u.t, &Reader{Rest: bytes}))}
-	if u.t.leaves != nil {
+	if u.flat {
 		m.value = Address(u.t.New(bytes))
 		if u.short {
 			copy(BytesAt(Pointer(&m.key), int(u.t.Size)), BytesAt(m.value, int(u.t.Size)))
@@ -169,11 +175,11 @@ func (u *Universe) add(m *Member) {
 		o := &order{sorted: slices.Clone(x.members)}
 		slices.SortFunc(o.sorted, func(a, b *Member) int { return cmp.Compare(a.order, b.order) })
 		for rank, m := range o.sorted {
-			o.rank[m.Number] = uint8(rank)
+			o.rank[m.Number], o.copies = uint8(rank), o.copies || m.Copy > 0
 		}
 		u.order.Store(o)
 	}
-	if 4*len(x.members) > len(x.slots) && u.t.leaves != nil {
+	if 4*len(x.members) > len(x.slots) && u.flat {
 		x.slots = make([]atomic.Pointer[Member], 2*len(x.slots))
 		for _, old := range x.members[:m.Number] {
 			x.place(old)
@@ -181,13 +187,16 @@ func (u *Universe) add(m *Member) {
 	}
 	u.index.Store(&x)
 	x.place(m)
+	if u.short && m.Copy == 0 && m.Number < LowMembers {
+		u.guesses[(m.key[0]*firstOdd+m.key[1]*secondOdd)>>(64-guessBits)].CompareAndSwap(nil, m)
+	}
 }
 
 func (x *index) place(m *Member) {
 	if m.Copy > 0 || m.value == nil {
 		return
 	}
-	i := spread(m.key[0], m.key[1])
+	i := x.spread(m.key[0], m.key[1])
 	for x.slot(i).Load() != nil {
 		i++
 	}
@@ -196,19 +205,44 @@ func (x *index) place(m *Member) {
 
 func (x *index) slot(i uint64) *atomic.Pointer[Member] { return &x.slots[i&uint64(len(x.slots)-1)] }
 
-func spread(a, b uint64) uint64 {
-	high, low := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd6e8feb86659fd93)
-	return (high ^ low) * 0x9e3779b97f4a7c15 >> 32
+// A key's hash is the sum of its words' products with these.
+const firstOdd, secondOdd = 0x9e3779b97f4a7c15, 0xd6e8feb86659fd93
+
+// spread returns where to start looking for a key. The best bits of a product are its top ones.
+func (x *index) spread(a, b uint64) uint64 {
+	i, _ := bits.Mul64(a*firstOdd+b*secondOdd, uint64(len(x.slots)))
+	return i
+}
+
+// keyOf returns the key of a short value.
+func keyOf[T any](u *Universe, x *T) (a, b uint64) {
+	words := (*[2]uint64)(Pointer(x))
+	if sizeOf(x) != sizeOf(words) {
+		var room struct {
+			value T
+			_     [2]uint64
+		}
+		room.value = *x
+		words = (*[2]uint64)(Pointer(&room))
+	}
+	return words[0] & u.mask[0], words[1] & u.mask[1]
+}
+
+// guess returns the member with a key, which is a bit, or else nil. It is
+// generic only because nothing else is inlined in the code that is compiled for a model's type.
+func guess[_ any](u *Universe, a, b uint64) *Member {
+	if m := u.guesses[(a*firstOdd+b*secondOdd)>>(64-guessBits)].Load(); m != nil && m.key[0] == a && m.key[1] == b {
+		return m
+	}
+	return nil
 }
 
 // find returns the first copy of x, or nil if no set has ever held it.
 func find[T any](u *Universe, x *T) *Member {
-	var key [2]uint64
 	switch {
-	case sizeOf(x) <= sizeOf(&key) && u.short:
-		copy(BytesAt(Pointer(&key), int(sizeOf(x))), BytesAt(Pointer(x), int(sizeOf(x))))
-		return u.findShort(key[0]&u.mask[0], key[1]&u.mask[1])
-	case u.t.leaves != nil:
+	case u.short:
+		return u.findShort(keyOf(u, x))
+	case u.flat:
 		return u.findFlat(Pointer(x))
 	}
 	known, _ := u.byBytes.Load(bytesOf(u, *x))
@@ -223,7 +257,7 @@ func bytesOf[T any](u *Universe, x T) string { return string(new(Encoder).Encode
 
 func (u *Universe) findShort(a, b uint64) *Member {
 	x := u.index.Load()
-	for i := spread(a, b); ; i++ {
+	for i := x.spread(a, b); ; i++ {
 		if m := x.slot(i).Load(); m == nil || m.key[0] == a && m.key[1] == b {
 			return m
 		}
@@ -232,7 +266,7 @@ func (u *Universe) findShort(a, b uint64) *Member {
 
 func (u *Universe) findFlat(p Pointer) *Member {
 	x, hash := u.index.Load(), u.hash(p)
-	for i := spread(hash, 0); ; i++ {
+	for i := x.spread(hash, 0); ; i++ {
 		if m := x.slot(i).Load(); m == nil || m.key[0] == hash && u.equal(p, m.value) {
 			return m
 		}
@@ -254,12 +288,11 @@ func (r run) load(p Pointer) uint64 {
 var textSeed = maphash.MakeSeed()
 
 func (u *Universe) hash(p Pointer) (hash uint64) {
-	const odd = 0xd6e8feb86659fd93
 	for _, r := range u.runs {
-		hash = hash*odd + r.load(p)
+		hash = hash*secondOdd + r.load(p)
 	}
 	for _, offset := range u.texts {
-		hash = hash*odd + maphash.String(textSeed, *At[string](p, offset))
+		hash = hash*secondOdd + maphash.String(textSeed, *At[string](p, offset))
 	}
 	return hash
 }

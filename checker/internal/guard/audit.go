@@ -1,6 +1,11 @@
 package guard
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
 
 // Impure is the advice for a step that gave two results.
 const Impure = "It must not depend on map order, the time, rand or a variable outside the state; " +
@@ -12,11 +17,32 @@ type Auditor struct {
 	Cursor *Cursor
 	// Strict reruns every input rather than a sample, which suits a function that is remembered.
 	Strict bool
-	inputs map[*Site]int
-	total  int
+	// Counts may be shared with other workers, so that they do not each pay for the first inputs. It is made if it is nil.
+	Counts *Counts
+	inputs map[*Site]*atomic.Int64 // a cache of those
 }
 
-// The budget of reruns, for each worker.
+// Counts says how many inputs some auditors have seen.
+type Counts struct {
+	inputs sync.Map // *Site to *atomic.Int64
+	total  atomic.Int64
+}
+
+// count adds an input, and returns how many the step has had, and all steps.
+func (a *Auditor) count(step *Site) (n, total int64) {
+	if a.inputs == nil {
+		a.inputs, a.Counts = map[*Site]*atomic.Int64{}, cmp.Or(a.Counts, new(Counts))
+	}
+	inputs := a.inputs[step]
+	if inputs == nil {
+		shared, _ := a.Counts.inputs.LoadOrStore(step, new(atomic.Int64))
+		inputs = shared.(*atomic.Int64)
+		a.inputs[step] = inputs
+	}
+	return inputs.Add(1), a.Counts.total.Add(1)
+}
+
+// The budget of reruns.
 const (
 	firstRuns    = 64 // finds the order of a map that the step made itself
 	thoroughRuns = 16
@@ -32,17 +58,12 @@ func (a *Auditor) Runs(step *Site, hasMaps bool) int {
 	if a.Cursor.Care != Searching {
 		return 1
 	}
-	if a.inputs == nil {
-		a.inputs = map[*Site]int{}
-	}
-	a.inputs[step]++
-	a.total++
-	n := a.inputs[step]
-	due := n%sampleEvery == 0 || a.total <= allInputs && (hasMaps || a.Strict || n <= earlyInputs)
+	n, total := a.count(step)
+	due := n%sampleEvery == 0 || total <= allInputs && (hasMaps || a.Strict || n <= earlyInputs)
 	switch {
 	case n == 1:
 		return firstRuns
-	case n&(n-1) == 0, a.Strict && a.total <= earlyInputs/2:
+	case n&(n-1) == 0, a.Strict && total <= earlyInputs/2:
 		return thoroughRuns
 	case !due:
 		return 1

@@ -3,6 +3,7 @@ package plain
 import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
+	"sync/atomic"
 )
 
 // audit decides in which states the machine runs the steps too. It reruns them
@@ -14,6 +15,15 @@ type audit struct {
 	// spent is the work of the audits of states with maps, less what ordinary states have earned.
 	spent int
 }
+
+// audits counts those of all workers in a space.
+type audits struct {
+	states        atomic.Int64 // up to earlyStates
+	steps, guards guard.Counts
+}
+
+// So many first states are all audited, and so many early ones often.
+const firstStates, earlyStates = 128, 8192
 
 // Map order is the usual leak, so states with maps are audited as often as a
 // budget allows. Work is counted in bytes that are decoded and encoded.
@@ -30,7 +40,11 @@ func (e *expander) finish(enabled int) {
 	}
 	e.expanded++
 	n := e.expanded
-	sampled := n < 128 || n < 8192 && n%32 == 0 || n%8192 == 0
+	sampled := n%earlyStates == 0
+	if states := &e.keys.audits.states; n < earlyStates && states.Load() < earlyStates && e.machine.cursor.Care == guard.Searching {
+		count := states.Add(1)
+		sampled = count < firstStates || count%32 == 0
+	}
 	if e.maps > 0 {
 		if n%earnEvery == 0 {
 			e.spent = max(0, e.spent-1)

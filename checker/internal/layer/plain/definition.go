@@ -71,6 +71,7 @@ func (def *Definition) Compile() *model.Program {
 		if keys.whole {
 			return layer.NewInterned(prog, space, cursor, words)
 		}
+		m.auditor.Counts, m.guards.Counts = &keys.audits.steps, &keys.audits.guards
 		return newExpander(m, keys, words, nil)
 	}
 	def.Times.Audit(prog, auditedStates, func(s model.State, renaming codec.Renaming) model.State {
