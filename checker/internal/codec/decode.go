@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"encoding/binary"
 	"reflect"
 	"strings"
 )
@@ -38,11 +39,15 @@ func (r *Reader) Uint() uint64 {
 
 // short reports whether the next n numbers take one byte each.
 func (r *Reader) short(n int) bool {
-	var all byte
-	for _, b := range []byte(r.Rest[:n]) {
-		all |= b
+	var all uint64
+	rest := BytesAt(TextAddress(r.Rest[:n]), n)
+	for ; len(rest) >= 8; rest = rest[8:] {
+		all |= binary.LittleEndian.Uint64(rest)
 	}
-	return all < 0x80
+	for _, b := range rest {
+		all |= uint64(b)
+	}
+	return all&0x8080808080808080 == 0
 }
 
 // Text reads a string that is preceded by its length.
@@ -119,6 +124,10 @@ func (r *Reader) New(t *Type) any { return r.fresh(t).Addr().Interface() }
 
 // Decode overwrites the value at p with one that shares no writable memory with any other.
 func (r *Reader) Decode(t *Type, p Pointer) {
+	if t.Scalar() {
+		t.Store(p, r.Scalar(t))
+		return
+	}
 	if t.leaves != nil {
 		r.flat(t, p)
 		return

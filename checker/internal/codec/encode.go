@@ -124,6 +124,20 @@ func (t *Type) AppendFlat(buf []byte, p Pointer) []byte {
 	return buf
 }
 
+// AppendFlats is AppendFlat for so many values that lie side by side.
+func (t *Type) AppendFlats(buf []byte, p Pointer, n int) []byte {
+	switch {
+	case t.oneByte() && (&Reader{Rest: View(BytesAt(p, n))}).short(n):
+		return append(buf, BytesAt(p, n)...)
+	case n == 1 && t.Scalar():
+		return t.appendScalar(buf, t.Load(p))
+	}
+	for i := range uintptr(n) {
+		buf = t.AppendFlat(buf, Add(p, i*t.Size))
+	}
+	return buf
+}
+
 func (e *Encoder) value(t *Type, p Pointer) *Error {
 	if t.leaves != nil {
 		e.buf = t.AppendFlat(e.buf, p)
@@ -164,7 +178,7 @@ func (e *Encoder) value(t *Type, p Pointer) *Error {
 		return e.pointer(t, *At[Pointer](p, 0))
 	case reflect.Map:
 		if t.HasMembers() {
-			encodeMembers(e, t, At[Members](p, 0))
+			e.buf = AppendMembers(e.buf, t, At[Members](p, 0))
 			return nil
 		}
 		return e.entriesOf(t, p)
@@ -198,8 +212,8 @@ func (e *Encoder) inside(t *Type, p Pointer, field string, index int) *Error {
 }
 
 func (e *Encoder) elements(elem *Type, p Pointer, n int) *Error {
-	if elem.oneByte() && (&Reader{Rest: View(BytesAt(p, n))}).short(n) {
-		e.buf = append(e.buf, BytesAt(p, n)...)
+	if elem.leaves != nil {
+		e.buf = elem.AppendFlats(e.buf, p, n)
 		return nil
 	}
 	for i := range n {
@@ -267,17 +281,18 @@ func (e *Encoder) entriesOf(t *Type, p Pointer) *Error {
 	return nil
 }
 
-func encodeMembers(e *Encoder, t *Type, members *Members) {
-	var few [32]*Member
-	sorted := slices.AppendSeq(few[:0], members.distinct())
-	slices.SortFunc(sorted, func(a, b *Member) int { return cmp.Compare(a.bytes, b.bytes) })
-	e.buf = binary.AppendUvarint(e.buf, uint64(len(sorted)))
+// AppendMembers appends the bytes of a set or a bag.
+func AppendMembers(buf []byte, t *Type, members *Members) []byte {
+	var few [FewMembers]*Member
+	sorted := members.sorted(byBytes, few[:0])
+	buf = binary.AppendUvarint(buf, uint64(len(sorted)))
 	for _, m := range sorted {
-		e.buf = append(e.buf, m.bytes...)
+		buf = append(buf, m.bytes...)
 		if t.Role == ValueBag {
-			e.buf = binary.AppendVarint(e.buf, int64(members.Copies(m)))
+			buf = binary.AppendVarint(buf, int64(members.Copies(m)))
 		}
 	}
+	return buf
 }
 
 // sortEntries puts adjacent stretches of buf in order, and returns scratch for reuse.

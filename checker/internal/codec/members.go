@@ -1,7 +1,6 @@
 package codec
 
 import (
-	"cmp"
 	"encoding/binary"
 	"iter"
 	"math/bits"
@@ -241,7 +240,7 @@ func (s *Members) Choose(step Chooser) *Member {
 		step.Reject()
 		return nil
 	}
-	order := s.universe.order.Load()
+	order := s.universe.orders[byValue].Load()
 	if s.high != "" || order.copies {
 		options := s.InOrder(make([]*Member, 0, FewMembers))
 		return options[step.Choose(len(options))]
@@ -275,7 +274,9 @@ func (o *order) ranks(s *Members) (low, high uint64) {
 }
 
 // InOrder appends the members in the order of their values, without a bag's further copies.
-func (s *Members) InOrder(members []*Member) []*Member {
+func (s *Members) InOrder(members []*Member) []*Member { return s.sorted(byValue, members) }
+
+func (s *Members) sorted(by sortKey, members []*Member) []*Member {
 	if s.universe == nil {
 		return members
 	}
@@ -283,10 +284,10 @@ func (s *Members) InOrder(members []*Member) []*Member {
 		for m := range s.distinct() {
 			members = append(members, m)
 		}
-		slices.SortFunc(members, func(a, b *Member) int { return cmp.Compare(a.order, b.order) })
+		slices.SortFunc(members, by.compare)
 		return members
 	}
-	order := s.universe.order.Load()
+	order := s.universe.orders[by].Load()
 	var ranks [2]uint64
 	ranks[0], ranks[1] = order.ranks(s)
 	for w := range ranks {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Sketch describes where interchangeable IDs occur in a value, in terms that no
@@ -54,13 +55,16 @@ func Digest(hash uint64, s string) uint64 {
 // Renames reports whether an ID is interchangeable.
 func (k *Sketch) Renames(id int) bool { return uint(id) < uint(len(k.Groups)) && k.Groups[id] != 0 }
 
+// An interchangeable ID's outline is its group times this.
+const groupOutline = 0xd6e8feb86659fd93
+
 // Name notes an ID at a place, and returns its outline.
 func (k *Sketch) Name(id int, place uint64) uint64 {
 	if !k.Renames(id) {
 		return uint64(id)
 	}
 	k.Mentions = append(k.Mentions, Mention{id, place})
-	return uint64(k.Groups[id]) * 0xd6e8feb86659fd93
+	return uint64(k.Groups[id]) * groupOutline
 }
 
 // Item ends an item whose mentions begin at start. The outline of a collection is the sum of its results.
@@ -85,7 +89,11 @@ func (k *Sketch) Value(t *Type, r *Reader, place uint64) (outline uint64) {
 		return Mix(r.Uint(), r.Uint())
 	case reflect.Struct:
 		for i := range t.Fields {
-			outline = Mix(outline, k.Value(t.Fields[i].Type, r, Mix(place, uint64(i))))
+			if field := t.Fields[i].Type; field.Role == Plain && field.Scalar() {
+				outline = Mix(outline, r.Scalar(field))
+			} else {
+				outline = Mix(outline, k.Value(field, r, Mix(place, uint64(i))))
+			}
 		}
 		return outline
 	case reflect.Array:
@@ -115,14 +123,16 @@ func (k *Sketch) scalar(role Role, v, place uint64) (outline uint64) {
 	case ID:
 		return k.Name(int(v), place)
 	case Set:
+		mentions, groups := k.Mentions, uint64(0)
 		for ; v != 0; v &= v - 1 {
 			if id := bits.TrailingZeros64(v); k.Renames(id) {
-				outline += k.Name(id, place)
+				mentions, groups = append(mentions, Mention{id, place}), groups+uint64(k.Groups[id])
 			} else {
 				outline += 1 << id
 			}
 		}
-		return outline
+		k.Mentions = mentions
+		return outline + groups*groupOutline
 	}
 	return v
 }
@@ -140,12 +150,26 @@ func (k *Sketch) perID(elem *Type, r *Reader, place uint64) (outline uint64) {
 	if count > 0 && count < len(k.Groups) && slices.Max(k.Groups[count:]) > 0 {
 		panic(errShortPerID)
 	}
+	// Neighbours are mostly alike in a representative, and then one's hashes serve for the next.
+	var previous string
+	var item uint64
 	for id := range count {
-		if start := len(k.Mentions); k.Renames(id) {
-			outline += k.Item(start, Mix(k.Name(id, keys), k.Value(elem, r, values)))
-		} else {
+		start, rest := len(k.Mentions), r.Rest
+		switch {
+		case !k.Renames(id):
 			outline += Mix(uint64(id), k.Value(elem, r, Mix(place, uint64(id+2))))
+			previous = ""
+			continue
+		case previous != "" && previous[0] == rest[0] && k.Groups[id] == k.Groups[id-1] && (len(previous) == 1 || strings.HasPrefix(rest, previous)):
+			k.Mentions, r.Rest = append(k.Mentions, Mention{id, k.Mentions[start-1].Hash}), rest[len(previous):]
+		default:
+			item = k.Item(start, Mix(k.Name(id, keys), k.Value(elem, r, values)))
+			previous = ""
+			if len(k.Mentions) == start+1 {
+				previous = rest[:len(rest)-len(r.Rest)]
+			}
 		}
+		outline += item
 	}
 	return outline
 }

@@ -29,10 +29,10 @@ type Universe struct {
 
 	values Pointer // an array of the flat values whose members are bits
 
-	adding  sync.Mutex
-	byBytes syncmap.Map // string to *Member
-	index   atomic.Pointer[index]
-	order   atomic.Pointer[order]
+	adding sync.Mutex
+	known  syncmap.Map // string to *Member
+	index  atomic.Pointer[index]
+	orders [2]atomic.Pointer[order] // by sortKey
 	// guesses has short members that are bits, each at the top bits of its key's hash, unless another came first.
 	guesses [1 << guessBits]atomic.Pointer[Member]
 }
@@ -60,6 +60,30 @@ type run struct{ offset, size uintptr }
 type index struct {
 	members []*Member                // by number
 	slots   []atomic.Pointer[Member] // open-addressed by key, and at most a quarter full
+}
+
+// sortKey is what members are put in order by.
+type sortKey uint8
+
+const (
+	byValue sortKey = iota // for the model
+	byBytes                // in the bytes of a set
+)
+
+func (by sortKey) compare(a, b *Member) int {
+	if by == byBytes {
+		return cmp.Compare(a.bytes, b.bytes)
+	}
+	return cmp.Compare(a.order, b.order)
+}
+
+func newOrder(by sortKey, members []*Member) *order {
+	o := &order{sorted: slices.Clone(members)}
+	slices.SortFunc(o.sorted, by.compare)
+	for rank, m := range o.sorted {
+		o.rank[m.Number], o.copies = uint8(rank), o.copies || m.Copy > 0
+	}
+	return o
 }
 
 // order ranks the members that are bits.
@@ -92,7 +116,6 @@ func newUniverse(member reflect.Type) *Universe {
 	}
 	u := &Universe{t: t, flat: t.leaves != nil}
 	u.index.Store(&index{slots: make([]atomic.Pointer[Member], 64)})
-	u.order.Store(&order{})
 	for _, leaf := range t.leaves {
 		if leaf.Type.Kind == reflect.String {
 			u.texts = append(u.texts, leaf.Offset)
@@ -117,7 +140,7 @@ func (u *Universe) Numbered(number int) *Member { return u.index.Load().members[
 
 // Member returns a copy of the value with these bytes, adding it if it is new.
 func (u *Universe) Member(bytes string, copies int) *Member {
-	known, ok := u.byBytes.Load(bytes)
+	known, ok := u.known.Load(bytes)
 	if !ok {
 		known = u.addValue(strings.Clone(bytes))
 	}
@@ -140,11 +163,11 @@ func (u *Universe) addValue(bytes string) *Member {
 	}
 	u.adding.Lock()
 	defer u.adding.Unlock()
-	if known, ok := u.byBytes.Load(bytes); ok {
+	if known, ok := u.known.Load(bytes); ok {
 		return known.(*Member)
 	}
 	u.add(m)
-	u.byBytes.Store(bytes, m)
+	u.known.Store(bytes, m)
 	return m
 }
 
@@ -172,12 +195,9 @@ func (u *Universe) add(m *Member) {
 		if u.values != nil {
 			(&Reader{Rest: m.bytes}).Decode(u.t, Add(u.values, uintptr(m.Number)*u.t.Size))
 		}
-		o := &order{sorted: slices.Clone(x.members)}
-		slices.SortFunc(o.sorted, func(a, b *Member) int { return cmp.Compare(a.order, b.order) })
-		for rank, m := range o.sorted {
-			o.rank[m.Number], o.copies = uint8(rank), o.copies || m.Copy > 0
+		for by := range u.orders {
+			u.orders[by].Store(newOrder(sortKey(by), x.members))
 		}
-		u.order.Store(o)
 	}
 	if 4*len(x.members) > len(x.slots) && u.flat {
 		x.slots = make([]atomic.Pointer[Member], 2*len(x.slots))
@@ -245,7 +265,7 @@ func find[T any](u *Universe, x *T) *Member {
 	case u.flat:
 		return u.findFlat(Pointer(x))
 	}
-	known, _ := u.byBytes.Load(bytesOf(u, *x))
+	known, _ := u.known.Load(bytesOf(u, *x))
 	m, _ := known.(*Member)
 	return m
 }

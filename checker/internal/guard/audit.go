@@ -2,8 +2,8 @@ package guard
 
 import (
 	"cmp"
+	"mcheck/checker/internal/syncmap"
 	"strings"
-	"sync"
 	"sync/atomic"
 )
 
@@ -24,7 +24,7 @@ type Auditor struct {
 
 // Counts says how many inputs some auditors have seen.
 type Counts struct {
-	inputs sync.Map // *Site to *atomic.Int64
+	inputs syncmap.Map // *Site to *atomic.Int64
 	total  atomic.Int64
 }
 

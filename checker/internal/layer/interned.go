@@ -31,7 +31,7 @@ func (e *Interned) Load(key []uint64) {
 func (e *Interned) Expand(_ uint64, out *model.Out) (obliged bool) {
 	e.Steps = e.Machine.Steps(e.State)
 	for i := range e.Steps {
-		Emit(&e.Parts, e.State, &e.Steps[i], out)
+		Emit(&e.Parts, e.State, e.Steps[i].To, &e.Steps[i], out)
 		obliged = obliged || e.Program.Actions[e.Steps[i].Action].Fairness != graph.Optional
 	}
 	return obliged
@@ -45,10 +45,10 @@ func (e *Interned) Select(i int, edge model.Edge, _ []uint64) {
 // Verify implements model.Expander.
 func (e *Interned) Verify(all bool) { e.Machine.Verify(all) }
 
-// Emit adds a step from the loaded state, which is from.
-func Emit(p *tables.Parts, from model.State, step *model.Step, out *model.Out) {
+// Emit adds a step from the loaded state, which is from, to its result or one that stands for that.
+func Emit(p *tables.Parts, from, to model.State, step *model.Step, out *model.Out) {
 	key := out.Add(p.Key, 0)
-	for i, part := range step.To {
+	for i, part := range to {
 		if part != from[i] {
 			p.Flip(key, i, p.Fields[i]^uint64(p.Tables[i].Intern(part)))
 		}

@@ -216,5 +216,5 @@ type Recorder interface {
 	Reads(look func(view func(State) any)) []bool
 }
 
-// Keep is the slot of a view that is not reused.
-const Keep = -1
+// Keep is the slot of a view that is not reused. Glance is that of one which is made anew each time, and so is never verified.
+const Keep, Glance = -1, -2

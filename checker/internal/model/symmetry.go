@@ -3,6 +3,7 @@ package model
 import (
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/guard"
+	"mcheck/checker/internal/tables"
 )
 
 // Symmetry says which IDs a model declares interchangeable, and how its states are renamed.
@@ -21,7 +22,7 @@ type Symmetry struct {
 	NewRenamer func() Renamer
 	// NewMachine, if set, makes a quicker machine for the search of classes. It takes
 	// shortcuts and keeps no notes, and the list that Steps returns is good only until the next.
-	NewMachine func(*guard.Cursor) Machine
+	NewMachine func(*tables.Space, *guard.Cursor) Machine
 }
 
 // Renamer knows where the IDs in a whole state are. It is for one goroutine.

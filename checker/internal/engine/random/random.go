@@ -47,6 +47,19 @@ type search struct {
 	// generation rises when the walkers are to start afresh, and swept is the heap's size after that.
 	generation atomic.Int64
 	swept      int64
+
+	listing sync.Mutex
+	initial *model.Starts
+}
+
+// starts returns the initial states, which the first walker to ask lists for all.
+func (s *search) starts(cursor *guard.Cursor) *model.Starts {
+	s.listing.Lock()
+	defer s.listing.Unlock()
+	if s.initial == nil {
+		s.initial = model.ListStarts(s.Program.NewMachine(cursor))
+	}
+	return s.initial
 }
 
 // Run implements engine.Engine.

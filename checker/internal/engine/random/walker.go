@@ -28,7 +28,7 @@ type walker struct {
 	round  *round
 	mix    *mix
 
-	initial    []model.Step
+	initial    *model.Starts
 	generation int64
 	key        []uint64
 
@@ -100,11 +100,11 @@ func (w *walker) finding() *finding {
 // start puts the walker in an initial state.
 func (w *walker) start() {
 	if w.initial == nil {
-		w.initial = slices.Collect(w.search.Program.NewMachine(&w.cursor).Initial())
+		w.initial = w.search.starts(&w.cursor)
 	}
-	w.path.Initial = int(w.mix.below(uint64(len(w.initial))))
-	w.moveTo(w.initial[w.path.Initial].To)
-	w.Asserted(question.AtState, w.initial[w.path.Initial].Failed)
+	w.path.Initial = int(w.mix.below(uint64(w.initial.Len())))
+	w.moveTo(w.initial.State(w.path.Initial))
+	w.Asserted(question.AtState, w.initial.Failed(w.path.Initial))
 }
 
 func (w *walker) stale() bool { return w.generation != w.search.generation.Load() }

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/engine"
-	"mcheck/checker/internal/model"
-	"mcheck/checker/internal/visited"
 )
 
 // A census has at most so many states, so many parts in all, and takes about so many steps to retrace.
@@ -39,30 +37,15 @@ func (s *search) extendCensus(states int) {
 		paths, before := s.states.Paths(next), len(c.States)
 		// A fault only ends it, since it is just for advice.
 		failed = s.peers.any(s.retracing(func() {
+			trail := s.newTrail()
 			for _, links := range paths {
-				c.States = append(c.States, s.arrival(links))
+				c.States = append(c.States, trail.arrival(links))
 			}
 		}) != nil)
 		if failed {
 			c.States = c.States[:before]
 		}
 	}
-}
-
-// arrival says how the search came to the end of a path.
-func (s *search) arrival(links []visited.Link) engine.Arrival {
-	expander, words := s.finder.expander, s.finder.words
-	path, key, action := s.retrace(links), make([]uint64, words), -1
-	copy(key, links[0].Key)
-	out := model.Out{All: true, Fired: make([]bool, len(s.Program.Actions))}
-	for _, edge := range path.Edges {
-		out.Records, out.Edges = out.Records[:0], out.Edges[:0]
-		expander.Load(key)
-		expander.Expand(0, &out)
-		copy(key, out.Records[edge*(words+1):])
-		action = int(out.Edges[edge].Action)
-	}
-	return engine.Arrival{State: expander.Unpack(key), Action: action, Depth: len(path.Edges)}
 }
 
 func (s *search) recordCensus() {

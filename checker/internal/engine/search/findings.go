@@ -1,8 +1,6 @@
 package search
 
 import (
-	"slices"
-
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/graph"
@@ -104,7 +102,7 @@ func (s *search) fail(fault *guard.Fault, state int) {
 // meet takes the steps that lead to a state, and so meets the types in it.
 func (s *search) meet(state int) {
 	links := s.states.Path(state)
-	_ = s.retracing(func() { s.arrival(links) })
+	_ = s.retracing(func() { s.newTrail().arrival(links) })
 }
 
 // pathTo returns the path to a state, and on by one of its edges unless that is question.AtState.
@@ -136,44 +134,4 @@ func (s *search) retracing(f func()) *guard.Fault {
 		r.expander = nil
 	}
 	return fault
-}
-
-// retrace walks the links again, and finds each step's place among all the steps of its state.
-func (s *search) retrace(links []visited.Link) *graph.Path {
-	path := &graph.Path{Initial: links[0].Ordinal, Edges: make([]int, 0, len(links)), Loop: -1}
-	expander, words := s.finder.expander, s.finder.words
-	record := make([]uint64, words+1)
-	copy(record, links[0].Key)
-	made, all := s.workers.newOut(false), s.workers.newOut(true)
-	for _, link := range links[1:] {
-		if link.Key == nil && s.workers.everyStep {
-			path.Edges = append(path.Edges, link.Ordinal)
-			continue
-		}
-		made.Records, all.Records, all.Edges = made.Records[:0], all.Records[:0], all.Edges[:0]
-		expander.Load(record[:words])
-		expander.Expand(0, &all)
-		if !s.workers.skips {
-			record[words] = 0
-		}
-		if link.Key == nil {
-			expander.Expand(record[words], &made)
-			copy(record, made.Records[min(link.Ordinal*(words+1), len(made.Records)):])
-		} else {
-			clear(record[copy(record, link.Key):])
-		}
-		path.Edges = append(path.Edges, indexOf(all.Records, record[:words]))
-	}
-	return path
-}
-
-func indexOf(records, key []uint64) int {
-	stride := len(key) + 1
-	for at := 0; at < len(records); at += stride {
-		if slices.Equal(records[at:at+len(key)], key) {
-			return at / stride
-		}
-	}
-	guard.Failf("took a step during the search that it does not take again. %s", guard.Impure)
-	return -1
 }

@@ -158,6 +158,7 @@ func (s *search) round(t task, first, n int) bool {
 	if s.graph.on {
 		t.graph = s.graph
 	}
+	t.missed = t.closed && s.Missed && t.graph == nil
 	chunks := s.peers.expand(t, first, n)
 	if chunks == nil || !s.accept(chunks) || !s.states.Admit(s.workers.batches(chunks)) {
 		s.workers.Forget()

@@ -127,6 +127,10 @@ func (w *worker) expandStates(c *chunk, end int) {
 }
 
 func (w *worker) sift(c *chunk, lookUp bool) {
-	w.sifter.Sift(&c.Batch, w.Out.Records, lookUp)
+	if w.workers.missed {
+		c.Successors += len(w.Out.Records) / (w.workers.words + 1)
+	} else {
+		w.sifter.Sift(&c.Batch, w.Out.Records, lookUp)
+	}
 	w.Out.Records = w.Out.Records[:0]
 }

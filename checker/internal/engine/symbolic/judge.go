@@ -78,8 +78,8 @@ func (r *run) judgeSteps(property int) engine.Answer {
 	if p.Allows != nil {
 		found = r.forbiddenSteps(property)
 	} else {
-		for i, step := range r.initial {
-			if slices.Contains(step.Failed, property) {
+		for i := range r.initial.Len() {
+			if slices.Contains(r.initial.Failed(i), property) {
 				return engine.Answer{Path: &graph.Path{Initial: i, Loop: -1}, Short: true}
 			}
 		}

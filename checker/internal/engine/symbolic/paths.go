@@ -31,8 +31,11 @@ func (r *run) pathTo(states mdd.Node) (path *graph.Path, last model.State, short
 	in := func(layer mdd.Node) func(model.Step) bool {
 		return func(step model.Step) bool { return s.Has(layer, s.vector(s.Values(step.To))) }
 	}
-	path = &graph.Path{Initial: slices.IndexFunc(r.initial, in(layers[0])), Loop: -1}
-	last = r.initial[path.Initial].To
+	path = &graph.Path{Loop: -1}
+	for !in(layers[0])(model.Step{To: r.initial.State(path.Initial)}) {
+		path.Initial++
+	}
+	last = r.initial.State(path.Initial)
 	for _, layer := range layers[1:] {
 		step := r.stepFrom(last, in(layer))
 		path.Edges, last = append(path.Edges, step.index), step.to

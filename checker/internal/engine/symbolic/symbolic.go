@@ -13,7 +13,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"slices"
 
 	"mcheck/checker/internal/engine"
 	"mcheck/checker/internal/guard"
@@ -66,7 +65,7 @@ type run struct {
 	cursor  *guard.Cursor
 	machine model.Machine
 	learned *learned
-	initial []model.Step
+	initial *model.Starts
 
 	// space is that of the current order of variables.
 	space *space
@@ -94,7 +93,7 @@ func (r *run) close() {
 func (r *run) search() {
 	r.job.Turn.Spend(0)
 	r.machine, r.counted, r.countAt = r.job.Program.NewMachine(r.cursor), new(big.Int), 1<<19
-	r.initial = slices.Collect(r.machine.Initial())
+	r.initial = model.ListStarts(r.machine)
 	r.starts() // so that every variable in which they differ is known
 	if r.shuffle&skipWalks == 0 {
 		r.walk()
@@ -116,9 +115,10 @@ func (r *run) search() {
 
 // starts returns the values of the initial states.
 func (r *run) starts() (vectors [][]uint32) {
-	for _, step := range r.initial {
-		vectors = append(vectors, r.learned.Values(step.To))
-		r.spend(len(step.To))
+	for i := range r.initial.Len() {
+		state := r.initial.State(i)
+		vectors = append(vectors, r.learned.Values(state))
+		r.spend(len(state))
 	}
 	return vectors
 }

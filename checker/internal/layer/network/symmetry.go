@@ -40,19 +40,19 @@ func (r renamer) RenamePart(part int, value string, renaming codec.Renaming) (to
 		down := make([]byte, len(value))
 		for id := range down {
 			if value[id] != 0 {
-				down[renaming.ID(id)] = 1
+				down[renaming.Name(id)] = 1
 			}
 		}
 		return part, string(down)
 	case part == r.budgetPart():
 		return part, value
 	case part < len(r.Processes):
-		to = renaming.ID(part)
+		to = renaming.Name(part)
 	case part < r.channels:
 		to = part
 	default:
 		sender, receiver := r.ends(part)
-		to = r.channelPart(renaming.ID(sender), renaming.ID(receiver))
+		to = r.channelPart(renaming.Name(sender), renaming.Name(receiver))
 	}
 	return to, r.renameValue(part, value, renaming)
 }

@@ -161,6 +161,7 @@ func (m *machine) View(s model.State, slot int) any {
 	if slot == model.Keep {
 		return m.Wrap(m.world(s).writable(0))
 	}
+	slot = max(slot, 0) // a world is always made anew
 	m.views[slot] = World{machine: m, parts: s}
 	return m.Wrap(&m.views[slot])
 }

@@ -3,6 +3,8 @@ package plain
 import (
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
+	"mcheck/checker/internal/tables"
+	"reflect"
 	"sync/atomic"
 )
 
@@ -20,6 +22,13 @@ type audit struct {
 type audits struct {
 	states        atomic.Int64 // up to earlyStates
 	steps, guards guard.Counts
+}
+
+// share makes the machine count with the others of a space.
+func (m *machine) share(space *tables.Space) {
+	shared, _ := space.Memo.LoadOrStore(reflect.TypeFor[audits](), new(audits))
+	m.audits = shared.(*audits)
+	m.auditor.Counts, m.guards.Counts = &m.audits.steps, &m.audits.guards
 }
 
 // So many first states are all audited, and so many early ones often.
@@ -41,7 +50,7 @@ func (e *expander) finish(enabled int) {
 	e.expanded++
 	n := e.expanded
 	sampled := n%earlyStates == 0
-	if states := &e.keys.audits.states; n < earlyStates && states.Load() < earlyStates && e.machine.cursor.Care == guard.Searching {
+	if states := &e.machine.audits.states; n < earlyStates && states.Load() < earlyStates && e.machine.cursor.Care == guard.Searching {
 		count := states.Add(1)
 		sampled = count < firstStates || count%32 == 0
 	}

@@ -63,7 +63,9 @@ func (def *Definition) Compile() *model.Program {
 	}
 	prog.Assumes = def.Times.Assumes(def.Represent != nil)
 	prog.Symmetry, prog.Scope = def.symmetry(), def.Type.Scope()
-	prog.Symmetry.NewMachine = func(cursor *guard.Cursor) model.Machine { return def.newMirrored(prog, cursor) }
+	prog.Symmetry.NewMachine = func(space *tables.Space, cursor *guard.Cursor) model.Machine {
+		return def.newMirrored(prog, space, cursor)
+	}
 	prog.NewMachine = func(cursor *guard.Cursor) model.Machine { return def.newMachine(prog, cursor) }
 	prog.NewExpander = func(space *tables.Space, cursor *guard.Cursor, words int) model.Expander {
 		m := def.newMachine(prog, cursor)
@@ -71,7 +73,7 @@ func (def *Definition) Compile() *model.Program {
 		if keys.whole {
 			return layer.NewInterned(prog, space, cursor, words)
 		}
-		m.auditor.Counts, m.guards.Counts = &keys.audits.steps, &keys.audits.guards
+		m.share(space)
 		return newExpander(m, keys, words, nil)
 	}
 	def.Times.Audit(prog, auditedStates, func(s model.State, renaming codec.Renaming) model.State {

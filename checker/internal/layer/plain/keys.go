@@ -18,7 +18,6 @@ type keys struct {
 	base    string // the first initial state, which a mirror's fields are relative to
 	nesting int    // how many slices deep a home may go
 	whole   bool   // a key is only the number of a whole state
-	audits  audits
 }
 
 const deepestHome = 4

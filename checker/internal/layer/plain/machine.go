@@ -19,8 +19,9 @@ type machine struct {
 	chooser *layer.Chooser
 	copies  *codec.Copies
 	encoder codec.Encoder
-	states  int  // how many it has found the steps of
-	hasMaps bool // the value that it decoded last has a map whose order could matter
+	states  int     // how many it has found the steps of
+	hasMaps bool    // the value that it decoded last has a map whose order could matter
+	audits  *audits // nil unless it has an expander
 	auditor guard.Auditor
 	guards  guard.Auditor // for those that are false
 	guarded codec.Pointer // the copy that guards see
@@ -217,8 +218,11 @@ func (m *machine) renameTimes(bytes string) string {
 }
 
 func (m *machine) View(s model.State, slot int) any {
-	if slot == model.Keep {
+	switch slot {
+	case model.Keep:
 		return m.newView(s[0])
+	case model.Glance:
+		return m.State.view(m.decode(m.guarded, s[0], 0))
 	}
 	view := &m.views[slot]
 	if view.value == nil {

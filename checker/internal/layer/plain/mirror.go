@@ -21,6 +21,8 @@ type mirror struct {
 	encoder codec.Encoder
 
 	words    []word
+	pieces   []piece
+	buf      []byte
 	texts    []textLeaf
 	sets     []*setLeaf
 	heaps    []*heapLeaf
@@ -43,6 +45,7 @@ func newMirror(keys *keys, keyWords int, copies *codec.Copies) *mirror {
 	m := &mirror{root: root, view: keys.state.view(root), t: t, space: space, encoder: codec.Encoder{Copies: copies}, nesting: keys.nesting}
 	(&codec.Reader{Rest: keys.base}).Decode(t, m.root)
 	m.survey(t, m.root, 1)
+	m.listPieces()
 	m.words = append(tables.Padded[word](len(m.words))[:0], m.words...)
 	m.Packer = tables.NewPacker(&space.Layout, len(m.words), keyWords)
 	for i := range m.words {

@@ -2,6 +2,7 @@ package plain
 
 import (
 	"math/bits"
+	"slices"
 
 	"mcheck/checker/internal/fatal"
 	"mcheck/checker/internal/guard"
@@ -18,16 +19,18 @@ type mirrored struct {
 	expander *expander // in a space of its own
 	key      []uint64
 	steps    []model.Step
+	made     arena
 }
 
 // mirroredStates is after how many states the space starts afresh, so that its tables stay small.
 const mirroredStates = 1 << 15
 
-func (def *Definition) newMirrored(prog *model.Program, cursor *guard.Cursor) model.Machine {
+func (def *Definition) newMirrored(prog *model.Program, space *tables.Space, cursor *guard.Cursor) model.Machine {
 	m := def.newMachine(prog, cursor)
 	if prog.Renaming != "" || bits.UintSize != 64 {
 		return m
 	}
+	m.share(space)
 	return &mirrored{machine: m}
 }
 
@@ -64,7 +67,7 @@ func (m *mirrored) Steps(s model.State) []model.Step {
 		if a.do != nil {
 			a.do(e.root)
 			fatal.Resume()
-			steps = append(steps, model.Step{Action: int(i), Kind: traces.Action, To: m.result(s)})
+			steps = m.add(steps, int(i), s)
 		} else {
 			steps = m.outcomesOf(steps, int(i), s)
 		}
@@ -87,10 +90,17 @@ func (m *mirrored) outcomesOf(steps []model.Step, action int, s model.State) []m
 			e.discard()
 			continue
 		}
-		step := m.chooser.Step()
-		step.Action, step.Kind, step.To = action, traces.Action, m.result(s)
-		steps = append(steps, step)
+		steps = m.add(steps, action, s)
+		steps[len(steps)-1].Failed = m.chooser.Failed()
 	}
+	return steps
+}
+
+// add appends the step that has just been taken. It uses an old one again, and so writes only the fields that a search reads.
+func (m *mirrored) add(steps []model.Step, action int, s model.State) []model.Step {
+	steps = slices.Grow(steps, 1)[:len(steps)+1]
+	step := &steps[len(steps)-1]
+	step.Action, step.Kind, step.To, step.Failed = action, traces.Action, m.result(s), nil
 	return steps
 }
 
@@ -100,7 +110,7 @@ func (m *mirrored) result(s model.State) model.State {
 	if _, untouched := e.untouched(); untouched {
 		return s
 	}
-	to := model.State{string(e.encoder.Encode(e.t, e.root))}
+	to := m.made.state(e.encode())
 	e.discard()
 	return to
 }

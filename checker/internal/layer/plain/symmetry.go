@@ -19,6 +19,7 @@ func (def *Definition) symmetry() model.Symmetry {
 type idRenamer struct {
 	state *codec.Type
 	buf   []byte
+	made  arena
 }
 
 func (r *idRenamer) Rename(s model.State, renaming codec.Renaming) model.State {
@@ -26,7 +27,7 @@ func (r *idRenamer) Rename(s model.State, renaming codec.Renaming) model.State {
 	if string(r.buf) == s[0] {
 		return s
 	}
-	return model.State{string(r.buf)}
+	return r.made.state(r.buf)
 }
 
 func (r *idRenamer) Sketch(s model.State, k *codec.Sketch) {

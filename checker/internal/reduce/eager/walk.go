@@ -17,7 +17,7 @@ type walker struct {
 	*expander
 	pass    *Pass
 	cursor  *guard.Cursor
-	initial []model.Step
+	initial *model.Starts
 	out     model.Out
 }
 
@@ -25,7 +25,7 @@ type walker struct {
 func (p *Pass) newWalker(cursor *guard.Cursor) *walker {
 	return &walker{
 		expander: p.newExpander(cursor, p.Space.Layout.Bits()/64+1), pass: p, cursor: cursor,
-		initial: slices.Collect(p.prog.NewMachine(cursor).Initial()), out: model.Out{All: true, Fired: make([]bool, len(p.prog.Actions))},
+		initial: model.ListStarts(p.prog.NewMachine(cursor)), out: model.Out{All: true, Fired: make([]bool, len(p.prog.Actions))},
 	}
 }
 
@@ -48,7 +48,7 @@ func (w *walker) fits(f func()) (fits bool) {
 
 func (w *walker) start(initial int) []uint64 {
 	key := make([]uint64, w.words)
-	w.Pack(w.initial[initial].To, key)
+	w.Pack(w.initial.State(initial), key)
 	return key
 }
 
@@ -74,7 +74,7 @@ const (
 func (w *walker) walk(seed int) (states, eager int) {
 	w.widening(func() {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		key, weights := w.start(random.IntN(len(w.initial))), w.weights(random)
+		key, weights := w.start(random.IntN(w.initial.Len())), w.weights(random)
 		for states, eager = 1, 0; ; states++ {
 			steps := w.steps(key)
 			for _, condition := range w.conditions {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/fatal"
 	"mcheck/checker/internal/graph"
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
@@ -43,13 +44,15 @@ func newSubject(prog *model.Program, judged []int) *subject {
 // panic with a guard.Fault at a difference.
 type auditor struct {
 	*subject
-	cursor   *guard.Cursor
-	machine  model.Machine
-	labeller *labeller[string]
+	sampler     sampler
+	cursor      *guard.Cursor
+	machine     model.Machine
+	labeller    *labeller[string]
+	here, there []uint64 // marks
 }
 
 func (j *subject) newAuditor(cursor *guard.Cursor) *auditor {
-	return &auditor{j, cursor, j.prog.NewMachine(cursor), newLabeller(j.group, encoded{j.NewRenamer()})}
+	return &auditor{subject: j, sampler: sampler{group: j.group}, cursor: cursor, machine: j.prog.NewMachine(cursor), labeller: newLabeller(j.group, encoded{j.NewRenamer()})}
 }
 
 func (a *auditor) canonical(s model.State) (model.State, names) {
@@ -88,11 +91,22 @@ func (a *auditor) ask(site *guard.Site, f func() bool) (said answer) {
 	return said
 }
 
+// answers fills said, which is empty.
 func (a *auditor) answers(said []answer, conditions []int, s model.State) []answer {
-	view := a.machine.View(s, 0)
-	for _, i := range conditions {
-		c := &a.prog.Conditions[i]
-		said = append(said, a.ask(&c.Site, func() bool { return c.Holds(view) }))
+	view := a.machine.View(s, model.Glance)
+	for len(said) < len(conditions) {
+		fault := a.cursor.Catch(func() {
+			for _, i := range conditions[len(said):] {
+				c := &a.prog.Conditions[i]
+				a.cursor.At = &c.Site
+				holds := c.Holds(view)
+				fatal.Resume()
+				said = append(said, answerOf(holds))
+			}
+		})
+		if fault != nil {
+			said = append(said, panicked)
+		}
 	}
 	return said
 }
@@ -130,7 +144,8 @@ func (a *auditor) sameSteps(s model.State, steps []model.Step, renamings ...name
 				a.refuseFault(fault, s, n)
 			}
 		}
-		if i, j := unmatched(a.marks(s, steps, n), a.marks(image, mirrored, nil)); i >= 0 || j >= 0 {
+		a.here, a.there = a.marks(a.here[:0], s, steps, n), a.marks(a.there[:0], image, mirrored, nil)
+		if i, j := unmatched(a.here, a.there); i >= 0 || j >= 0 {
 			a.refuseStep(n, side{s, steps, i}, side{image, mirrored, j})
 		}
 		if len(a.deadlocks) == 0 {
@@ -144,46 +159,61 @@ func (a *auditor) sameSteps(s model.State, steps []model.Step, renamings ...name
 	}
 }
 
-// sameStart requires every renaming of an initial state to be one.
-func (a *auditor) sameStart(initial []model.Step, lonely *int) {
-	marks := a.marks(nil, initial, nil)
-	for _, n := range a.generators() {
-		if *lonely, _ = unmatched(a.marks(nil, initial, n), marks); *lonely >= 0 {
-			a.refuseStart(initial[*lonely].To, n)
+// sameStart requires every renaming of an initial state to be one. It keeps only their marks, since they may be millions.
+func (a *auditor) sameStart(lonely *int) {
+	generators := a.generators()
+	marks, images := []uint64(nil), make([][]uint64, len(generators))
+	for step := range a.machine.Initial() {
+		one := []model.Step{step}
+		marks = a.marks(marks, nil, one, nil)
+		for i, n := range generators {
+			images[i] = a.marks(images[i], nil, one, n)
+		}
+	}
+	for i, n := range generators {
+		*lonely, _ = unmatched(images[i], marks)
+		if *lonely >= 0 {
+			a.refuseStart(model.InitialAt(a.machine, *lonely).To, n)
 		}
 	}
 }
 
 func (a *auditor) obligatory(steps []model.Step) int {
-	return slices.IndexFunc(steps, func(s model.Step) bool { return a.prog.Actions[s.Action].Fairness != graph.Optional })
+	for i := range steps {
+		if a.prog.Actions[steps[i].Action].Fairness != graph.Optional {
+			return i
+		}
+	}
+	return -1
 }
 
-// marks hashes all that the search can tell of each step, with its result renamed
-// by n unless that is nil. Actions do not count, since their names may hold an ID.
-func (a *auditor) marks(from model.State, steps []model.Step, n names) []uint64 {
-	marks := make([]uint64, len(steps))
-	var unmoved model.State
-	for i := range steps {
-		step := &steps[i]
-		to := step.To
-		switch stays := slices.Equal(to, from); {
-		case n == nil:
-		case stays && unmoved != nil:
-			to = unmoved
-		default:
-			if to = a.image(to, n); stays {
-				unmoved = to
-			}
+// marks appends a hash of all that the search can tell of each step, with its result
+// renamed by n unless that is nil. Actions do not count, since their names may hold an ID.
+func (a *auditor) marks(marks []uint64, from model.State, steps []model.Step, n names) []uint64 {
+	renamed := func(s model.State) uint64 {
+		if n != nil {
+			s = a.image(s, n)
 		}
-		marks[i] = digest(to)
+		return digest(s)
+	}
+	var unmoved uint64
+	if from != nil {
+		unmoved = renamed(from)
+	}
+	for i := range steps {
+		step, mark := &steps[i], unmoved
+		if !slices.Equal(step.To, from) {
+			mark = renamed(step.To)
+		}
 		for _, property := range a.assertions {
 			if slices.Contains(step.Failed, property) {
-				marks[i] = codec.Mix(marks[i], uint64(property))
+				mark = codec.Mix(mark, uint64(property))
 			}
 		}
 		for k := 0; k < len(a.moves) && from != nil; k++ {
-			marks[i] = codec.Mix(marks[i], uint64(a.allows(a.moves[k], from, step)))
+			mark = codec.Mix(mark, uint64(a.allows(a.moves[k], from, step)))
 		}
+		marks = append(marks, mark)
 	}
 	return marks
 }
@@ -196,6 +226,16 @@ func (a *auditor) allows(property int, from model.State, step *model.Step) answe
 
 // unmatched returns, for each list, the index of its first mark that the other lacks, or -1.
 func unmatched(a, b []uint64) (i, j int) {
+	var difference uint64
+	for _, mark := range a {
+		difference += mark
+	}
+	for _, mark := range b {
+		difference -= mark
+	}
+	if difference == 0 && len(a) == len(b) { // they are hashes, so these are the same in another order
+		return -1, -1
+	}
 	set := func(marks []uint64) []uint64 {
 		marks = slices.Clone(marks)
 		slices.Sort(marks)

@@ -51,7 +51,7 @@ type encoded struct{ renamer model.Renamer }
 func (f encoded) sketch(s model.State, k *codec.Sketch) { f.renamer.Sketch(s, k) }
 
 func (f encoded) rename(s model.State, n names) model.State {
-	return f.renamer.Rename(s, codec.Renaming{ID: n.of})
+	return f.renamer.Rename(s, codec.Permutation(n))
 }
 
 func (encoded) compare(a, b model.State) int { return slices.Compare(a, b) }
@@ -66,8 +66,12 @@ func newLabeller[P comparable](g *group, f form[P]) *labeller[P] {
 
 // colour adds a sketch's mentions to the colours of their IDs.
 func colour(colours []uint64, k *codec.Sketch) {
+	hash, mixed := uint64(0), codec.Mix(0, 0)
 	for _, m := range k.Mentions {
-		colours[m.ID] += codec.Mix(m.Hash, 0)
+		if m.Hash != hash {
+			hash, mixed = m.Hash, codec.Mix(m.Hash, 0)
+		}
+		colours[m.ID] += mixed
 	}
 }
 

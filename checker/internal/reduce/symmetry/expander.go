@@ -2,6 +2,7 @@ package symmetry
 
 import (
 	"iter"
+	"runtime"
 	"slices"
 
 	"mcheck/checker/internal/guard"
@@ -9,47 +10,6 @@ import (
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/tables"
 )
-
-// rigour says which renamings of each state a search compares it with. They
-// depend on the state alone, so a refusal is the same for any number of workers.
-type rigour uint8
-
-const (
-	// light gives each ID every name for the conditions, and tries one renaming on the steps.
-	light rigour = iota
-	// dense gives each ID every name for the steps too, and adds many shuffles for the conditions.
-	dense
-	// whole visits every state rather than every class, and tries the generators. That is a proof.
-	whole
-)
-
-// trials returns the renamings to try on a state's conditions, and on its steps.
-func (g *group) trials(s model.State, r rigour) (conditions, steps []names) {
-	return g.trialsBy(digest(s), r)
-}
-
-// trialsBy is trials for the state with a digest.
-func (g *group) trialsBy(seed uint64, r rigour) (conditions, steps []names) {
-	if r == whole {
-		generators := g.generators()
-		return generators, generators
-	}
-	turns, shuffle := g.turns(seed), g.shuffle(^seed)
-	if !shuffle.changes() {
-		steps = turns[:min(1, len(turns))]
-	} else {
-		steps = []names{shuffle}
-	}
-	if r == light {
-		return turns, steps
-	}
-	steps = slices.Concat(turns, steps)
-	conditions = slices.Clone(steps)
-	for i := range uint64(g.largest * g.largest) {
-		conditions = append(conditions, g.shuffle(seed+i+1))
-	}
-	return conditions, steps
-}
 
 // program returns the program that a search of some rigour explores.
 func (j *subject) program(r rigour) *model.Program {
@@ -66,7 +26,7 @@ func (j *subject) program(r rigour) *model.Program {
 		layer.KeepFacts(j.prog.Scope, space)
 		e := &expander{Interned: layer.NewInterned(j.prog, space, cursor, words), auditor: j.newAuditor(cursor), rigour: r}
 		if quicker := j.prog.Symmetry.NewMachine; quicker != nil {
-			e.Machine, e.auditor.machine = quicker(cursor), quicker(cursor)
+			e.Machine, e.auditor.machine = quicker(space, cursor), quicker(space, cursor)
 		}
 		return e
 	}
@@ -80,12 +40,15 @@ type starter struct {
 }
 
 func (m starter) Initial() iter.Seq[model.Step] {
-	steps := slices.Collect(m.Machine.Initial())
-	m.auditor.sameStart(steps, new(int))
-	for i := range steps {
-		steps[i].To, _ = m.auditor.canonical(steps[i].To)
+	return func(yield func(model.Step) bool) {
+		m.auditor.sameStart(new(int))
+		for step := range m.Machine.Initial() {
+			step.To, _ = m.auditor.canonical(step.To)
+			if !yield(step) {
+				return
+			}
+		}
 	}
-	return slices.Values(steps)
 }
 
 // expander implements model.Expander on classes, and audits each state that it is given.
@@ -100,8 +63,11 @@ type expander struct {
 func (e *expander) Load(key []uint64) {
 	a := e.auditor
 	e.Interned.Load(key)
+	if key[0]%4 == 0 {
+		runtime.Gosched() // this makes much garbage, and until the collector gets a core every write of a pointer is dear
+	}
 	var trials []names
-	trials, e.trials = a.trials(e.State, e.rigour)
+	trials, e.trials = a.sampler.trials(e.State, e.rigour)
 	a.sameAnswers(a.conditions, e.State, trials...)
 }
 
@@ -112,14 +78,17 @@ func (e *expander) Expand(_ uint64, out *model.Out) bool {
 	if e.rigour != whole {
 		e.fire(out.Fired)
 	}
-	for _, step := range e.Steps {
-		if stays := slices.Equal(step.To, e.State); stays && !out.All {
+	for i := range e.Steps {
+		step := &e.Steps[i]
+		to, stays := step.To, slices.Equal(step.To, e.State)
+		if stays && !out.All {
 			out.Fired[step.Action] = true
 			continue
-		} else if !stays && e.rigour != whole {
-			step.To, _ = a.canonical(step.To)
 		}
-		layer.Emit(&e.Parts, e.State, &step, out)
+		if !stays && e.rigour != whole {
+			to, _ = a.canonical(to)
+		}
+		layer.Emit(&e.Parts, e.State, to, step, out)
 	}
 	return a.obligatory(e.Steps) >= 0
 }

@@ -148,20 +148,6 @@ func (g *group) shuffle(seed uint64) names {
 	return n
 }
 
-// turns returns renamings that, between them, give each ID every other name in its group.
-func (g *group) turns(seed uint64) (all []names) {
-	ring, turn := g.shuffle(seed), slices.Clone(g.identity)
-	for _, ids := range g.Groups {
-		for i, id := range ids {
-			turn[ring[id]] = ring[ids[(i+1)%len(ids)]]
-		}
-	}
-	for n := turn; len(all) < g.largest-1; n = n.then(turn) {
-		all = append(all, n)
-	}
-	return all
-}
-
 // digest hashes a state, in the same way in every run.
 func digest(s model.State) (hash uint64) {
 	for part, bytes := range s {

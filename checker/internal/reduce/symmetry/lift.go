@@ -59,17 +59,20 @@ func (j *subject) walk(watch *guard.Watch, f func(*walker)) (*graph.Path, *Refus
 	return w.path, nil
 }
 
+func (w *walker) start(i int) {
+	step := model.InitialAt(w.machine, i)
+	if step == nil {
+		w.lost()
+	}
+	w.state, w.path = step.To, &graph.Path{Initial: i, Loop: -1}
+}
+
 func (w *walker) take(steps []model.Step, i int) {
 	w.cursor.Check()
 	if i < 0 || i >= len(steps) {
 		w.lost()
 	}
-	w.state = steps[i].To
-	if w.path == nil {
-		w.path = &graph.Path{Initial: i, Loop: -1}
-	} else {
-		w.path.Edges = append(w.path.Edges, i)
-	}
+	w.state, w.path.Edges = steps[i].To, append(w.path.Edges, i)
 }
 
 func (w *walker) lost() {
@@ -90,20 +93,20 @@ func (w *walker) compare(withSteps bool) (representative model.State, n names, s
 
 // lift takes the real steps that correspond to a path through representatives.
 func (w *walker) lift(path *graph.Path) {
-	w.take(slices.Collect(w.machine.Initial()), path.Initial)
+	w.start(path.Initial)
 	for _, edge := range path.Edges {
 		representative, n, steps := w.compare(true)
-		marks := w.marks(representative, w.machine.Steps(representative), nil)
+		marks := w.marks(nil, representative, w.machine.Steps(representative), nil)
 		if edge >= len(marks) {
 			w.lost()
 		}
-		w.take(steps, slices.Index(w.marks(w.state, steps, n), marks[edge]))
+		w.take(steps, slices.Index(w.marks(nil, w.state, steps, n), marks[edge]))
 	}
 }
 
 // follow takes a real path, and compares each state on the way with its representative.
 func (w *walker) follow(path *graph.Path, compare bool) {
-	w.take(slices.Collect(w.machine.Initial()), path.Initial)
+	w.start(path.Initial)
 	for _, edge := range path.Edges {
 		if compare {
 			w.compare(true)
@@ -117,7 +120,7 @@ func (w *walker) follow(path *graph.Path, compare bool) {
 func (w *walker) examine(r rigour) {
 	representative, n := w.canonical(w.state)
 	renamings := append(w.swaps(), slices.Clone(n))
-	conditions, steps := w.trials(representative, r)
+	conditions, steps := w.sampler.trials(representative, r)
 	for _, next := range slices.Concat(conditions, steps) {
 		renamings = append(renamings, n.then(next))
 	}
@@ -135,7 +138,7 @@ func (w *walker) explain(path *graph.Path, r rigour) {
 				w.path = &graph.Path{Initial: lonely, Loop: -1}
 			}
 		}()
-		w.sameStart(slices.Collect(w.machine.Initial()), &lonely)
+		w.sameStart(&lonely)
 		return
 	case r == whole:
 		w.follow(path, false)

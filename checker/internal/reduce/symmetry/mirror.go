@@ -27,6 +27,7 @@ type mirror struct {
 	model.Expander
 	*subject
 	of      *tabled
+	sampler sampler
 	cursor  *guard.Cursor
 	auditor *auditor // made on first use
 	actors  []int    // by action: the process that takes it, or -1
@@ -45,7 +46,7 @@ type mirror struct {
 func (j *subject) newMirror(of *tabled, cursor *guard.Cursor) *mirror {
 	space, words := of.current.Space, len(of.current.Key)
 	m := &mirror{
-		Expander: j.prog.NewExpander(space, cursor, words), subject: j, of: of, cursor: cursor, key: make([]uint64, words),
+		Expander: j.prog.NewExpander(space, cursor, words), subject: j, of: of, sampler: sampler{group: j.group}, cursor: cursor, key: make([]uint64, words),
 		out: model.Out{All: true}, result: tables.NewParts(space, j.prog.Parts, words), outlines: make([]*outline, j.prog.Parts),
 	}
 	m.agreed = tables.NewTree[struct{}](space, j)
@@ -80,7 +81,7 @@ func (m *mirror) compare(renamings []names, of func(into []uint64, n names) []ui
 func (m *mirror) compareAnswers(conditions []int) {
 	renamings := m.all
 	if renamings == nil {
-		renamings, _ = m.trialsBy(m.of.digest(), light)
+		renamings, _ = m.sampler.trialsBy(m.of.digest(), light)
 	}
 	m.compare(renamings, func(answers []uint64, _ names) []uint64 {
 		for _, c := range conditions {
@@ -116,11 +117,11 @@ func (m *mirror) auditSteps(learned, obliged bool, fired []bool) {
 	case m.all != nil && (learned || m.wary):
 		renamings = m.all
 	case learned:
-		_, renamings = m.trialsBy(m.of.digest(), dense)
+		_, renamings = m.sampler.trialsBy(m.of.digest(), dense)
 	case m.Proves():
 		return
 	default:
-		_, renamings = m.trialsBy(m.of.digest(), light)
+		_, renamings = m.sampler.trialsBy(m.of.digest(), light)
 	}
 	m.out.Fired = fired
 	m.compare(renamings, m.marks, func(a *auditor, s model.State, n names) {

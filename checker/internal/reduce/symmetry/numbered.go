@@ -99,7 +99,7 @@ func (f *numbered) imageOf(part int, id uint64, o *outline, n names) image {
 			return *known
 		}
 	}
-	to, value := f.renamer.RenamePart(part, f.value(part, id), codec.Renaming{ID: n.of})
+	to, value := f.renamer.RenamePart(part, f.value(part, id), codec.Permutation(n))
 	made := image{uint32(to), f.parts.Tables[to].Intern(value)}
 	if len(o.ids) <= rememberedIDs {
 		f.images.Put(uint64(part)<<32|id, renamed, made)
