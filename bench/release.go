@@ -45,6 +45,8 @@ var releaseRows = []releaseRow{
 	{name: "the same with a set", command: "bench-models set --set n=7", against: "twophase --set n=7", speed: 20},
 	{name: "paxos_commit.go n=1 ballots=3", command: "paxoscommit --set n=1 --set ballots=3", speed: 8},
 	{name: "paxos-commit, consistent, against paxos_commit.go", command: "mcheck paxos-commit --property consistent", against: "paxoscommit", speed: 30},
+	{name: "servers.go, a slice of logs and maps", command: "servers --set terms=3", speed: 5},
+	{name: "the same in a map of pointers", command: "servers --set terms=3 --set pointers=yes", speed: 5},
 	{name: "bakery.go, inductive=yes", command: "bakery-listed --set inductive=yes", against: "bakery --set inductive=yes", speed: 5, megabytes: 100},
 	{name: "the same by Initial and Reject", command: "bakery --set inductive=yes", speed: 5, megabytes: 100},
 	{name: "two-phase-locking transactions=6, serializable", command: "mcheck two-phase-locking --set transactions=6 --property serializable --max-states 500k", speed: 3},

@@ -25,6 +25,19 @@ func TestInitialStatesAreNotAllHeldAtOnce(t *testing.T) {
 	want(t, r.Property("small").Verdict, checker.Holds)
 }
 
+func TestSymmetryAndRandomWalksHoldNoInitialSteps(t *testing.T) {
+	sys := checker.New[tallies]()
+	sys.Initial(func(step *checker.Step) tallies {
+		return tallies{Of: []uint8{uint8(step.Choose(64)), uint8(step.Choose(64)), uint8(step.Choose(64))}}
+	})
+	sys.Action("idle", checker.Optional, nil, func(*tallies) {})
+	sys.Symmetric(checker.Below(3))
+	sys.Require(properties.Invariant("true", always[tallies]))
+	limit := func() int64 { return heapInUse() + 60<<20 } // the steps alone take more
+	want(t, check(t, just(sys), checker.Options{Symmetry: true, Workers: 1, MaxMemory: limit()}).States, 66*65*64/6)
+	want(t, check(t, just(sys), checker.Options{Search: "random", MaxStates: 1000, Workers: 2, MaxMemory: limit()}).States, 1000)
+}
+
 func TestARunFromALateInitialStateIsShown(t *testing.T) {
 	sys := checker.New[int]()
 	sys.Initial(func(step *checker.Step) int {

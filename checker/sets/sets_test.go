@@ -31,9 +31,11 @@ func agrees[T any](t *testing.T, values ...T) {
 			set.Add(values[i])
 			bag.Add(values[i])
 			counts[i]++
-		} else if bag.Remove(values[i]); counts[i] > 1 {
+		} else if counts[i] > 1 {
+			bag.Remove(values[i])
 			counts[i]--
 		} else {
+			bag.Remove(values[i])
 			set.Remove(values[i])
 			delete(counts, i)
 		}

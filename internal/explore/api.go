@@ -198,7 +198,8 @@ func (a *api) download(w http.ResponseWriter, r *http.Request) {
 	f, err := format.For(r.FormValue("ending"))
 	if err == nil {
 		var t *traces.Trace
-		if t, err = a.trace(r.Context(), r); err == nil {
+		t, err = a.trace(r.Context(), r)
+		if err == nil {
 			err = f.Write(&content, t)
 		}
 	}
@@ -235,7 +236,8 @@ func (a *api) check(_ context.Context, r *http.Request) (*checkJSON, error) {
 	if j.Cause == checker.TimeLimit || j.Cause == checker.MemoryLimit {
 		j.Reason = fmt.Sprintf("a quick search of %s and some random walks did not decide it; mcheck check goes further", words.Count(result.States, "state"))
 		o.Search, o.Timeout = checker.Random, walkTime
-		if result, err = a.in.Check(ctx, o); err != nil {
+		result, err = a.in.Check(ctx, o)
+		if err != nil {
 			return a.wayTo(ctx, err)
 		}
 		if result.Trace() != nil {

@@ -35,6 +35,7 @@ type family struct {
 var families = []family{
 	{"graphs", randomGraph, small, 1200},
 	{"plain", randomPlain, small, 80},
+	{"clusters", randomCluster, small, 30},
 	{"ranked times", randomTickets, small, 50},
 	{"stored times", randomDiary, small, 40},
 	{"processes", randomProcesses(bare, 1, 4), small, 250},

@@ -144,6 +144,10 @@ func (e *editor) alias(v reflect.Value, swap bool) {
 // runsOf appends the slices and arrays in v that have elements of a type.
 func runsOf(found []reflect.Value, v reflect.Value, elem reflect.Type) []reflect.Value {
 	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			return runsOf(found, v.Elem(), elem)
+		}
 	case reflect.Struct:
 		for i := 0; i < v.NumField() && !hasMembers(v); i++ {
 			found = runsOf(found, field(v, i), elem)
@@ -159,9 +163,46 @@ func runsOf(found []reflect.Value, v reflect.Value, elem reflect.Type) []reflect
 	return found
 }
 
-func (e *editor) editMap(v reflect.Value) {
+// keyOf returns one of a map's keys. Edits use only the first few.
+func keyOf(v reflect.Value, i int) reflect.Value {
 	key := reflect.New(v.Type().Key()).Elem()
-	(&editor{dice: dice(e.below(longest))}).edit(key)
+	(&editor{dice: dice(i)}).edit(key)
+	return key
+}
+
+// populate gives most slices, maps and pointers some contents, as a model with a process for each would.
+func (e *editor) populate(v reflect.Value, depth int) {
+	inside := func(t reflect.Type) reflect.Value {
+		elem := reflect.New(t).Elem()
+		e.populate(elem, depth+1)
+		return elem
+	}
+	switch kind := v.Kind(); {
+	case kind == reflect.Struct:
+		for i := 0; i < v.NumField() && !hasMembers(v); i++ {
+			e.populate(field(v, i), depth)
+		}
+	case kind == reflect.Array:
+		for i := range v.Len() {
+			e.populate(v.Index(i), depth)
+		}
+	case depth > 2 || e.oneIn(5):
+	case kind == reflect.Pointer:
+		v.Set(inside(v.Type().Elem()).Addr())
+	case kind == reflect.Slice:
+		for range e.between(1, 2) {
+			v.Set(reflect.Append(v, inside(v.Type().Elem())))
+		}
+	case kind == reflect.Map:
+		v.Set(reflect.MakeMap(v.Type()))
+		for i := range oneOf(&e.dice, 1, longest, longest, 24>>(2*depth)) {
+			v.SetMapIndex(keyOf(v, i), inside(v.Type().Elem()))
+		}
+	}
+}
+
+func (e *editor) editMap(v reflect.Value) {
+	key := keyOf(v, e.below(longest))
 	switch kind := e.below(10); {
 	case kind < 2:
 		v.SetMapIndex(key, reflect.Value{})

@@ -96,6 +96,11 @@ type (
 		Log  []note
 		Sent map[note]bool
 	}
+	cluster struct {
+		ByName map[string]cell
+		Nodes  []*cell
+		Tables map[note]map[int]int
+	}
 	circle struct{ R int8 }
 	square struct{ R int8 }
 )
@@ -105,9 +110,11 @@ var figures = []reflect.Type{reflect.TypeFor[circle](), reflect.TypeFor[square](
 
 var shapes = []func(*dice, size) *trial{
 	edited[numbers], edited[padded], edited[worded], edited[sliced], edited[nested], edited[mapped], edited[deepMaps],
-	edited[tree], edited[drawn], edited[hidden], edited[collected], edited[deepSets], edited[logged],
+	edited[tree], edited[drawn], edited[hidden], edited[collected], edited[deepSets], edited[logged], edited[cluster],
 	editedWhole[[4]int64], editedWhole[[][]int], editedWhole[map[int8]string], editedWhole[[2]padded],
 }
+
+func randomCluster(d *dice, s size) *trial { return oneOf(d, edited[cluster], edited[deepMaps])(d, s) }
 
 func randomPlain(d *dice, s size) *trial { return oneOf(d, shapes...)(d, s) }
 
@@ -177,8 +184,11 @@ func randomEdits[S, Part any](d *dice, guarded bool, part func(*S) *Part) *progr
 			e.edit(e.root)
 		}
 	}
-	seed, edits, starts := d.fork(), oneOf(d, 0, 6, 30), oneOf(d, 1, 1, 2, 4)
+	seed, edits, starts := d.fork(), oneOf(d, 0, 0, 0, 6, 30), oneOf(d, 1, 1, 2, 4)
 	p := &program[S]{start: func(c chooser) (state S) {
+		if edits == 0 && !rarely(4, seed) {
+			(&editor{dice: seed}).populate(reflect.ValueOf(part(&state)).Elem(), 0)
+		}
 		change(&state, seed, edits, true)
 		change(&state, given(seed, c.Choose(starts)), min(starts-1, 2), true)
 		return state

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"mcheck/checker"
+	"mcheck/checker/sets"
 	"mcheck/traces"
 )
 
@@ -16,6 +17,7 @@ type web struct {
 	Next   checker.PerID[checker.ID]
 	Edges  map[[2]checker.ID]bool
 	Queue  []checker.ID
+	Marked sets.Set[checker.ID]
 }
 
 func (w *web) renamed(names []checker.ID) *web {
@@ -28,6 +30,9 @@ func (w *web) renamed(names []checker.ID) *web {
 	}
 	for _, id := range w.Queue {
 		r.Queue = append(r.Queue, names[id])
+	}
+	for id := range w.Marked.All() {
+		r.Marked.Add(names[id])
 	}
 	return r
 }
@@ -46,6 +51,10 @@ var webEdits = []func(w *web, a, b checker.ID){
 		if a != b {
 			w.Edges[[2]checker.ID{a, b}] = true
 		}
+	},
+	func(w *web, a, b checker.ID) {
+		w.Marked.Remove(b)
+		w.Marked.Add(a)
 	},
 	func(w *web, a, _ checker.ID) { w.Queue = append(w.Queue[len(w.Queue)/2:], a) },
 }

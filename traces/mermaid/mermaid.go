@@ -32,7 +32,8 @@ func Write(w io.Writer, t *traces.Trace) error {
 		d.names = append(d.names, d.Name(p))
 	}
 	if len(d.names) == 0 {
-		if d.names = d.Actors(); len(d.names) == 0 || len(d.names) > 12 {
+		d.names = d.Actors()
+		if len(d.names) == 0 || len(d.names) > 12 {
 			d.names = []string{""}
 		}
 	}
@@ -63,7 +64,8 @@ func escape(lineLength int, lines ...string) string {
 			}
 			if column > 0 && (i == 0 || (r == ' ' && column >= lineLength) || column >= 2*usualLength) {
 				b.WriteString("<br/>")
-				if column = 0; r == ' ' {
+				column = 0
+				if r == ' ' {
 					continue
 				}
 			}
@@ -141,10 +143,12 @@ func (d diagram) body(room int) string {
 			k, side = first, &front
 		}
 		text := d.step(k)
-		if room -= len(text); room < 0 {
+		room -= len(text)
+		if room < 0 {
 			break
 		}
-		if *side = append(*side, text); side == &front {
+		*side = append(*side, text)
+		if side == &front {
 			first++
 		} else {
 			last--
@@ -169,7 +173,8 @@ func (d diagram) step(k int) string {
 	step, p := &d.Steps[k-1], d.Actor(k)
 	did := fmt.Sprintf("%d. %s", k, d.Did(k))
 	if len(d.Processes) == 0 {
-		if p = slices.Index(d.names, d.Who(k)); p < 0 {
+		p = slices.Index(d.names, d.Who(k))
+		if p < 0 {
 			did = fmt.Sprintf("%d. %s", k, d.Sentence(k))
 		}
 	}

@@ -104,7 +104,8 @@ func restore(d *document[any]) (*traces.Trace, error) {
 	}
 	t.Abstract = convert(d.Abstract, func(a abstractStep) traces.AbstractStep { return traces.AbstractStep(a) })
 	t.Operations = convert(d.Operations, func(o operation) traces.Operation { return traces.Operation(o) })
-	if t.Initial, err = r.state(d.Initial, d.InitialType, d.InitialPhases); err != nil {
+	t.Initial, err = r.state(d.Initial, d.InitialType, d.InitialPhases)
+	if err != nil {
 		return nil, fmt.Errorf("initial state: %w", err)
 	}
 	if d.Steps == nil {
@@ -116,13 +117,15 @@ func restore(d *document[any]) (*traces.Trace, error) {
 		if s.Message != nil && s.Kind.HasMessage() {
 			t.Steps[i].Message = *s.Message
 		}
-		if t.Steps[i].State, err = r.state(s.State, s.Type, s.Phases); err != nil {
+		t.Steps[i].State, err = r.state(s.State, s.Type, s.Phases)
+		if err != nil {
 			return nil, fmt.Errorf("step %d: %w", i+1, err)
 		}
 	}
 	for i, m := range d.Messages {
 		restored := traces.Message{Sent: m.Sent, Ended: m.Ended, Copy: m.Copy}
-		if restored.Value, err = r.value(m.Value, m.Type); err == nil {
+		restored.Value, err = r.value(m.Value, m.Type)
+		if err == nil {
 			restored.From, restored.To, err = r.ends(m.From, m.To)
 		}
 		if err != nil {
@@ -148,7 +151,8 @@ func (r reader) process(name string) (int, error) {
 }
 
 func (r reader) ends(sender, receiver string) (from, to int, err error) {
-	if from, err = r.process(sender); err == nil {
+	from, err = r.process(sender)
+	if err == nil {
 		to, err = r.process(receiver)
 	}
 	return from, to, err
@@ -157,7 +161,8 @@ func (r reader) ends(sender, receiver string) (from, to int, err error) {
 // state undoes [traces.Trace.Whole].
 func (r reader) state(data any, number *int, phases []phase) (s traces.State, err error) {
 	s.Phases = convert(phases, func(p phase) traces.Phase { return traces.Phase(p) })
-	if s.Value, err = r.value(data, number); err != nil || len(r.processes) == 0 {
+	s.Value, err = r.value(data, number)
+	if err != nil || len(r.processes) == 0 {
 		return s, err
 	}
 	items := s.Value.Items

@@ -125,7 +125,8 @@ func TestReport(t *testing.T) {
 	if first := got.Steps[0]; got.Loop != 2 || len(got.Steps) != 10 || first.Action != "request" || first.Process != "p0" || string(first.State) != want {
 		t.Errorf("got %s", data)
 	}
-	if data, _ = json.Marshal(saved.Report(sample.All()["no-steps"])); string(data) != `{"initial":"idle","steps":[],"loop":0}` {
+	data, _ = json.Marshal(saved.Report(sample.All()["no-steps"]))
+	if string(data) != `{"initial":"idle","steps":[],"loop":0}` {
 		t.Errorf("got %s", data)
 	}
 }

@@ -87,7 +87,8 @@ func link(shapes []shape) ([]*valueType, error) {
 	types := make([]*valueType, len(shapes))
 	for i, s := range shapes {
 		var err error
-		if types[i], err = newValueType(s, types[:i]); err != nil {
+		types[i], err = newValueType(s, types[:i])
+		if err != nil {
 			return nil, fmt.Errorf("type %d: %w", i, err)
 		}
 	}
@@ -133,16 +134,18 @@ func (t *valueType) decode(data any) (v traces.Value, err error) {
 	case string:
 		return t.scalar(data, t.kind == traces.Float || t.kind == traces.String || t.kind == traces.Name)
 	case []any:
-		if fits = t.kind == traces.List || t.kind == traces.Set; fits {
-			v.Items, err = t.elements(data)
-		} else if fits = t.kind == traces.Map; fits {
+		fits = t.kind == traces.List || t.kind == traces.Set || t.kind == traces.Map
+		if t.kind == traces.Map {
 			v.Items, err = t.pairs(data)
+		} else if fits {
+			v.Items, err = t.elements(data)
 		}
 	case map[string]any:
-		if fits = t.kind == traces.Record; fits {
+		fits = t.kind == traces.Record || t.kind == traces.Map
+		if t.kind == traces.Record {
 			v.Text = t.Name
 			v.Items, err = t.fields(data)
-		} else if fits = t.kind == traces.Map; fits {
+		} else if fits {
 			v.Items, err = t.entries(data)
 		}
 	}
@@ -183,7 +186,8 @@ func (t *valueType) elements(data []any) (items []traces.Value, err error) {
 	}
 	items = slices.Grow(items, len(data))[:len(data)]
 	for i := range data {
-		if items[i], err = t.items[min(i, len(t.items)-1)].decode(data[i]); err != nil {
+		items[i], err = t.items[min(i, len(t.items)-1)].decode(data[i])
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -227,7 +231,8 @@ func (t *valueType) entries(data map[string]any) ([]traces.Value, error) {
 func (t *valueType) fields(data map[string]any) (items []traces.Value, err error) {
 	items = slices.Grow(items, len(t.keys))[:len(t.keys)]
 	for i, key := range t.keys {
-		if items[i], err = t.items[i].member(data, key); err != nil {
+		items[i], err = t.items[i].member(data, key)
+		if err != nil {
 			return nil, err
 		}
 		items[i].Field = t.Fields[i]

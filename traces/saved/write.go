@@ -92,16 +92,19 @@ func writeLines(w io.Writer, compact []byte) error {
 		case c == '\\':
 			i++
 		case c == '"':
-			if quoted = !quoted; quoted && depth == 1 && compact[i-1] != ':' {
+			quoted = !quoted
+			if quoted && depth == 1 && compact[i-1] != ':' {
 				breakBefore(i, "\n  ")
 			}
 		case quoted:
 		case c == '{' || c == '[':
-			if depth++; c == '{' && depth == 3 && compact[i-1] != ':' {
+			depth++
+			if c == '{' && depth == 3 && compact[i-1] != ':' {
 				breakBefore(i, "\n    ")
 			}
 		case c == '}' || c == ']':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				breakBefore(i, "\n")
 			}
 		}

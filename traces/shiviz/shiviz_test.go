@@ -33,7 +33,8 @@ func upload(t *testing.T, trace *traces.Trace) []event {
 		if err := json.Unmarshal([]byte(match[2]), &e.clock); err != nil {
 			t.Fatal(err)
 		}
-		if seen[e.host]++; e.clock[e.host] != seen[e.host] {
+		seen[e.host]++
+		if e.clock[e.host] != seen[e.host] {
 			t.Errorf("%v is out of turn", e)
 		}
 		for host, time := range e.clock {

@@ -75,7 +75,8 @@ func (d drawing) number(x float64) {
 	if tenths < 0 {
 		tenths, b = -tenths, append(b, '-')
 	}
-	if b = strconv.AppendInt(b, tenths/10, 10); tenths%10 != 0 {
+	b = strconv.AppendInt(b, tenths/10, 10)
+	if tenths%10 != 0 {
 		b = append(b, '.', byte('0'+tenths%10))
 	}
 	_, _ = d.out.Write(b)

@@ -149,7 +149,8 @@ func (d drawing) shape(s *picture.Shape) {
 	}
 	joint := "--"
 	if s.Form == picture.Box {
-		if joint = " rectangle "; s.Radius > 0 {
+		joint = " rectangle "
+		if s.Radius > 0 {
 			d.put("rounded corners=", d.length(s.Radius), "pt")
 		}
 	}

@@ -198,7 +198,8 @@ func TestManyPointersAreNoSharing(t *testing.T) {
 	if err := refusal(&many); err != nil {
 		t.Error(err)
 	}
-	if many.Trees[199] = many.Trees[150]; refusal(&many) == nil {
+	many.Trees[199] = many.Trees[150]
+	if refusal(&many) == nil {
 		t.Error("a shared pointer among many is accepted")
 	}
 }

@@ -21,7 +21,8 @@ func (c *compiler) compile(t reflect.Type, path, local string) (plan *Type, err 
 	if known, ok := c.scope.byGoType.Load(t); ok && t.Kind() == reflect.Struct {
 		return known.(*Type), nil
 	}
-	if plan = c.fresh[t]; plan != nil {
+	plan = c.fresh[t]
+	if plan != nil {
 		return plan, nil
 	}
 	plan = &Type{Go: t, Kind: t.Kind(), Size: t.Size(), Role: roleOf(t), scope: c.scope}
@@ -49,7 +50,7 @@ func (c *compiler) compile(t reflect.Type, path, local string) (plan *Type, err 
 		plan.identity = c.scope.identityOf(t)
 		plan.Elem, err = c.compile(t.Elem(), path, local)
 	case reflect.Map:
-		plan.place = c.scope.placeOf(local, t)
+		plan.place, plan.group = c.scope.placeOf(local, t), groupOf(t)
 		err = c.entries(plan, t.Key(), t.Elem(), path+"[key]", local+"[key]")
 	case reflect.Struct:
 		err = c.fields(plan, path)
@@ -61,7 +62,8 @@ func (c *compiler) compile(t reflect.Type, path, local string) (plan *Type, err 
 }
 
 func (c *compiler) entries(plan *Type, key, elem reflect.Type, path, local string) (err error) {
-	if plan.Key, err = c.compile(key, path, local); err == nil {
+	plan.Key, err = c.compile(key, path, local)
+	if err == nil {
 		plan.Elem, err = c.compile(elem, path, local)
 	}
 	return err

@@ -143,7 +143,7 @@ func (r *Reader) Decode(t *Type, p Pointer) {
 			r.Decode(t.Fields[i].Type, Add(p, t.Fields[i].Offset))
 		}
 	case reflect.Array:
-		r.elements(t.Elem, p, t.Len)
+		r.Elements(t.Elem, p, t.Len)
 	case reflect.Slice:
 		r.slice(t, p)
 		r.Footprint.add(At[Slice](p, 0).Data, At[Slice](p, 0).Cap)
@@ -202,8 +202,8 @@ func (r *Reader) slice(t *Type, p Pointer) {
 	}
 	t.reflected(p).Grow(capacity)
 	s.Len, s.Cap = n, capacity
-	r.elements(t.Elem, s.Data, n)
-	r.reach(Region{s.Data, n * int(t.Elem.Size), t.Elem.Flat})
+	r.Elements(t.Elem, s.Data, n)
+	r.reach(Region{At: s.Data, Size: n * int(t.Elem.Size), Flat: t.Elem.Flat})
 	r.Copies.noteArray(t, *s)
 }
 
@@ -221,7 +221,7 @@ func (r *Reader) pointer(t *Type) Pointer {
 	} else if t.identity == constant {
 		return target
 	}
-	r.reach(Region{target, int(t.Elem.Size), t.Elem.Flat})
+	r.reach(Region{At: target, Size: int(t.Elem.Size), Flat: t.Elem.Flat})
 	return target
 }
 
@@ -241,7 +241,8 @@ func readMembers(r *Reader, t *Type, members *Members) {
 	r.reach(Region{At: TextAddress(members.high)})
 }
 
-func (r *Reader) elements(elem *Type, p Pointer, n int) {
+// Elements is Decode for so many values that lie side by side.
+func (r *Reader) Elements(elem *Type, p Pointer, n int) {
 	if elem.oneByte() && r.short(n) {
 		r.Rest = r.Rest[copy(BytesAt(p, n), r.Rest):]
 		return

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sort"
 
 	"mcheck/checker/internal/fatal"
 )
@@ -84,15 +85,30 @@ func (e *Encoder) Piece(t *Type, p Pointer) (string, bool) {
 	return View(e.buf[start:]), err == nil
 }
 
-// Skip notes memory of the value that is in no piece.
-func (e *Encoder) Skip(p Pointer, size int) { e.claim(p, uintptr(size), nil, false) }
-
 // End reports whether the pieces are free of sharing.
 func (e *Encoder) End() bool {
 	for range e.overlaps {
 		return false
 	}
 	return true
+}
+
+// Meets reports whether the pieces reach any of some other memory. It follows an End that was true.
+func (e *Encoder) Meets(others ...Region) bool {
+	const few = 8 // more than these have been sorted
+	for _, other := range others {
+		start, end, near := uintptr(other.At), uintptr(other.At)+uintptr(other.Size), e.regions
+		if len(near) > few {
+			i := sort.Search(len(near), func(i int) bool { return near[i].end > start })
+			near = near[i:min(i+1, len(near))]
+		}
+		for i := range near {
+			if near[i].start < end && start < near[i].end && start < end {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // walk encodes the value. Paths cost time, so they are kept only on a second
@@ -255,20 +271,17 @@ func (e *Encoder) entriesOf(t *Type, p Pointer) *Error {
 		e.noteEmpty(t, m.IsNil())
 		return nil
 	}
-	key, value := reflect.New(t.Key.Go), reflect.New(t.Elem.Go)
 	first := len(e.entries)
-	var it reflect.MapIter
-	for it.Reset(m); it.Next(); {
-		key.Elem().SetIterKey(&it)
-		value.Elem().SetIterValue(&it)
+	var few [GroupSlots][2]Pointer
+	for _, found := range appendEntries(few[:0], t, m) {
 		start, regions := len(e.buf), len(e.regions)
-		if err := e.value(t.Key, key.UnsafePointer()); err != nil {
+		if err := e.value(t.Key, found[0]); err != nil {
 			return err
 		}
 		if len(e.regions) > regions {
 			return &Error{e.where(), "has a pointer in its keys, and an address cannot be state; use a name or a number"}
 		}
-		if err := e.inside(t.Elem, value.UnsafePointer(), "", len(e.entries)-first); err != nil {
+		if err := e.inside(t.Elem, found[1], "", len(e.entries)-first); err != nil {
 			return err
 		}
 		e.entries = append(e.entries, entry{start, len(e.buf)})

@@ -43,7 +43,7 @@ func (g Group) Slot(p Pointer, slot int) Pointer { return Add(p, uintptr(GroupSl
 // Group returns the layout of a map type, and whether its memory can be read.
 func (t *Type) Group() (Group, bool) {
 	const largestInline = 128 // the runtime keeps a larger key or element behind a pointer
-	return groupOf(t.Go), t.Key.Size <= largestInline && t.Elem.Size <= largestInline && mapsAreReadable()
+	return t.group, t.Key.Size <= largestInline && t.Elem.Size <= largestInline && mapsAreReadable()
 }
 
 func groupOf(t reflect.Type) Group {
@@ -77,17 +77,43 @@ func (g Group) regions(regions []Region, m Pointer, flat bool) []Region {
 		if h.directory == nil {
 			return regions
 		}
-		return append(regions, Region{h.directory, g.Size, flat})
+		return append(regions, Region{h.directory, g.Size, flat, true})
 	}
 	regions = append(regions, Region{At: h.directory, Size: h.tables * int(sizeOf(&m))})
 	var previous *mapTable
 	for i := range uintptr(h.tables) {
 		if table := *At[*mapTable](h.directory, i*sizeOf(&m)); table != previous {
-			regions = append(regions, Region{At: Pointer(table), Size: int(sizeOf(table))}, Region{table.groups, int(table.mask+1) * g.Size, flat})
+			regions = append(regions, Region{At: Pointer(table), Size: int(sizeOf(table))}, Region{table.groups, int(table.mask+1) * g.Size, flat, true})
 			previous = table
 		}
 	}
 	return regions
+}
+
+// appendEntries appends the address of each key and its element, or of copies of those, which are only to be read.
+func appendEntries(entries [][2]Pointer, t *Type, m reflect.Value) [][2]Pointer {
+	g, readable := t.Group()
+	if !readable {
+		for key, elem := range m.Seq2() {
+			k, e := reflect.New(t.Key.Go), reflect.New(t.Elem.Go)
+			k.Elem().Set(key)
+			e.Elem().Set(elem)
+			entries = append(entries, [2]Pointer{k.UnsafePointer(), e.UnsafePointer()})
+		}
+		return entries
+	}
+	var few [4]Region
+	for _, r := range g.regions(few[:0], m.UnsafePointer(), false) {
+		for offset := 0; r.Groups && offset < r.Size; offset += g.Size {
+			group := Add(r.At, uintptr(offset))
+			for i := range GroupSlots {
+				if g.Full(group, i) {
+					entries = append(entries, [2]Pointer{g.Slot(group, i), Add(g.Slot(group, i), uintptr(g.ElemOffset))})
+				}
+			}
+		}
+	}
+	return entries
 }
 
 // SameGroups reports whether a map still has the groups that are the last of its regions, and no others.

@@ -90,8 +90,8 @@ func sizeOf[T any](p *T) uintptr { return unsafe.Sizeof(*p) }
 type Region struct {
 	At   Pointer
 	Size int
-	// Flat is set if it holds only scalars and strings.
-	Flat bool
+	// Flat is set if it holds only scalars and strings, and Groups if it is those of a map.
+	Flat, Groups bool
 }
 
 // Bytes returns the memory itself.

@@ -103,10 +103,8 @@ type Journal interface {
 func (s *Scope) Attach(j Journal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, attached := range s.journals {
-		if attached == j {
-			return
-		}
+	if slices.Contains(s.journals, j) {
+		return
 	}
 	for i := range uint32(j.Len()) {
 		s.restore(j.Value(i))

@@ -48,6 +48,7 @@ type Type struct {
 	scope    *Scope
 	place    *place   // of a slice or map, in a scope that keeps facts
 	identity identity // of a pointer
+	group    Group    // of a map
 	leaves   []Field  // the scalars and strings of a flat type, unless there are very many
 
 	naming sync.Once
@@ -133,6 +134,23 @@ func (t *Type) Scalar() bool { return t.Kind >= reflect.Bool && t.Kind <= reflec
 
 // HasMembers reports whether the type lies in memory as Members.
 func (t *Type) HasMembers() bool { return t.Role >= ValueSet }
+
+// IsCopiedPointer reports whether the type is a pointer whose target is plain state, with no identity of its own.
+func (t *Type) IsCopiedPointer() bool { return t.Kind == reflect.Pointer && t.identity == copied }
+
+// Texts returns the strings in the value at p, whose type is flat.
+func (t *Type) Texts(p Pointer) (texts []*string) {
+	if t.Kind == reflect.String {
+		return []*string{At[string](p, 0)}
+	}
+	for _, f := range t.Fields {
+		texts = append(texts, f.Type.Texts(Add(p, f.Offset))...)
+	}
+	for i := range uintptr(t.Len) {
+		texts = append(texts, t.Elem.Texts(Add(p, i*t.Elem.Size))...)
+	}
+	return texts
+}
 
 // MayHoldIDs reports whether a renaming of IDs can change a value of the type.
 func (t *Type) MayHoldIDs() bool { return t.mayHold(map[*Type]bool{}, ID, Set, PerID) }

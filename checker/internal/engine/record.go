@@ -89,3 +89,9 @@ func (out *Outcome) End(e guard.Ending) {
 		out.Stop, out.Stuck = StopAt(e.Limit), e.Stuck
 	}
 }
+
+// Withdraw gives the outcome a stop, and takes back what rests on the search's being complete.
+func (out *Outcome) Withdraw(stop Stop) {
+	out.Stop = stop
+	maps.DeleteFunc(out.Answers, func(_ int, a Answer) bool { return a.None })
+}

@@ -117,7 +117,8 @@ func TestACrowdInTransitBecomesStubs(t *testing.T) {
 	for _, s := range shapes(layout(trace), func(s picture.Shape) bool { return strings.HasPrefix(s.Text, "HI") }) {
 		got = append(got, s.Text)
 	}
-	if slices.Sort(got); !slices.Equal(got, []string{"HI", "HI to a", "HI to b", "HI to c, d"}) {
+	slices.Sort(got)
+	if !slices.Equal(got, []string{"HI", "HI to a", "HI to b", "HI to c, d"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -98,7 +98,8 @@ func (r *run) handle(kind traces.StepKind, i int) *run {
 	if kind == traces.Delivery || kind == traces.Drop {
 		step.Process = r.Processes[m.To]
 	}
-	if r.Steps = append(r.Steps, step); kind == traces.Duplication {
+	r.Steps = append(r.Steps, step)
+	if kind == traces.Duplication {
 		return r.send(m.From, m.To, m.Value)
 	}
 	if kind == traces.Delivery {

@@ -146,7 +146,8 @@ func Random(seed uint64, processes, steps int) *traces.Trace {
 	for len(r.Steps) < steps {
 		r.randomStep(rng)
 	}
-	if r.Property = "anything"; seed%2 == 0 {
+	r.Property = "anything"
+	if seed%2 == 0 {
 		r.Loop = new(rng.IntN(steps + 1))
 	}
 	return &r.Trace

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"sync"
@@ -205,6 +204,6 @@ func (c *cluster) leave(out engine.Outcome, ending guard.Ending, err error) (eng
 	default:
 		out.Stop, out.Stuck = engine.StopAt(cmp.Or(cause.Halt.Limit(), guard.Time)), cause.Stuck
 	}
-	maps.DeleteFunc(out.Answers, func(_ int, a engine.Answer) bool { return a.None })
+	out.Withdraw(out.Stop)
 	return out, nil
 }

@@ -43,7 +43,7 @@ type task struct {
 	open     *question.Open
 	graph    *recorder // or nil
 	closed   bool      // successors are only looked up
-	missed bool // and not even that, since one has already been found to be new
+	missed   bool      // and not even that, since one has already been found to be new
 	skipping bool
 	known    int // how many states the search has
 }

@@ -103,7 +103,7 @@ func confirm(ctx context.Context, e Engine, classes symmetry.Reduction, asked en
 		if missed := plain.Answers[property].Path; missed != nil {
 			_, stop := walk(ctx, job, out, func(w *guard.Watch) (*graph.Path, *symmetry.Refusal) { return nil, classes.ExplainMissed(w, missed) })
 			if stop != engine.Running {
-				withdraw(out, stop)
+				out.Withdraw(stop)
 			}
 			return false, nil
 		}
@@ -127,13 +127,7 @@ func spoils(confirmation engine.Outcome, out *engine.Outcome) bool {
 	if confirmation.Fault == nil && confirmation.Stop != engine.Cancelled {
 		return false
 	}
-	withdraw(out, confirmation.Stop)
+	out.Withdraw(confirmation.Stop)
 	out.Stuck, out.Fault, out.FaultPath, out.FaultShort = confirmation.Stuck, confirmation.Fault, confirmation.FaultPath, true
 	return true
-}
-
-// withdraw takes back what rests on the search's being complete.
-func withdraw(out *engine.Outcome, stop engine.Stop) {
-	out.Stop = stop
-	maps.DeleteFunc(out.Answers, func(_ int, a engine.Answer) bool { return a.None })
 }

@@ -8,25 +8,28 @@ import (
 
 // heapLeaf is a slice, map, pointer or interface. Its field is the number of its bytes.
 //
-// While it fits its home it has the number 0, and lies in words of the mirror.
-// Any other value lives in an instance.
+// While it fits its home it has the number 0, and lies in words of the mirror and in
+// further leaves. Any other value lives in an instance, and all fields of the home are then 0.
 type heapLeaf struct {
 	leaf
 	t       *codec.Type
 	at      codec.Pointer
 	home    *home     // or nil
-	headers []int     // its own words, and those of the slices inside its home
-	live    *instance // nil at home
-	editor  editor    // nil unless it is a flat slice or map
+	headers []int     // its own words, and those in watched
+	watched []*uint64 // what the runtime keeps of a map at home
+	// It has an index in mirror.heaps, and the leaves inside its home follow up to end.
+	index, end int
+	live       *instance // nil at home
+	editor     editor    // nil unless it is a flat slice or map
 
 	cached  []*instance // by number modulo cachedValues
 	roaming *instance   // the one that an editor moves from value to value
 
 	// After a step:
-	touched bool   // its instance's memory has changed
-	changed bool   // so, or its own words
-	encoded bool   // result is from the encoder, rather than the editor
-	result  string // its bytes
+	touched   bool   // its instance's memory has changed
+	rewritten bool   // its headers have
+	encoded   bool   // result is from the encoder, rather than the editor
+	result    string // its bytes
 }
 
 // A worker keeps instances of so many values of a leaf, if their bytes are few.

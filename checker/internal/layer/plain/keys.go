@@ -5,25 +5,25 @@ import (
 	"sync"
 
 	"mcheck/checker/internal/codec"
+	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/layer"
 	"mcheck/checker/internal/tables"
 )
 
 // keys says what the keys of a space stand for. All of its expanders share it.
 type keys struct {
-	once    sync.Once
-	state   State
-	t       *codec.Type
-	space   *tables.Space
-	base    string // the first initial state, which a mirror's fields are relative to
-	nesting int    // how many slices deep a home may go
-	whole   bool   // a key is only the number of a whole state
+	once      sync.Once
+	state     State
+	t         *codec.Type
+	space     *tables.Space
+	base      string // the first initial state, which a mirror's fields are relative to
+	flatHomes bool   // only slices of scalars and strings have homes
+	foreign   bool   // they are in a form that is not read
+	whole     bool   // a key is only the number of a whole state
 }
 
-const deepestHome = 4
-
-// formTable is the table of a space that says that its keys have today's form.
-const formTable = -101
+// formTable is the table of a space that says which form its keys have.
+const formTable, todaysForm = -101, "3"
 
 func (m *machine) keysOf(space *tables.Space) *keys {
 	shared, ok := space.Memo.Load(m.Definition)
@@ -32,14 +32,17 @@ func (m *machine) keysOf(space *tables.Space) *keys {
 	}
 	k := shared.(*keys)
 	k.once.Do(func() {
-		k.nesting, k.whole = deepestHome, bits.UintSize != 64
+		k.whole = bits.UintSize != 64
 		if !fromVersion1(space) {
-			space.Table(formTable).Intern("2")
+			k.foreign = space.Table(formTable).Intern(todaysForm) != 0
 			return
 		}
-		// Its homes do not nest, and a system with renaming has no mirror.
-		k.nesting, k.whole = 1, k.whole || m.prog.Renaming != ""
+		// A system with renaming has no mirror.
+		k.flatHomes, k.whole = true, k.whole || m.prog.Renaming != ""
 	})
+	if k.foreign {
+		guard.Failf("has a checkpoint whose keys are in a form that this version does not read; remove it")
+	}
 	layer.KeepFacts(m.Type.Scope(), space)
 	return k
 }

@@ -2,7 +2,6 @@ package plain
 
 import (
 	"math/bits"
-	"reflect"
 
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/tables"
@@ -28,24 +27,22 @@ type mirror struct {
 	heaps    []*heapLeaf
 	times    []*int      // the words that are logical times
 	heapsEnd int         // the word after the last of any heap leaf
-	away     []*heapLeaf // those that are not at home
+	away     []*heapLeaf // those that are not at home, and have memory
+	changed  []int32     // see findChanged
 	touched  bool        // untouched has found a change in one of those
 	// The loaded value has so many empty maps and slices, and so many maps whose order could matter.
 	empties, maps int
 
-	// For survey: how deep homes may nest, and the leaf and the home that it is in.
-	nesting int
-	housing *heapLeaf
-	home    *home
+	flatHomes bool // see keys
 }
 
 // newMirror returns a mirror that decodes with some copies, which may be nil.
 func newMirror(keys *keys, keyWords int, copies *codec.Copies) *mirror {
 	t, space, root := keys.t, keys.space, keys.state.padded()
-	m := &mirror{root: root, view: keys.state.view(root), t: t, space: space, encoder: codec.Encoder{Copies: copies}, nesting: keys.nesting}
+	m := &mirror{root: root, view: keys.state.view(root), t: t, space: space, encoder: codec.Encoder{Copies: copies}, flatHomes: keys.flatHomes}
 	(&codec.Reader{Rest: keys.base}).Decode(t, m.root)
-	m.survey(t, m.root, 1)
-	m.listPieces()
+	m.survey(t, m.root, 1, 0)
+	m.addWatched()
 	m.words = append(tables.Padded[word](len(m.words))[:0], m.words...)
 	m.Packer = tables.NewPacker(&space.Layout, len(m.words), keyWords)
 	for i := range m.words {
@@ -86,9 +83,15 @@ func (m *mirror) discard() {
 
 func (m *mirror) countAway() {
 	m.away, m.empties, m.maps = m.away[:0], 0, 0
-	for _, h := range m.heaps {
-		if h.live != nil {
-			m.away, m.empties, m.maps = append(m.away, h), m.empties+h.live.empties, m.maps+h.live.maps
+	for i := 0; i < len(m.heaps); i = m.heaps[i].next() {
+		h := m.heaps[i]
+		if h.live == nil {
+			m.maps += h.home.maps
+			continue
+		}
+		m.empties, m.maps = m.empties+h.live.empties, m.maps+h.live.maps
+		if len(h.live.regions) > 0 || h.live.unreadable {
+			m.away = append(m.away, h)
 		}
 	}
 }
@@ -96,6 +99,7 @@ func (m *mirror) countAway() {
 // load makes the value that of a key.
 func (m *mirror) load(key []uint64) {
 	m.Load(key)
+	moved := false
 	for block, dirty := range m.Dirty {
 		for m.Dirty[block] = 0; dirty != 0; dirty &= dirty - 1 {
 			i := 64*block + bits.TrailingZeros64(dirty)
@@ -104,8 +108,12 @@ func (m *mirror) load(key []uint64) {
 				*w.at = w.saved
 			} else {
 				m.loadLeaf(w, uint32(m.Fields[i]))
+				moved = moved || w.kind == heapWord
 			}
 		}
+	}
+	if moved {
+		m.countAway()
 	}
 }
 
@@ -123,7 +131,6 @@ func (m *mirror) loadLeaf(w *word, number uint32) {
 		h := m.heaps[w.leaf]
 		h.saved = h.names.table.Value(number)
 		m.loadHeap(h)
-		m.countAway()
 	}
 }
 
@@ -149,7 +156,7 @@ func (m *mirror) loadHeap(h *heapLeaf) {
 	} else {
 		h.live = h.instance(number, m.encoder.Copies)
 	}
-	h.touched = false
+	h.touched, h.encoded = false, false
 	m.point(h)
 }
 
@@ -157,7 +164,7 @@ func (m *mirror) loadHeap(h *heapLeaf) {
 func (m *mirror) point(h *heapLeaf) {
 	switch {
 	case h.live == nil:
-		*codec.At[codec.Slice](h.at, 0) = h.home.Slice
+		h.home.point(h.t, h.at)
 	case h.t.Kind == codec.Marshalled: // it may point into itself, so it cannot be moved
 		(&codec.Reader{Rest: h.saved}).Decode(h.t, h.at)
 	default:
@@ -185,7 +192,7 @@ func (m *mirror) untouched() (first int, ok bool) {
 // undo changes key, a copy of the loaded one, into that of the value as it is
 // now. It restores the value, and reports whether there was any difference.
 func (m *mirror) undo(key []uint64, first int) (changed bool) {
-	if m.touched || first < m.heapsEnd && m.moved() {
+	if (m.touched || first < m.heapsEnd) && m.findChanged() {
 		var filled bool
 		changed, filled = m.undoHeaps(key)
 		if filled {
@@ -233,39 +240,4 @@ func (m *mirror) undoLeaf(key []uint64, w *word) (changed bool) {
 		m.Flip(key, s.word+2, third)
 	}
 	return first|second|third != 0
-}
-
-// pack makes key that of some bytes. What lies in words is decoded in place, and the heap leaves are only numbered.
-func (m *mirror) pack(bytes string, key []uint64) {
-	clear(key)
-	m.load(key)
-	heaps := m.heaps
-	m.packValue(m.t, m.root, &codec.Reader{Rest: bytes}, &heaps, key)
-	m.undo(key, 0)
-}
-
-func (m *mirror) packValue(t *codec.Type, p codec.Pointer, r *codec.Reader, heaps *[]*heapLeaf, key []uint64) {
-	switch {
-	case t.Flat || t.HasMembers():
-		r.Decode(t, p)
-	case t.Kind == reflect.Struct:
-		for _, f := range t.Fields {
-			m.packValue(f.Type, codec.Add(p, f.Offset), r, heaps, key)
-		}
-	case t.Kind == reflect.Array:
-		for i := range uintptr(t.Len) {
-			m.packValue(t.Elem, codec.Add(p, i*t.Elem.Size), r, heaps, key)
-		}
-	default:
-		h := (*heaps)[0]
-		*heaps = (*heaps)[1:]
-		if h.home.fits(r.Rest) {
-			h.home.walk(r, true)
-			return
-		}
-		if h.home != nil {
-			h.home.fill(h.names.table.Value(0))
-		}
-		m.Flip(key, h.word, uint64(h.names.number(r.Take(t))))
-	}
 }

@@ -6,18 +6,35 @@ import (
 	"mcheck/checker/internal/codec"
 )
 
-// moved reports whether a step has replaced or resized a heap leaf.
-func (m *mirror) moved() bool {
-	for _, h := range m.heaps {
-		if m.rewritten(h) {
-			return true
+// next returns the index of the leaf after this one in the loaded value, which has none inside it unless it is at home.
+func (h *heapLeaf) next() int {
+	if h.live == nil {
+		return h.index + 1
+	}
+	return h.end
+}
+
+// findChanged lists the outermost heap leaves that a step has replaced, resized or
+// written to away from home, and reports whether there are any. It follows untouched.
+func (m *mirror) findChanged() bool {
+	m.changed = m.changed[:0]
+	for i := 0; i < len(m.heaps); {
+		h := m.heaps[i]
+		h.rewritten = m.rewritten(h)
+		if h.rewritten || h.touched {
+			m.changed, i = append(m.changed, int32(i)), h.end
+		} else {
+			i = h.next()
 		}
 	}
-	return false
+	return len(m.changed) > 0
 }
 
 // rewritten reports whether a leaf's headers have changed.
 func (m *mirror) rewritten(h *heapLeaf) bool {
+	if h.home != nil {
+		h.home.restoreKeys()
+	}
 	for _, i := range h.headers {
 		if w := &m.words[i]; *w.at != w.saved {
 			return true
@@ -26,30 +43,20 @@ func (m *mirror) rewritten(h *heapLeaf) bool {
 	return false
 }
 
-// undoHeaps deals with the heap leaves, and leaves what is at home to be compared by words.
+// undoHeaps deals with the changed heap leaves, and leaves what is at home to be compared by words.
 func (m *mirror) undoHeaps(key []uint64) (changed, filled bool) {
 	m.encodeHeaps()
-	for _, h := range m.heaps {
-		if !h.changed {
-			continue
+	for _, i := range m.changed {
+		h := m.heaps[i]
+		result, fits := h.result, h.fits(h.result)
+		if fits {
+			result = strings.Clone(result)
 		}
-		number := uint32(m.Fields[h.word])
-		switch {
-		case h.home.fits(h.result):
-			h.home.fill(strings.Clone(h.result))
-			number, filled = 0, true
-		case h.result != h.saved:
-			number = h.names.number(h.result)
-			if h.home != nil {
-				h.home.fill(h.names.table.Value(0)) // so that the fields at home are always the same
-				filled = true
-			}
-		}
-		m.Flip(key, h.word, m.Fields[h.word]^uint64(number))
-		changed = changed || m.Fields[h.word] != uint64(number)
+		changed, filled = m.place(h, result, fits, key) || changed, filled || h.home != nil
 	}
-	for _, h := range m.heaps {
-		if h.changed {
+	for _, i := range m.changed {
+		m.heaps[i].encoded = false
+		for _, h := range m.heaps[i:m.heaps[i].end] {
 			m.restoreHeap(h)
 		}
 	}
@@ -65,6 +72,8 @@ func (m *mirror) restoreHeap(h *heapLeaf) {
 		m.point(h)
 	case h.touched:
 		h.live.restore()
+	case h.watched != nil && m.rewritten(h):
+		h.home.vacate()
 	}
 	h.touched = false
 	for _, i := range h.headers {
@@ -72,24 +81,20 @@ func (m *mirror) restoreHeap(h *heapLeaf) {
 	}
 }
 
-// encodeHeaps finds the bytes of each heap leaf that may have changed. All are
-// read before any is restored, since a step may have made one a part of another.
+// encodeHeaps finds the bytes of each changed heap leaf. All are read
+// before any is restored, since a step may have made one a part of another.
 func (m *mirror) encodeHeaps() {
 	e, sound, reshaped := &m.encoder, true, false
 	e.Begin()
-	for _, h := range m.heaps {
-		rewritten := m.rewritten(h)
-		h.changed, h.encoded = rewritten || h.touched, false
-		if !h.changed {
-			continue
-		}
-		edited := false
+	for _, i := range m.changed {
+		h, edited := m.heaps[i], false
 		if h.live != nil && h.live.ends != nil {
 			h.result, edited = h.editor.edited(h.live, h.at)
 		}
-		if !edited && sound {
+		h.encoded = !edited && sound
+		if h.encoded {
 			h.result, sound = e.Piece(h.t, h.at)
-			h.encoded, reshaped = true, reshaped || rewritten || !h.live.sameShape()
+			reshaped = reshaped || h.rewritten || !h.live.sameShape()
 		}
 	}
 	if !sound || reshaped && !m.apart() {
@@ -101,17 +106,19 @@ func (m *mirror) encodeHeaps() {
 // apart reports whether what the encoder has met lies apart from the rest of the value.
 func (m *mirror) apart() bool {
 	e := &m.encoder
-	e.Skip(m.root, int(m.t.Size))
-	for _, h := range m.heaps {
+	if !e.End() || e.Meets(codec.Region{At: m.root, Size: int(m.t.Size)}) {
+		return false
+	}
+	for i := 0; i < len(m.heaps); {
+		h := m.heaps[i]
 		switch {
 		case h.encoded:
-		case h.live == nil:
-			h.home.skip(e)
-		default:
-			for _, r := range h.live.regions {
-				e.Skip(r.At, r.Size)
-			}
+			i = h.end
+			continue
+		case h.live == nil && e.Meets(h.home.regions...), h.live != nil && e.Meets(h.live.regions...):
+			return false
 		}
+		i = h.next()
 	}
-	return e.End()
+	return true
 }

@@ -36,7 +36,7 @@ func (def *Definition) newMirrored(prog *model.Program, space *tables.Space, cur
 
 func (m *mirrored) load(s model.State) *expander {
 	if e := m.expander; e == nil || e.stepping || e.expanded%mirroredStates == mirroredStates-1 {
-		keys := &keys{state: m.State, t: m.Type, space: tables.NewSpace(), base: s[0], nesting: deepestHome}
+		keys := &keys{state: m.State, t: m.Type, space: tables.NewSpace(), base: s[0]}
 		surveyed := newMirror(keys, 1, nil)
 		m.key = make([]uint64, len(surveyed.words)+1) // wide enough for every bit
 		m.expander = newExpander(m.machine, keys, len(m.key), nil)

@@ -51,54 +51,76 @@ type leaf struct {
 	saved string // the string, or the value's bytes, in the loaded state
 }
 
-// survey adds the words of so many values that lie side by side.
-func (m *mirror) survey(t *codec.Type, p codec.Pointer, count int) {
-	first, size := len(m.words), t.Size*uintptr(count)
-	for offset := uintptr(0); offset < size; offset += 8 {
+// survey adds the words and the pieces of so many values that lie side by side, inside so many homes.
+func (m *mirror) survey(t *codec.Type, p codec.Pointer, count, depth int) {
+	b := block{mirror: m, at: p, first: len(m.words), depth: depth}
+	for offset := uintptr(0); offset < t.Size*uintptr(count); offset += 8 {
 		m.words = append(m.words, word{at: codec.At[uint64](p, offset)})
 	}
+	b.add(t, 0, count)
+}
+
+// block is memory whose words begin at first.
+type block struct {
+	*mirror
+	at           codec.Pointer
+	first, depth int
+}
+
+// add marks the words of so many values from an offset on, and adds their pieces.
+func (b block) add(t *codec.Type, offset uintptr, count int) {
+	if t.Flat {
+		b.addValues(t, codec.Add(b.at, offset), count)
+	}
 	for i := range uintptr(count) {
-		m.classify(t, p, first, i*t.Size)
+		offset := offset + i*t.Size
+		at, word := codec.Add(b.at, offset), b.first+int(offset/8)
+		switch {
+		case t.Flat:
+			b.markFlat(t, offset)
+		case t.Size == 0:
+			b.addConstant(t.Zero())
+		case t.HasMembers():
+			b.addValues(t, at, 1)
+			b.mark(word, t, setWord, len(b.sets))
+			b.sets = append(b.sets, newSetLeaf(b.space, t, codec.At[codec.Members](at, 0), word))
+		case t.Kind == reflect.Struct:
+			for _, f := range t.Fields {
+				b.add(f.Type, offset+f.Offset, 1)
+			}
+		case t.Kind == reflect.Array:
+			b.add(t.Elem, offset, t.Len)
+		default:
+			b.addHeap(t, at, word, b.depth)
+		}
 	}
 }
 
-// classify marks the words of one value, at an offset in the memory whose words begin at first.
-func (m *mirror) classify(t *codec.Type, p codec.Pointer, first int, offset uintptr) {
-	at := first + int(offset/8)
+func (b block) markFlat(t *codec.Type, offset uintptr) {
+	at := b.first + int(offset/8)
 	switch {
-	case t.Size == 0:
-	case t.HasMembers():
-		m.mark(at, t, setWord, len(m.sets))
-		m.sets = append(m.sets, newSetLeaf(m.space, t, codec.At[codec.Members](p, offset), at))
 	case t.Kind == reflect.Struct:
 		for _, f := range t.Fields {
-			m.classify(f.Type, p, first, offset+f.Offset)
+			b.markFlat(f.Type, offset+f.Offset)
 		}
 	case t.Kind == reflect.Array:
 		for i := range uintptr(t.Len) {
-			m.classify(t.Elem, p, first, offset+i*t.Elem.Size)
-		}
-	case t.Signed() && t.Size == 8:
-		m.words[at].kind = intWord
-		if t.Role == codec.Time {
-			m.times = append(m.times, codec.At[int](p, offset))
-		}
-	case t.Scalar() || t.Kind == reflect.Complex128:
-		for b := offset; b < offset+t.Size; b++ {
-			var mask [8]byte
-			mask[b%8] = 0xff
-			m.words[first+int(b/8)].mask |= binary.NativeEndian.Uint64(mask[:])
+			b.markFlat(t.Elem, offset+i*t.Elem.Size)
 		}
 	case t.Kind == reflect.String:
-		m.mark(at, t, textWord, len(m.texts))
-		m.texts = append(m.texts, textLeaf{leaf: m.newLeaf(at, *codec.At[string](p, offset))})
-	case m.housing != nil:
-		m.markHeap(m.housing, at, t)
-		outer := m.home
-		outer.inner = append(outer.inner, m.addHome(t, codec.Add(p, offset)))
-		m.home = outer
+		b.mark(at, t, textWord, len(b.texts))
+		b.texts = append(b.texts, textLeaf{leaf: b.newLeaf(at, *codec.At[string](b.at, offset))})
+	case t.Signed() && t.Size == 8:
+		b.words[at].kind = intWord
+		if t.Role == codec.Time {
+			b.times = append(b.times, codec.At[int](b.at, offset))
+		}
 	default:
-		m.addHeap(t, codec.Add(p, offset), at)
+		for i := offset; i < offset+t.Size; i++ {
+			var mask [8]byte
+			mask[i%8] = 0xff
+			b.words[b.first+int(i/8)].mask |= binary.NativeEndian.Uint64(mask[:])
+		}
 	}
 }
 
@@ -114,23 +136,16 @@ func (m *mirror) newLeaf(word int, value string) leaf {
 	return l
 }
 
-func (m *mirror) addHeap(t *codec.Type, p codec.Pointer, word int) {
-	h := &heapLeaf{leaf: m.newLeaf(word, m.encoder.Bytes(t, p)), t: t, at: p, editor: editorFor(t)}
-	m.heaps = append(m.heaps, h)
-	m.markHeap(h, word, t)
-	if t.Kind == reflect.Slice && hasHome(t, p, m.nesting) {
-		m.housing = h
-		h.home = m.addHome(t, p)
-		m.housing = nil
-	}
-}
-
-func (m *mirror) markHeap(h *heapLeaf, word int, t *codec.Type) {
-	m.mark(word, t, heapWord, len(m.heaps)-1)
+func (m *mirror) addHeap(t *codec.Type, p codec.Pointer, word, depth int) {
+	h := &heapLeaf{leaf: m.newLeaf(word, m.encoder.Bytes(t, p)), t: t, at: p, index: len(m.heaps), editor: editorFor(t)}
+	m.heaps, m.pieces = append(m.heaps, h), append(m.pieces, piece{heap: h})
+	m.mark(word, t, heapWord, h.index)
 	for i := range int(t.Size / 8) {
 		h.headers = append(h.headers, word+i)
 	}
 	m.heapsEnd = max(m.heapsEnd, word+int(t.Size/8))
+	m.addHome(h, depth)
+	h.end = len(m.heaps)
 }
 
 // textLeaf is a string. Most are constants, so their numbers are remembered by address.

@@ -220,7 +220,7 @@ func (a *auditor) marks(marks []uint64, from model.State, steps []model.Step, n 
 
 func (a *auditor) allows(property int, from model.State, step *model.Step) answer {
 	p := &a.prog.Properties[property]
-	move := model.Move{Before: a.machine.View(from, 0), After: a.machine.View(step.Result(), 1), Action: &a.prog.Actions[step.Action], Sent: len(step.Sent)}
+	move := a.prog.Move(a.machine.View(from, 0), a.machine.View(step.Result(), 1), step)
 	return a.ask(&p.Site, func() bool { return p.Allows(move) })
 }
 

@@ -105,7 +105,8 @@ func (l *labeller[P]) sort(colours []uint64) (count int) {
 			for ; i > 0 && colours[order[i-1]] > colours[id]; i-- {
 				order[i] = order[i-1]
 			}
-			if order[i] = id; i == 0 || colours[order[i-1]] != colours[id] {
+			order[i] = id
+			if i == 0 || colours[order[i-1]] != colours[id] {
 				count++
 			}
 		}

@@ -240,7 +240,8 @@ func gossip(seed uint64) func(*checker.Settings) checker.Checkable {
 			p.Send(about, from)
 		})
 		peers.Receive(func(p *self, from, about ID) {
-			if p.State.Last = about; keeps == 0 {
+			p.State.Last = about
+			if keeps == 0 {
 				p.State.Heard.Add(from)
 			} else if keeps == 1 && observed == 0 {
 				log.Append(p, from)
