@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"io"
+	"slices"
+	"strings"
 
 	"mcheck/internal/base/files"
 	"mcheck/internal/report"
@@ -60,4 +62,9 @@ func (a *App) savedTrace(path string) (*traces.Trace, error) {
 		return saved.Read(a.Env.Stdin)
 	}
 	return saved.ReadFile(path)
+}
+
+// WritesTraces reports whether the command has been given --trace.
+func (a *App) WritesTraces() bool {
+	return slices.ContainsFunc(a.passed, func(arg string) bool { return strings.HasPrefix(arg, "--trace=") })
 }

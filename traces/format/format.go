@@ -8,15 +8,8 @@ import (
 
 	"mcheck/internal/base/words"
 	"mcheck/traces"
-	"mcheck/traces/dot"
-	"mcheck/traces/html"
-	"mcheck/traces/itf"
-	"mcheck/traces/mermaid"
 	"mcheck/traces/saved"
-	"mcheck/traces/shiviz"
-	"mcheck/traces/svg"
 	"mcheck/traces/text"
-	"mcheck/traces/tikz"
 )
 
 // Format is one way to write a trace.
@@ -31,17 +24,10 @@ type Format struct {
 
 // All returns every format.
 func All() []Format {
-	return []Format{
+	return append([]Format{
 		{"text", ".txt", "text/plain; charset=utf-8", validated(writeText), textCost},
 		{"json", ".json", "application/json", validated(saved.Write), dataCost},
-		{"itf", ".itf.json", "application/json", validated(itf.Write), dataCost},
-		{"svg", ".svg", "image/svg+xml", validated(svg.Write), pictureCost},
-		{"html", ".html", "text/html; charset=utf-8", validated(html.Write), pictureCost},
-		{"tikz", ".tex", "application/x-tex", validated(tikz.Write), pictureCost},
-		{"mermaid", ".mmd", "text/plain; charset=utf-8", validated(mermaid.Write), textCost},
-		{"dot", ".dot", "text/vnd.graphviz; charset=utf-8", validated(dot.Write), textCost},
-		{"shiviz", ".shiviz", "text/plain; charset=utf-8", validated(shiviz.Write), textCost},
-	}
+	}, exports()...)
 }
 
 // For returns the format that a file's ending asks for, in either case.

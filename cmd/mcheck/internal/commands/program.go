@@ -53,7 +53,7 @@ func (l loader) BuildCatalogue(ctx context.Context, a *cli.App, m checker.Model)
 func builderFor(a *cli.App, lean bool) usermodel.Builder {
 	builder := usermodel.Builder{Source: mcheck.Source(), MPI: a.WithMPI()}
 	if lean {
-		builder.Tags = []string{cli.LeanTag}
+		builder.Tags, builder.NoTraces = []string{cli.LeanTag}, !a.WritesTraces()
 	}
 	if a.Columns(a.Env.Stderr) > 0 {
 		builder.Slow = func() { a.Warn("compiling the library, which takes a while the first time") }

@@ -47,6 +47,8 @@ type Builder struct {
 	Slow func()
 	// MPI has the program built against the one that is installed.
 	MPI bool
+	// NoTraces says that the command writes no trace, so that the program may do without most formats.
+	NoTraces bool
 
 	analysed bool // the model is known to be a function of its state
 }
@@ -93,6 +95,9 @@ func (b Builder) Build(ctx context.Context, target string) (*Program, error) {
 	}
 	if err := j.read(j.config); err != nil {
 		return nil, err
+	}
+	if j.withoutExports() {
+		j.Tags = append(slices.Clone(j.Tags), noExportsTag)
 	}
 	// Only a model that needs nothing but its own Go files is ever kept under this name.
 	if p := j.program(nil); use(p.Path) {
@@ -191,10 +196,7 @@ func (j *job) build(ctx context.Context) (*Program, error) {
 // besides its own files, which the go command must then list.
 func (j *job) plan(ctx context.Context) (listed bool, err error) {
 	j.tool.Env = slices.Concat(j.config.environment(), compilerEnvironment(), j.cgo)
-	foreign := slices.IndexFunc(j.imports, func(path string) bool {
-		_, err := os.Stat(filepath.Join(j.config.GOROOT, "src", path))
-		return err != nil && !inLibrary(path) && path != "C"
-	})
+	foreign := slices.IndexFunc(j.imports, j.isForeign)
 	switch {
 	case foreign >= 0:
 		err = j.join(ctx, fmt.Sprintf("imports %q, which is in neither the standard library nor mcheck", j.imports[foreign]))
@@ -219,6 +221,12 @@ func (j *job) plan(ctx context.Context) (listed bool, err error) {
 	}
 	j.flags = slices.Concat(j.config.flags(j.Tags), j.compilerFlags(ctx), []string{"-overlay", filepath.Join(j.scratch, "overlay.json")})
 	return foreign >= 0 || j.mixed || slices.Contains(j.imports, "embed") || slices.Contains(j.imports, "C"), j.writeOverlay()
+}
+
+// isForeign reports whether a package is in neither the standard library nor mcheck.
+func (j *job) isForeign(path string) bool {
+	_, err := os.Stat(filepath.Join(j.config.GOROOT, "src", path))
+	return err != nil && !inLibrary(path) && path != "C"
 }
 
 func (j *job) writeOverlay() error {

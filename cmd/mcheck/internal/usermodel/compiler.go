@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -83,4 +84,18 @@ func (j *job) ownStandardLibrary(ctx context.Context) bool {
 		_ = place(path, strconv.AppendBool(nil, own)) // it is only asked for again
 	}
 	return own
+}
+
+// noExportsTag leaves all formats but text and JSON out of package format.
+const noExportsTag = "mcheck_noexports"
+
+// withoutExports reports whether the program can do without those formats. Once a command
+// has needed them, every program in the cache gets them, so that an edit is compiled only once.
+func (j *job) withoutExports() bool {
+	needed := filepath.Join(j.cache, "exports")
+	if !j.NoTraces && !use(needed) {
+		_ = place(needed, []byte("yes")) // or else there are two programs
+	}
+	mayWriteTraces := func(path string) bool { return path == libraryPath+"/traces/format" || j.isForeign(path) }
+	return j.NoTraces && !use(needed) && !slices.ContainsFunc(j.imports, mayWriteTraces)
 }

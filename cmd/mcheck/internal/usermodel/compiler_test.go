@@ -33,3 +33,23 @@ func TestOnlyAStandardLibraryThatIsNotCachedGetsOtherFlags(t *testing.T) {
 		}
 	}
 }
+
+func TestFormatsAreLeftOutOnlyUntilTheyMayBeNeeded(t *testing.T) {
+	cache := t.TempDir()
+	for _, c := range []struct {
+		imported          string
+		noTraces, without bool
+	}{
+		{"mcheck/checker", true, true},
+		{"mcheck/traces/format", true, false},
+		{"example.com/theirs", true, false},
+		{"mcheck/checker", true, true},
+		{"mcheck/checker", false, false},
+		{"mcheck/checker", true, false},
+	} {
+		j := &job{Builder: Builder{NoTraces: c.noTraces}, source: source{imports: []string{"mcheck", c.imported}}, cache: cache}
+		if got := j.withoutExports(); got != c.without {
+			t.Errorf("%+v: got %v", c, got)
+		}
+	}
+}

@@ -75,7 +75,8 @@ var compileLibrary sync.Once
 // compiling is newPlace for a test that compiles a model.
 func compiling(t *testing.T) place {
 	p := newPlace(t)
-	compileLibrary.Do(func() { p.try("mcheck", "describe", filepath.Join(flawsDir(), "flaws.go")) })
+	// After --trace all programs are of one kind, so none is compiled twice.
+	compileLibrary.Do(func() { p.try("mcheck", "check", filepath.Join(flawsDir(), "flaws.go"), "--trace", "none/x.svg") })
 	return p
 }
 
