@@ -64,3 +64,21 @@ func TestAMapLosesAndRegainsAnyMember(t *testing.T) {
 		want(t, check(t, just(sys), checker.Options{}).States, 4*4*2)
 	}
 }
+
+func TestTimesInTheKeysOfAMapAreRenamed(t *testing.T) {
+	type store struct {
+		Clock    checker.Time
+		Versions map[checker.Time]int
+	}
+	for _, rename := range []func(*checker.System[store]){(*checker.System[store]).RankTimes, (*checker.System[store]).ShiftTimes} {
+		sys := checker.New(store{Clock: 1, Versions: map[checker.Time]int{1: 0}})
+		rename(sys)
+		current := func(s *store) bool {
+			_, ok := s.Versions[s.Clock]
+			return ok
+		}
+		sys.Action("tick", checker.Optional, current, func(s *store) { s.Clock++ })
+		sys.Require(properties.Invariant("current", current))
+		want(t, check(t, just(sys), checker.Options{}).Property("current").Verdict, checker.Violated)
+	}
+}

@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"reflect"
 	"slices"
 
 	"mcheck/checker/internal/codec"
@@ -16,7 +17,7 @@ type renamer struct {
 	unrenamed []uint64
 
 	timed     []*heapLeaf // those that may hold times
-	timedSets bool
+	timedKeys bool        // a set, or the keys of a map at home, may hold times
 	found     []int
 }
 
@@ -26,8 +27,9 @@ func newRenamer(m *machine, keys *keys, words int, copies *codec.Copies) *rename
 		if h.t.MayHoldTimes() {
 			r.timed = append(r.timed, h)
 		}
+		r.timedKeys = r.timedKeys || h.home != nil && h.t.Kind == reflect.Map && h.t.Key.MayHoldTimes()
 	}
-	r.timedSets = slices.ContainsFunc(r.sets, func(s *setLeaf) bool { return s.t.MayHoldTimes() })
+	r.timedKeys = r.timedKeys || slices.ContainsFunc(r.sets, func(s *setLeaf) bool { return s.t.MayHoldTimes() })
 	return r
 }
 
@@ -83,7 +85,7 @@ func (r *renamer) renameTimes(key []uint64) {
 
 // timesAreHidden reports whether the loaded state may have a time that is no word of the mirror.
 func (r *renamer) timesAreHidden() bool {
-	return r.timedSets || slices.ContainsFunc(r.timed, func(h *heapLeaf) bool { return h.live != nil })
+	return r.timedKeys || slices.ContainsFunc(r.timed, func(h *heapLeaf) bool { return h.live != nil })
 }
 
 func (r *renamer) renameBytes(key []uint64) {
