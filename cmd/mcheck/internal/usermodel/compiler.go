@@ -26,7 +26,7 @@ const (
 var (
 	// No search runs in these. They must also instantiate no generic function that a search or a model may
 	// use, such as slices.Sort: the linker keeps one copy of each, and might keep the one without inlining.
-	offSearch = []string{"encoding/xml", "github.com/google/go-cmp/...", "golang.org/x/sys/unix", "golang.org/x/term", "golang.org/x/text/unicode/norm"}
+	offSearch = []string{"github.com/google/go-cmp/...", "golang.org/x/sys/unix", "golang.org/x/term"}
 	// All else waits for these, so they get every core.
 	libraryAwaited = []string{"mcheck/checker/internal/layer/network", "command-line-arguments"}
 )
