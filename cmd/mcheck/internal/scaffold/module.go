@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/mod/modfile"
 
@@ -63,11 +62,11 @@ func emptyModule(library []usermodel.File, name string) []usermodel.File {
 	)
 }
 
-// forModules keeps of the library what models and their tests can use. That is not the
-// catalogue, the scripts' type declarations, or the files that only mcheck's own builds ask for.
+// forModules keeps of the library what models and their tests can use. That is not
+// the scripts' type declarations, or the files that only mcheck's own builds ask for.
 func forModules(library []usermodel.File) []usermodel.File {
 	library = slices.DeleteFunc(slices.Clone(library), func(f usermodel.File) bool {
-		return strings.HasPrefix(f.Path, "models/") || path.Base(f.Path) == "types.js" || bytes.HasPrefix(f.Data, []byte("//go:build mcheck_"))
+		return path.Base(f.Path) == "types.js" || bytes.HasPrefix(f.Data, []byte("//go:build mcheck_"))
 	})
 	library, _ = usermodel.Trim(library, testsource.Tool)
 	return library

@@ -67,7 +67,10 @@ func TestALoneFileGetsAModuleWithOnlyWhatItCanUse(t *testing.T) {
 		t.Errorf("needless advice from %s", o)
 	}
 	const sources = `{{$dir := .ImportPath}}{{range .GoFiles}}{{$dir}}/{{.}} {{end}}{{range .SFiles}}{{$dir}}/{{.}} {{end}}{{range .EmbedFiles}}{{$dir}}/{{.}} {{end}}`
-	used := strings.Fields(p.try("go", "list", "-deps", "-f", sources, "mcheck", "mcheck/checker/mutex", "mcheck/checker/process", "mcheck/properties/...", "tool").stdout)
+	used := strings.Fields(p.try("go", "list", "-deps", "-f", sources, "mcheck", "mcheck/checker/mutex", "mcheck/checker/process", "mcheck/models/...", "mcheck/properties/...", "tool").stdout)
+	if !slices.Contains(used, "mcheck/models/exclusion/ricart_agrawala.go") {
+		t.Error("the library lacks the catalogue, which the manual's tests import")
+	}
 	excused := regexp.MustCompile(`^mcheck/(LICENSE|go\.mod|go\.sum)$|_(other|unix|linux|darwin|windows|amd64|arm64)\.(go|s)$|/prefetch\.go$`)
 	_ = fs.WalkDir(os.DirFS(filepath.Join(p.dir, "third_party")), "mcheck", func(path string, d fs.DirEntry, err error) error {
 		if err != nil || !d.IsDir() && !slices.Contains(used, path) && !excused.MatchString(path) {
