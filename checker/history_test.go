@@ -4,14 +4,47 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"testing"
 
 	"mcheck/checker"
 	"mcheck/properties/sequential"
 )
 
+// spin is the type of the example's state, so that the two share their compiled code.
+type spin = struct {
+	Locked  bool
+	SawFree checker.Set
+	Calls   checker.Calls
+}
+
+// A client gives up on a lock that it may yet get, so a later attempt may fail or succeed. It cannot succeed twice.
+func TestAnAbandonedCallMayTakeEffectOrNot(t *testing.T) {
+	for results, want := range map[[2]bool]checker.Verdict{
+		{false, false}: checker.Holds,    // it took effect
+		{true, false}:  checker.Holds,    // it did not
+		{false, true}:  checker.Violated, // nobody has released the lock
+	} {
+		sys := checker.New(spin{})
+		history := checker.NewHistory(sys, sequential.Lock(), func(s *spin) *checker.Calls { return &s.Calls })
+		sys.ActionWith("try", checker.Optional, func(s *spin) bool { return !s.Locked }, func(s *spin, step *checker.Step) {
+			s.Locked = true
+			history.Call(s, step, 0, sequential.Acquire)
+			history.Abandon(s, step, 0)
+			for _, result := range results {
+				history.Call(s, step, 0, sequential.TryAcquire)
+				history.Return(s, step, 0, result)
+			}
+		})
+		sys.Require(history.Linearizable("linearizable"))
+		if got := check(t, just(sys), checker.Options{}).Verdict(); got != want {
+			t.Errorf("with the results %v: %s, not %s", results, got, want)
+		}
+	}
+}
+
 // Two threads take a spin lock by reading it and then writing it, which is not atomic.
 func ExampleNewHistory() {
-	type state struct {
+	type state = struct {
 		Locked  bool
 		SawFree checker.Set
 		Calls   checker.Calls

@@ -231,6 +231,36 @@ func TestObjectsCanBeStepped(t *testing.T) {
 	}
 }
 
+// Each process is sent a message at the start, and takes over at a timeout.
+func TestAnObjectsTimeoutCanBePrematureOrAccurate(t *testing.T) {
+	impatient := checker.Model{Name: "impatient", Build: func(s *checker.Settings) checker.Checkable {
+		sys := process.New[message](s)
+		voters := process.NewObjects(sys, "p", 2, func(process.ID) *voter { return &voter{} },
+			func(v *voter) standing { return standing{Leader: v.urgent} })
+		voters.Start(func(p *process.Self[voter, message]) { p.Send(1-p.ID, grant{}) })
+		voters.Receive(func(p *process.Self[voter, message], _ process.ID, _ message) { p.State.hits++ })
+		voters.Timeout("take over", func(v *standing) bool { return !v.Leader }, func(p *process.Self[voter, message]) {
+			p.Assert("heard-first", p.State.hits > 0)
+			p.State.urgent = true
+		})
+		leaders := voters.Local(func(v *standing) bool { return v.Leader })
+		sys.Require(
+			properties.Assertion[process.World]("heard-first"),
+			properties.Eventually("fires", func(w *process.World) bool { return leaders.Count(w) == 2 }),
+		)
+		return sys
+	}}
+	for timeouts, want := range map[string]checker.Verdict{"premature": checker.Violated, "accurate": checker.Holds} {
+		result, err := configure(t, impatient, "timeouts="+timeouts).Check(t.Context(), checker.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if heard, fires := result.Property("heard-first").Verdict, result.Property("fires").Verdict; heard != want || fires != checker.Holds {
+			t.Errorf("with %s timeouts: heard-first %s, fires %s", timeouts, heard, fires)
+		}
+	}
+}
+
 // late is a message whose type a process meets only far into the search.
 type late struct{ By int }
 
