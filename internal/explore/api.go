@@ -15,11 +15,11 @@ import (
 
 	"mcheck/checker"
 	"mcheck/internal/base/words"
+	"mcheck/internal/report"
 	"mcheck/properties"
 	"mcheck/traces"
 	"mcheck/traces/format"
 	"mcheck/traces/html"
-	"mcheck/traces/story"
 )
 
 const (
@@ -73,11 +73,7 @@ type propertyJSON struct {
 }
 
 func (a *api) model(context.Context, *http.Request) (modelJSON, error) {
-	about := &traces.Trace{}
-	for _, s := range a.in.Settings {
-		about.Settings = append(about.Settings, traces.Setting{Name: s.Name, Value: s.Value})
-	}
-	m := modelJSON{Name: a.in.Model.Name, Summary: a.in.Model.Summary, Setup: story.Of(about).Setup(), Properties: []propertyJSON{}}
+	m := modelJSON{Name: a.in.Model.Name, Summary: a.in.Model.Summary, Setup: report.TraceSetup(a.in), Properties: []propertyJSON{}}
 	for _, p := range a.in.Properties() {
 		m.Properties = append(m.Properties, propertyJSON{p.Name, p.Kind, p.Doc})
 	}

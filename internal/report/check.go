@@ -11,6 +11,7 @@ import (
 	"mcheck/internal/base/words"
 	"mcheck/internal/runner"
 	"mcheck/traces"
+	"mcheck/traces/story"
 )
 
 // Check writes the report of a check that has a result.
@@ -53,6 +54,15 @@ func setup(settings []checker.Setting) string {
 		}
 	}
 	return strings.Join(shown, " ")
+}
+
+// TraceSetup lists a model's settings as the title of one of its traces does.
+func TraceSetup(in *checker.Instance) string {
+	about := &traces.Trace{}
+	for _, s := range in.Settings {
+		about.Settings = append(about.Settings, traces.Setting{Name: s.Name, Value: s.Value})
+	}
+	return story.Of(about).Setup()
 }
 
 func verdicts(r *checker.Result) (rows [][]Cell) {

@@ -11,6 +11,7 @@ import (
 	"mcheck/checker"
 	"mcheck/internal/base/graphviz"
 	"mcheck/internal/base/words"
+	"mcheck/internal/report"
 	"mcheck/traces"
 	"mcheck/traces/story"
 )
@@ -107,12 +108,8 @@ func edge(e checker.GraphEdge, steps []string, h highlight) (list []graphviz.Att
 }
 
 func (p Picture) caption() []string {
-	about := &traces.Trace{}
-	for _, s := range p.Instance.Settings {
-		about.Settings = append(about.Settings, traces.Setting{Name: s.Name, Value: s.Value})
-	}
 	lines := []string{
-		words.Safe(p.Instance.Model.Name) + ": " + words.Count(len(p.Graph.States), "state"), story.Of(about).Setup(),
+		words.Safe(p.Instance.Model.Name) + ": " + words.Count(len(p.Graph.States), "state"), report.TraceSetup(p.Instance),
 		"An initial state has a double border, and an optional step is dashed.",
 	}
 	if slices.ContainsFunc(p.Graph.States, func(s checker.GraphState) bool { return s.Open }) {
