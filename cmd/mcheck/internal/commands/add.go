@@ -46,6 +46,7 @@ func add(ctx context.Context, a *cli.App, args []string, models string) error {
 	} else {
 		next(a, done+"Models in the module can now import it. To start a new one:", words.Command("mcheck", "new", filepath.Join(module, scaffold.ModelsDir, "main.go")))
 	}
+	adviseWorkspace(a, module)
 	if _, err := os.Stat(filepath.Join(module, "vendor", "modules.txt")); err == nil {
 		next(a, "The module is vendored, so once a package imports mcheck, run:", "go mod vendor")
 	}

@@ -73,6 +73,7 @@ func start(ctx context.Context, a *cli.App, args []string, from string) error {
 	err = s.WriteModule(path, verdicts)
 	if err == nil {
 		next(a, "Wrote a module in "+path+", with the model in model.go. Check it or test it with:", check, words.Command("go", "test", "-C", path))
+		adviseWorkspace(a, path)
 	}
 	return err
 }
@@ -85,6 +86,13 @@ func adviseEditor(a *cli.App, dir string) {
 		next(a, purpose+"make its directory a module with:", words.Command("mcheck", "add", dir))
 	case !hasLibrary:
 		next(a, purpose+"keep it in the directory that this makes:", words.Command("mcheck", "add", dir))
+	}
+}
+
+// adviseWorkspace says how to list a module in the go.work around it, without which "go test" refuses it.
+func adviseWorkspace(a *cli.App, module string) {
+	if scaffold.Unlisted(module) {
+		next(a, "The module lies in a workspace, so before you test it, run:", words.Command("go", "work", "use", module))
 	}
 }
 

@@ -224,3 +224,12 @@ func InModule(dir string) (inside, hasLibrary bool) {
 	m, err := usermodel.Enclosing(dir)
 	return !errors.Is(err, fs.ErrNotExist), err == nil && replacement(m) != ""
 }
+
+// Unlisted reports whether the module in dir lies in a workspace that does not use it.
+func Unlisted(dir string) bool {
+	dir, _ = filepath.Abs(dir)
+	work := usermodel.Workspace(dir)
+	return work != nil && !slices.ContainsFunc(work.Use, func(use *modfile.Use) bool {
+		return usermodel.Absolute(filepath.Dir(work.Syntax.Name), use.Path) == dir
+	})
+}

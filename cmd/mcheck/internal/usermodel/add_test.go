@@ -82,3 +82,14 @@ func TestALoneFileGetsAModuleWithOnlyWhatItCanUse(t *testing.T) {
 		t.Errorf("go.mod requires too much:\n%s", goMod)
 	}
 }
+
+func TestANewModuleInAWorkspaceIsToBeListed(t *testing.T) {
+	p := newPlace(t).with("GOWORK=")
+	p.write("go.work", "go 1.26.0\n\nuse ./app\nuse ./listed\n")
+	p.write("app/go.mod", published)
+	p.run(0, "mcheck new lock").says("go work use lock")
+	if o := p.run(0, "mcheck new listed"); strings.Contains(o.stdout, "workspace") {
+		t.Errorf("needless advice from %s", o)
+	}
+	p.run(0, "mcheck add app").says("go work use " + filepath.Join("app", "model"))
+}

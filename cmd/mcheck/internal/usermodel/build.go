@@ -263,6 +263,8 @@ func (j *job) explain(err error) error {
 		return fmt.Errorf("the Go toolchain is too old for %s; mcheck needs %s or later, from https://go.dev/dl\n%w", j.target, GoVersion(j.library), err)
 	case strings.Contains(text, "GOPROXY=off") || strings.Contains(text, "dial tcp"):
 		return fmt.Errorf("cannot download the modules that %s needs; go online once, and from then on it works offline\n%w", j.target, err)
+	case slices.Contains(j.imports, "C") && !j.config.CgoEnabled && !j.MPI:
+		advice = "\nA file imports \"C\", and cgo is off. It needs a C compiler, and CGO_ENABLED=1."
 	case !j.whole && len(siblings) > 1 && strings.Contains(text, "undefined: "):
 		advice = "\nIf the model is spread over several files, give their directory."
 	}

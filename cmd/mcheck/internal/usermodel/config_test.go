@@ -40,6 +40,7 @@ func TestAModelMayCallC(t *testing.T) {
 	p.write("limit.go", "package main\n\n// static int calls;\n// static int limit(void) { calls++; return 6; }\nimport \"C\"\n\n"+
 		"func limit() int { return int(C.limit()) }\n")
 	p.run(0, "mcheck check .").says("7 states")
+	p.with("CGO_ENABLED=0").run(2, "mcheck check .").says("cgo is off")
 	p.write("go.mod", "module theirs\n\ngo 1.21\n")
 	p.write("more.c", "int more;\n")
 	p.run(2, "mcheck check .").says("before 1.22")
@@ -92,4 +93,12 @@ func TestVendoredModulesAreUsedButNotAVendoredLibrary(t *testing.T) {
 	p.write("vendor/modules.txt", "## workspace\n"+modules)
 	p.write("vendor/example.com/sizes/sizes.go", strings.Replace(p.read("app/vendor/example.com/sizes/sizes.go"), "4", "8", 1))
 	p.run(0, "mcheck check app").says("9 states")
+
+	// A replacement's directory may be missing, as in a container that was given only the vendored copy.
+	p.write("go.work", p.read("go.work")+"\nreplace example.com/sizes => ./sizes\n")
+	p.write("vendor/modules.txt", strings.Replace(p.read("vendor/modules.txt"), "sizes v1.0.0", "sizes v1.0.0 => ./sizes", 1))
+	p.run(0, "mcheck check app").says("9 states")
+	p.write("sizes/go.mod", "module example.com/sizes\n")
+	p.write("sizes/sizes.go", "package sizes\n\nconst Small = missing\n")
+	p.run(2, "mcheck check app").says("undefined: missing")
 }

@@ -2,6 +2,7 @@ package usermodel
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/parser"
 	"go/scanner"
@@ -67,7 +68,7 @@ func (s *source) read(c config) error {
 // debugSettings writes the godebug lines of the go.work or go.mod around the model as directives.
 func (s *source) debugSettings() (directives string) {
 	var settings []*modfile.Godebug
-	if work, _ := readUp(s.dir, "go.work", modfile.ParseWork); work != nil && os.Getenv("GOWORK") != "off" {
+	if work := Workspace(s.dir); work != nil {
 		settings = work.Godebug
 	} else if module, _ := Enclosing(s.dir); module != nil {
 		settings = module.Godebug
@@ -83,6 +84,19 @@ func (s *source) debugSettings() (directives string) {
 
 // Enclosing parses the go.mod of the module that an absolute directory lies in.
 func Enclosing(dir string) (*modfile.File, error) { return readUp(dir, "go.mod", modfile.Parse) }
+
+// Workspace parses the go.work that the go command heeds in an absolute directory. It returns nil if it can read none.
+func Workspace(dir string) *modfile.WorkFile {
+	path := cmp.Or(os.Getenv("GOWORK"), "auto")
+	switch path {
+	case "off":
+		return nil
+	case "auto":
+		path = filepath.Join(dir, "go.work")
+	}
+	work, _ := readUp(filepath.Dir(path), filepath.Base(path), modfile.ParseWork)
+	return work
+}
 
 // readUp parses the nearest file of this name, in dir or above.
 func readUp[F any](dir, name string, parse func(string, []byte, modfile.VersionFixer) (*F, error)) (*F, error) {

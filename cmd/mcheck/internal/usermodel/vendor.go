@@ -13,8 +13,14 @@ import (
 // vendored is a module in a vendor directory.
 type vendored struct {
 	path, version, goVersion string
-	local                    bool // a copy of a directory of the user's own
+	original                 string // the directory that it is a copy of, if it is the user's own
 	packages                 []string
+}
+
+// hasOriginal reports whether the directory that the module is a copy of is still there, and so is used instead.
+func (m *vendored) hasOriginal(top string) bool {
+	_, err := os.Stat(filepath.Join(Absolute(top, m.original), "go.mod"))
+	return m.original != "" && err == nil
 }
 
 // readVendored reads a vendor/modules.txt.
@@ -25,7 +31,10 @@ func readVendored(text string) (modules []*vendored) {
 		case len(fields) == 1:
 			m.packages = append(m.packages, fields[0])
 		case len(fields) >= 3 && fields[0] == "#":
-			m = &vendored{path: fields[1], version: fields[2], goVersion: "1.16", local: modfile.IsDirectoryPath(fields[len(fields)-1])}
+			m = &vendored{path: fields[1], version: fields[2], goVersion: "1.16"}
+			if last := fields[len(fields)-1]; modfile.IsDirectoryPath(last) {
+				m.original = last
+			}
 			if m.version != "=>" {
 				modules = append(modules, m)
 			}
@@ -48,7 +57,7 @@ func (j *job) useVendored(work *modfile.WorkFile, top string) []File {
 	all := "module vendored.invalid\ngo " + GoVersion(j.library) + "\n" // an old go.mod does not list them all
 	for _, m := range readVendored(string(list)) {
 		lacking := slices.ContainsFunc(imported, func(pkg string) bool { return within(pkg, m.path) && !slices.Contains(m.packages, pkg) })
-		if m.path == libraryPath || m.local || lacking {
+		if m.path == libraryPath || m.hasOriginal(top) || lacking {
 			continue
 		}
 		dir := filepath.Join(top, "vendor", filepath.FromSlash(m.path))
