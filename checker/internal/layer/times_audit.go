@@ -2,8 +2,10 @@ package layer
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"mcheck/checker/internal/codec"
 	"mcheck/checker/internal/graph"
@@ -45,11 +47,30 @@ func (t Times) Audit(prog *model.Program, first int, rename func(model.State, co
 		if cursor.Care != guard.Searching {
 			return e
 		}
-		return &timeAuditor{Expander: e, times: t, prog: prog, cursor: cursor, machine: prog.NewMachine(cursor), first: first, rename: rename}
+		shared, _ := space.Memo.LoadOrStore(reflect.TypeFor[audited](), &audited{most: first, keys: map[string]bool{}})
+		return &timeAuditor{Expander: e, times: t, prog: prog, cursor: cursor, machine: prog.NewMachine(cursor), audited: shared.(*audited), rename: rename}
 	}
 }
 
 const auditTimesEvery = 4096
+
+// audited has the first states that any worker has been through with.
+type audited struct {
+	mu   sync.Mutex
+	keys map[string]bool
+	most int
+}
+
+// next notes a state that is done, unless that is "". It reports whether another is due, and whether any further one can be.
+func (a *audited) next(done, key string) (due, more bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if done != "" {
+		a.keys[done] = true
+	}
+	more = len(a.keys) < a.most
+	return more && !a.keys[key], more
+}
 
 type timeAuditor struct {
 	model.Expander
@@ -59,16 +80,27 @@ type timeAuditor struct {
 	machine model.Machine
 	rename  func(model.State, codec.Renaming) model.State
 
-	first, loaded int
-	due           bool
-	key           []uint64
-	edge          int // the current step
+	audited *audited // nil once it is full
+	last    string   // the key that was loaded last, for that
+	loaded  int
+	due     bool
+	key     []uint64
+	edge    int // the current step
 }
 
 func (a *timeAuditor) Load(key []uint64) {
 	a.Expander.Load(key)
 	a.loaded++
-	a.key, a.due = key, a.loaded <= a.first || a.loaded%auditTimesEvery == 0
+	a.key, a.due = key, a.loaded%auditTimesEvery == 0
+	if a.audited == nil {
+		return
+	}
+	name := strings.TrimRight(fmt.Sprintf("%016x", key), "0 ]") // the same for keys of any width
+	due, more := a.audited.next(a.last, name)
+	a.due, a.last = a.due || due, name
+	if !more {
+		a.audited = nil
+	}
 }
 
 // state returns the current state, and leaves it loaded.
@@ -82,6 +114,8 @@ func (a *timeAuditor) state() model.State {
 // blame returns the site to name, given the two results.
 func compare[V any](a *timeAuditor, f func(model.State) V, blame func(here, there V) *guard.Site) {
 	s := a.state()
+	a.cursor.Care = guard.Retracing // the search sees to it that steps are functions
+	defer func() { a.cursor.Care = guard.Searching }()
 	here := f(s)
 	for _, trial := range a.times.Trials() {
 		image := a.rename(s, trial.Renaming)

@@ -48,7 +48,7 @@ func (l locality) Spontaneous(process int) (all []model.Spontaneous) {
 }
 
 func (l locality) Rename(e model.Event, r codec.Renaming) model.Event {
-	from, to := r.ID(e.Action-l.d.Processes[e.Process].firstDelivery), r.ID(e.Process)
+	from, to := r.Name(e.Action-l.d.Processes[e.Process].firstDelivery), r.Name(e.Process)
 	return model.Event{Process: to, Action: l.d.Processes[to].firstDelivery + from, Message: r.Apply(l.d.Message, e.Message)}
 }
 

@@ -16,6 +16,9 @@ import (
 func (e *expander) loadTwin() *expander {
 	if e.twin == nil {
 		e.twin = newExpander(e.machine, e.keys, len(e.Key), codec.Flipped())
+		if e.renamer != nil {
+			e.twin.renamer.recent = e.renamer.recent
+		}
 		e.twinOut.Fired = make([]bool, len(e.actions))
 	}
 	e.twin.load(e.Key)

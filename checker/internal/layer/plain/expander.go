@@ -19,6 +19,7 @@ type expander struct {
 	keys    *keys
 	after   *mirror   // made when it is first needed
 	renamer *renamer  // nil unless states are replaced by representatives
+	results *results  // nil unless it serves a mirrored machine
 	twin    *expander // made when a state first has an empty map or slice
 
 	actions []action
@@ -71,9 +72,6 @@ func (e *expander) Unpack(key []uint64) model.State {
 	e.load(key)
 	return model.State{e.bytes()}
 }
-
-// bytes returns those of the mirror's value.
-func (m *mirror) bytes() string { return m.encoder.Bytes(m.t, m.root) }
 
 func (e *expander) Select(i int, edge model.Edge, key []uint64) {
 	if e.renamer != nil {
@@ -199,6 +197,9 @@ func (e *expander) branch(action int32, out *model.Out) (taken bool) {
 
 // emit adds the state that a step has just left in the mirror.
 func (e *expander) emit(action int32, first int, failed []int, out *model.Out) {
+	if e.results != nil {
+		e.results.keep(len(out.Edges), e.mirror, first)
+	}
 	start := len(out.Records)
 	key := out.Add(e.Key, 0)
 	changed := e.undo(key, first)

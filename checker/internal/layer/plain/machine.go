@@ -55,7 +55,10 @@ const thoroughStates, thoroughEvery = 4096, 16
 func (m *machine) Steps(s model.State) (steps []model.Step) {
 	m.states++
 	probing := codec.ProbeNil
-	if m.states < thoroughStates || m.states%thoroughEvery == 0 {
+	switch {
+	case m.cursor.Care == guard.Retracing:
+		probing = codec.NoProbe
+	case m.states < thoroughStates || m.states%thoroughEvery == 0:
 		probing = codec.ProbeFully
 	}
 	enabled := codec.Run(m.copies, probing, func() []int { return m.allEnabled(s) }, m.sameEnabled)

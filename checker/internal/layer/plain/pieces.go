@@ -35,9 +35,18 @@ func (h *heapLeaf) inside() int {
 
 // encode returns the bytes of the value as a step has left it, which are good until the next call. It follows untouched.
 func (m *mirror) encode() []byte {
-	if m.findChanged() {
-		return m.encoder.Encode(m.t, m.root)
+	changed := m.findChanged()
+	if changed {
+		m.encodeHeaps()
 	}
+	return m.join(changed)
+}
+
+// bytes returns those of the loaded value.
+func (m *mirror) bytes() string { return string(m.join(false)) }
+
+// join puts the pieces together, with the results of the changed heap leaves if there are any.
+func (m *mirror) join(changed bool) []byte {
 	buf := m.buf[:0]
 	for i := 0; i < len(m.pieces); i++ {
 		switch p := &m.pieces[i]; {
@@ -47,6 +56,9 @@ func (m *mirror) encode() []byte {
 			buf = codec.AppendMembers(buf, p.t, codec.At[codec.Members](p.at, 0))
 		case p.heap == nil:
 			buf = append(buf, p.constant...)
+		case changed && (p.heap.rewritten || p.heap.touched):
+			buf = append(buf, p.heap.result...)
+			i += p.heap.inside()
 		case p.heap.live != nil:
 			buf = append(buf, p.heap.saved...)
 			i += p.heap.inside()

@@ -19,10 +19,15 @@ type renamer struct {
 	timed     []*heapLeaf // those that may hold times
 	timedKeys bool        // a set, or the keys of a map at home, may hold times
 	found     []int
+	recent    []uint64 // pairs of a key and that with its times renamed, which the twin shares
+	before    []uint64
 }
 
 func newRenamer(m *machine, keys *keys, words int, copies *codec.Copies) *renamer {
 	r := &renamer{mirror: newMirror(keys, words, copies), machine: m}
+	if m.Times != layer.KeepTimes {
+		r.recent = make([]uint64, 2*words*recentKeys)
+	}
 	for _, h := range r.heaps {
 		if h.t.MayHoldTimes() {
 			r.timed = append(r.timed, h)
@@ -48,8 +53,7 @@ func (r *renamer) rename(from, key []uint64, keep bool) bool {
 		m.cursor.At = site
 	}
 	if m.Times != layer.KeepTimes {
-		r.load(key)
-		r.renameTimes(key)
+		r.recallTimes(key)
 	}
 	return !slices.Equal(from, key)
 }
@@ -58,6 +62,29 @@ func (r *renamer) commit(key []uint64) {
 	if first, ok := r.untouched(); !ok {
 		r.undo(key, first)
 	}
+}
+
+// recentKeys is how many renamings of times a worker remembers.
+const recentKeys = 1 << 12
+
+// recallTimes is renameTimes for a key that may have come up lately. Every entry starts
+// as the first initial state's, which is its own representative.
+func (r *renamer) recallTimes(key []uint64) {
+	var hash uint64
+	for _, word := range key {
+		hash = codec.Mix(hash, word)
+	}
+	entry := r.recent[2*len(key)*int(hash%recentKeys):]
+	from, to := entry[:len(key)], entry[len(key):2*len(key)]
+	if slices.Equal(from, key) {
+		copy(key, to)
+		return
+	}
+	r.load(key)
+	r.before = append(r.before[:0], key...)
+	r.renameTimes(key)
+	copy(from, r.before)
+	copy(to, key)
 }
 
 func (r *renamer) renameTimes(key []uint64) {
@@ -85,7 +112,7 @@ func (r *renamer) renameTimes(key []uint64) {
 
 // timesAreHidden reports whether the loaded state may have a time that is no word of the mirror.
 func (r *renamer) timesAreHidden() bool {
-	return r.timedKeys || slices.ContainsFunc(r.timed, func(h *heapLeaf) bool { return h.live != nil })
+	return r.timedKeys || slices.ContainsFunc(r.timed, func(h *heapLeaf) bool { return h.live != nil && h.saved != "\x00" }) // which is any empty value
 }
 
 func (r *renamer) renameBytes(key []uint64) {
