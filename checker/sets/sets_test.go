@@ -27,14 +27,15 @@ func agrees[T any](t *testing.T, values ...T) {
 	counts := map[int]int{}
 	for range 600 {
 		i, before, was := r.IntN(len(values)), set, fmt.Sprint(set)
-		if r.IntN(5) < 3 {
+		switch {
+		case r.IntN(5) < 3:
 			set.Add(values[i])
 			bag.Add(values[i])
 			counts[i]++
-		} else if counts[i] > 1 {
+		case counts[i] > 1:
 			bag.Remove(values[i])
 			counts[i]--
-		} else {
+		default:
 			bag.Remove(values[i])
 			set.Remove(values[i])
 			delete(counts, i)
