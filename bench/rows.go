@@ -124,7 +124,6 @@ func (b *bench) hardCases() {
 	row("wide: a state of 384 bits", b.own, "wide", 13*13*13*13*13*13)
 	row("distinct: no local state recurs", b.own, "distinct", 1<<21-1)
 	row("deep: a million levels", b.own, "deep", 1_000_001)
-	row("two-phase-commit n=20 --symmetry", b.mcheck, twoPhase(20)+" --symmetry", 0)
 	row("attempt3 n=6 --search random", b.mcheck, "attempt3 --set n=6 --search random --seed 1 --property mutual-exclusion", 0)
 	row("attempt4 n=6 --search random", b.mcheck, "attempt4 --set n=6 --search random --seed 1 --property no-deadlock", 0)
 	b.smallModels(t)
