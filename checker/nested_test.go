@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"mcheck/checker"
+	"mcheck/checker/sets"
 	"mcheck/properties"
 )
 
@@ -81,4 +82,40 @@ func TestTimesInTheKeysOfAMapAreRenamed(t *testing.T) {
 		sys.Require(properties.Invariant("current", current))
 		want(t, check(t, just(sys), checker.Options{}).Property("current").Verdict, checker.Violated)
 	}
+}
+
+func TestTheTimesOfAnEmptiedValueAreForgotten(t *testing.T) {
+	type timed struct {
+		Clock checker.Time
+		Log   []checker.Time
+		Last  *checker.Time
+		Heard map[int]checker.Time
+	}
+	for _, rename := range []func(*checker.System[timed]){(*checker.System[timed]).RankTimes, (*checker.System[timed]).ShiftTimes} {
+		for _, at := range []checker.Time{1, 3} {
+			for _, first := range []timed{{Log: []checker.Time{at}}, {Last: &at}, {Heard: map[int]checker.Time{0: at}}} {
+				first.Clock = 2
+				sys := checker.New(first)
+				rename(sys)
+				sys.Action("empty", checker.Optional, nil, func(s *timed) { *s = timed{Clock: s.Clock + 1} })
+				sys.Require(properties.Invariant("true", always[timed]))
+				// The first state, and that of a lone clock.
+				want(t, check(t, just(sys), checker.Options{MaxDepth: 50}).States, 2)
+			}
+		}
+	}
+}
+
+func TestTimesAreRenamedOnceTheFirstStatesSetIsEmptied(t *testing.T) {
+	type timed struct {
+		Clock checker.Time
+		Seen  sets.Set[checker.Time]
+	}
+	sys := checker.New(timed{Clock: 2, Seen: sets.Of[checker.Time](1)})
+	sys.RankTimes()
+	sys.Action("forget", checker.Optional, nil, func(s *timed) { s.Seen = sets.Of[checker.Time]() })
+	sys.Action("tick", checker.Optional, nil, func(s *timed) { s.Clock++ })
+	sys.Require(properties.Invariant("true", always[timed]))
+	// The first state, and that of a lone clock.
+	want(t, check(t, just(sys), checker.Options{}).States, 2)
 }

@@ -69,49 +69,114 @@ func randomTickets(d *dice, s size) *trial {
 	return p.trial(d, s)
 }
 
-// diary has logical times wherever a state can: in words, at a fixed length, in a slice that grows, and in a set.
+// diary has logical times wherever a state can: in words, at a fixed length, in a
+// slice that grows, in a set, behind a pointer, and in the keys and elements of maps.
 type diary struct {
-	Now   checker.Time
-	Fixed []checker.Time
-	Log   []checker.Time
-	Seen  sets.Set[checker.Time]
+	Now      checker.Time
+	Fixed    []checker.Time
+	Log      []checker.Time
+	Seen     *sets.Set[checker.Time] // nil where unused, since a state with such a set is always renamed as bytes
+	Last     *checker.Time
+	Heard    map[int]checker.Time
+	Versions map[checker.Time]int
+}
+
+// replace changes every time.
+func (s *diary) replace(by func(checker.Time) checker.Time) {
+	s.Now = by(s.Now)
+	for _, times := range [][]checker.Time{s.Fixed, s.Log} {
+		for i := range times {
+			times[i] = by(times[i])
+		}
+	}
+	if s.Last != nil {
+		*s.Last = by(*s.Last)
+	}
+	for from, t := range s.Heard {
+		s.Heard[from] = by(t)
+	}
+	if s.Seen != nil {
+		var seen sets.Set[checker.Time]
+		for t := range s.Seen.All() {
+			seen.Add(by(t))
+		}
+		*s.Seen = seen
+	}
+	versions := map[checker.Time]int{}
+	for t, value := range s.Versions {
+		versions[by(t)] = value
+	}
+	s.Versions = versions
+}
+
+// order returns zero and the diary's times, ascending.
+func (s *diary) order() []checker.Time {
+	order := []checker.Time{0}
+	s.replace(func(t checker.Time) checker.Time {
+		order = append(order, t)
+		return t
+	})
+	slices.Sort(order)
+	return slices.Compact(order)
 }
 
 // relabel replaces each time other than zero by its rank.
 func (s *diary) relabel() {
-	order := slices.Compact(slices.Sorted(slices.Values(slices.Concat([]checker.Time{0, s.Now}, s.Fixed, s.Log, slices.Collect(s.Seen.All())))))
-	rank := func(t checker.Time) checker.Time { return checker.Time(slices.Index(order, t)) }
-	s.Now = rank(s.Now)
-	for _, times := range [][]checker.Time{s.Fixed, s.Log} {
-		for i := range times {
-			times[i] = rank(times[i])
-		}
-	}
-	var seen sets.Set[checker.Time]
-	for t := range s.Seen.All() {
-		seen.Add(rank(t))
-	}
-	s.Seen = seen
+	order := s.order()
+	s.replace(func(t checker.Time) checker.Time { return checker.Time(slices.Index(order, t)) })
 }
 
-func randomDiary(d *dice, s size) *trial {
-	p := &program[diary]{
-		start:   func(chooser) diary { return diary{Now: 3, Fixed: []checker.Time{0, 2}} },
-		declare: (*checker.System[diary]).RankTimes, represent: (*diary).relabel,
-	}
-	steps := []func(*diary){
-		func(s *diary) { s.Now += 2 },
+// diaryParts has the steps that fill or empty each part of a diary. The first of each may be in the first state.
+var diaryParts = [][]func(*diary){
+	{
+		func(s *diary) { s.Fixed = []checker.Time{0, s.Now} },
 		func(s *diary) { copy(s.Fixed, []checker.Time{s.Now}) },
 		func(s *diary) { s.Fixed = []checker.Time{s.Now}[:len(s.Fixed)%2] },
-		func(s *diary) { s.Fixed = []checker.Time{0, s.Now} },
+	},
+	{
 		func(s *diary) { s.Log = append(s.Log, s.Now)[len(s.Log)/2:] },
 		func(s *diary) { s.Log = nil },
-		func(s *diary) { s.Seen = sets.Of(s.Now) },
+	},
+	{
+		func(s *diary) { s.Seen = new(sets.Of(s.Now)) },
+		func(s *diary) { s.Seen = new(sets.Set[checker.Time]) },
+	},
+	{
+		func(s *diary) { s.Last = new(s.Now) },
+		func(s *diary) { s.Last = nil },
+	},
+	{
+		func(s *diary) { s.Heard = map[int]checker.Time{0: s.Now} },
+		func(s *diary) { clear(s.Heard) },
+	},
+	{
+		func(s *diary) { s.Versions = map[checker.Time]int{s.Now: 1} },
+		func(s *diary) { clear(s.Versions) },
+	},
+}
+
+// randomDiary uses a few parts, which may start with times before or after the clock's.
+func randomDiary(d *dice, s size) *trial {
+	p := &program[diary]{declare: (*checker.System[diary]).RankTimes, represent: (*diary).relabel}
+	first := map[int]checker.Time{}
+	for range d.between(1, 2) {
+		part := d.below(len(diaryParts))
+		first[part] = checker.Time(d.below(5))
+		for _, step := range diaryParts[part] {
+			if !d.oneIn(3) {
+				p.add(d, d.oneIn(3), false, func(s *diary, _ chooser) { step(s) })
+			}
+		}
 	}
-	for range d.between(1, 3) {
-		step := oneOf(d, steps...)
-		p.add(d, d.oneIn(3), false, func(s *diary, _ chooser) { step(s) })
+	p.start = func(chooser) (s diary) {
+		for part, steps := range diaryParts {
+			if s.Now = first[part]; s.Now != 0 {
+				steps[0](&s)
+			}
+		}
+		s.Now = 2
+		return s
 	}
-	p.add(d, false, false, func(s *diary, _ chooser) { steps[0](s) })
+	p.add(d, false, false, func(s *diary, _ chooser) { s.Now = slices.Max(s.order()) + 2 })
 	return p.trial(d, s)
 }

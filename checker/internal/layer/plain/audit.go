@@ -1,11 +1,12 @@
 package plain
 
 import (
+	"reflect"
+	"sync/atomic"
+
 	"mcheck/checker/internal/guard"
 	"mcheck/checker/internal/model"
 	"mcheck/checker/internal/tables"
-	"reflect"
-	"sync/atomic"
 )
 
 // audit decides in which states the machine runs the steps too. It reruns them

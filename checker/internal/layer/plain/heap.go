@@ -9,7 +9,7 @@ import (
 // heapLeaf is a slice, map, pointer or interface. Its field is the number of its bytes.
 //
 // While it fits its home it has the number 0, and lies in words of the mirror and in
-// further leaves. Any other value lives in an instance, and all fields of the home are then 0.
+// further leaves. Any other value lives in an instance, and the home then has its first value.
 type heapLeaf struct {
 	leaf
 	t       *codec.Type

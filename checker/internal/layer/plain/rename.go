@@ -19,14 +19,14 @@ type renamer struct {
 	timed     []*heapLeaf // those that may hold times
 	timedKeys bool        // a set, or the keys of a map at home, may hold times
 	found     []int
-	recent    []uint64 // pairs of a key and that with its times renamed, which the twin shares
+	recent    []uint64 // see recallTimes; the twin shares it
 	before    []uint64
 }
 
 func newRenamer(m *machine, keys *keys, words int, copies *codec.Copies) *renamer {
 	r := &renamer{mirror: newMirror(keys, words, copies), machine: m}
 	if m.Times != layer.KeepTimes {
-		r.recent = make([]uint64, 2*words*recentKeys)
+		r.recent = make([]uint64, (1+2*words)*recentKeys)
 	}
 	for _, h := range r.heaps {
 		if h.t.MayHoldTimes() {
@@ -67,28 +67,29 @@ func (r *renamer) commit(key []uint64) {
 // recentKeys is how many renamings of times a worker remembers.
 const recentKeys = 1 << 12
 
-// recallTimes is renameTimes for a key that may have come up lately. Every entry starts
-// as the first initial state's, which is its own representative.
+// recallTimes is renameTimes for a key that may have come up lately. An entry
+// is a word that is 1 once it is in use, a key, and that with its times renamed.
 func (r *renamer) recallTimes(key []uint64) {
 	var hash uint64
 	for _, word := range key {
 		hash = codec.Mix(hash, word)
 	}
-	entry := r.recent[2*len(key)*int(hash%recentKeys):]
-	from, to := entry[:len(key)], entry[len(key):2*len(key)]
-	if slices.Equal(from, key) {
+	entry := r.recent[(1+2*len(key))*int(hash%recentKeys):]
+	from, to := entry[1:][:len(key)], entry[1+len(key):][:len(key)]
+	if entry[0] == 1 && slices.Equal(from, key) {
 		copy(key, to)
 		return
 	}
 	r.load(key)
 	r.before = append(r.before[:0], key...)
 	r.renameTimes(key)
+	entry[0] = 1
 	copy(from, r.before)
 	copy(to, key)
 }
 
 func (r *renamer) renameTimes(key []uint64) {
-	if r.timesAreHidden() {
+	if r.wordsMislead() {
 		r.renameBytes(key)
 		return
 	}
@@ -110,9 +111,11 @@ func (r *renamer) renameTimes(key []uint64) {
 	}
 }
 
-// timesAreHidden reports whether the loaded state may have a time that is no word of the mirror.
-func (r *renamer) timesAreHidden() bool {
-	return r.timedKeys || slices.ContainsFunc(r.timed, func(h *heapLeaf) bool { return h.live != nil && h.saved != "\x00" }) // which is any empty value
+// wordsMislead reports whether the mirror's times may differ from the loaded state's: one may
+// lie elsewhere than in a word, and a vacated home keeps those of the first state.
+func (r *renamer) wordsMislead() bool {
+	const empty = "\x00" // the bytes of any empty value
+	return r.timedKeys || slices.ContainsFunc(r.timed, func(h *heapLeaf) bool { return h.live != nil && (h.home != nil || h.saved != empty) })
 }
 
 func (r *renamer) renameBytes(key []uint64) {

@@ -15,7 +15,7 @@ import (
 type word struct {
 	at    *uint64
 	saved uint64 // what it holds in the loaded state
-	base  uint64 // what it holds in the first initial state, where every field is 0
+	base  uint64 // what it holds in the first initial state, where every field but a set's is 0
 	mask  uint64 // its bits that are state, as opposed to padding
 	kind  wordKind
 	leaf  int32 // an index in mirror.texts, sets or heaps
