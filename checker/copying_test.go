@@ -17,10 +17,11 @@ import (
 
 // ordinary is some Go code, to be run as a plain system and as one process.
 type ordinary[S any] struct {
-	initial S
-	when    func(*S) bool // the guard of the last step
-	steps   []func(*S)
-	bad     func(*S) bool // the invariant "fine" is that this is false
+	initial   S
+	when      func(*S) bool // the guard of the last step
+	steps     []func(*S)
+	bad       func(*S) bool // the invariant "fine" is that this is false
+	represent func(*S)
 }
 
 func (o ordinary[S]) guard(step int, s *S) bool {
@@ -34,6 +35,9 @@ func (o ordinary[S]) plain(*checker.Settings) checker.Checkable {
 	for i, step := range o.steps {
 		sys.Action(fmt.Sprint("step", i), checker.Optional, func(s *S) bool { return o.guard(i, s) }, step)
 	}
+	if o.represent != nil {
+		sys.Represent(o.represent)
+	}
 	sys.Require(properties.Invariant("fine", o.fine))
 	return sys
 }
@@ -44,6 +48,9 @@ func (o ordinary[S]) process(s *checker.Settings) checker.Checkable {
 	role := process.NewRole(sys, "p", 1, o.initial)
 	for i, step := range o.steps {
 		role.Action(fmt.Sprint("step", i), process.Optional, func(p me) bool { return o.guard(i, p.State) }, func(p me) { step(p.State) })
+	}
+	if o.represent != nil {
+		sys.Represent(func(w *process.World) { o.represent(role.State(w, 0)) })
 	}
 	sys.Require(properties.Invariant("fine", func(w *process.World) bool { return o.fine(role.State(w, 0)) }))
 	return sys
@@ -140,6 +147,46 @@ func TestAFreshErrorIsNoSentinel(t *testing.T) {
 			func(s *failing) { s.Err = errBusy },
 			func(s *failing) { s.Err = other() },
 		}}.isRefused(t, "(busy) has the same contents as another")
+	}
+}
+
+// failingAt counts to 400, past the states that are all audited, and stores an error on the way.
+func failingAt(n int, err func() error, represent func(*failing)) ordinary[failing] {
+	count := func(s *failing) {
+		s.N = min(s.N+1, 400)
+		if s.N == n {
+			s.Err, s.Matched = err(), true
+		}
+	}
+	return ordinary[failing]{steps: []func(*failing){count}, represent: represent, bad: func(s *failing) bool { return s.Matched }}
+}
+
+func TestRepresentKnowsASentinel(t *testing.T) {
+	forgive := func(s *failing) { s.Matched = s.Matched && !errors.Is(s.Err, errBusy) }
+	for _, n := range []int{1, 301} {
+		failingAt(n, func() error { return errBusy }, forgive).holdsIn(t, 401)
+		failingAt(n, func() error { return fmt.Errorf("once: %w", errBusy) }, forgive).holdsIn(t, 401)
+		failingAt(n, func() error { return errors.New("busy") }, forgive).isViolatedIn(t, n)
+	}
+	failingAt(1, func() error { return errBusy }, forgive).layers(t, func(t *testing.T, b build) {
+		r, err := resumed(t, b, 20)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want(t, r.Property("fine").Verdict, checker.Holds)
+		want(t, r.States, 401)
+	})
+}
+
+func TestRepresentMayStoreASentinel(t *testing.T) {
+	for _, n := range []int{1, 301} {
+		o := failingAt(n, func() error { return nil }, func(s *failing) {
+			if s.Matched {
+				s.Err = errBusy
+			}
+		})
+		o.bad = func(s *failing) bool { return errors.Is(s.Err, errBusy) }
+		o.isViolatedIn(t, n)
 	}
 }
 

@@ -22,11 +22,12 @@ type Copies struct {
 	variation
 	active bool
 	// What the current run has decoded and encoded:
-	empties []*Type
-	unseen  bool // it was also given a value that was decoded earlier, and may have more
-	arrays  []array
-	saved   []byte
-	errors  []metError
+	empties   []*Type
+	unseen    bool // it was also given a value that was decoded earlier, and may have more
+	arrays    []array
+	saved     []byte
+	errors    []metError
+	unsettled bool // see Unsettled
 }
 
 // variation is a way to decode that no function may notice.
@@ -86,7 +87,11 @@ func Run[R any](c *Copies, probing Probing, run func() R, same func(a, b R) bool
 	for {
 		if !c.first(func() { result = run() }) {
 			c.makeWritable(func() { run() })
-		} else if len(c.errors) == 0 || !c.settleErrors(func() { run() }) {
+			continue
+		}
+		unsettled := c.unsettled // even if another goroutine settles it first
+		learnt := len(c.errors) > 0 && c.settleErrors(func() { run() })
+		if !learnt && !unsettled {
 			break
 		}
 	}
@@ -99,7 +104,7 @@ func Run[R any](c *Copies, probing Probing, run func() R, same func(a, b R) bool
 }
 
 func (c *Copies) begin(v variation) {
-	c.variation, c.active, c.unseen = v, true, false
+	c.variation, c.active, c.unseen, c.unsettled = v, true, false, false
 	c.Runs++
 	c.empties, c.arrays, c.saved, c.errors = c.empties[:0], c.arrays[:0], c.saved[:0], c.errors[:0]
 }
@@ -287,8 +292,12 @@ func (c *Copies) decoded(p *place, data Pointer) bool {
 	})
 }
 
-func (c *Copies) meetError(m metError) {
+// Unsettled reports whether the current run has encoded an error that would not yet be
+// decoded as what it is. Such a run is made again, so it may leave out what needs that.
+func (c *Copies) Unsettled() bool { return c.active && c.unsettled }
+
+func (c *Copies) meetError(m metError, unsettled bool) {
 	if c != nil && c.active {
-		c.errors = append(c.errors, m)
+		c.errors, c.unsettled = append(c.errors, m), c.unsettled || unsettled
 	}
 }

@@ -23,6 +23,8 @@ type Encoder struct {
 	Footprint Footprint
 	// Errors counts the pointers to errors that it has met and that are not known to be sentinels.
 	Errors int
+	// Unsettled is set when one of those would not yet be decoded as what it is.
+	Unsettled bool
 	// Copies, if set, is told of what it meets.
 	Copies *Copies
 

@@ -85,8 +85,9 @@ func (e *Encoder) identified(t *Type, target Pointer) *Error {
 	if kind.pointer == target {
 		return nil
 	}
-	e.Errors++
-	e.Copies.meetError(metError{t, c, target})
+	unsettled := !known || kind.sentinel && kind.pointer == nil
+	e.Errors, e.Unsettled = e.Errors+1, e.Unsettled || unsettled
+	e.Copies.meetError(metError{t, c, target}, unsettled)
 	if known && !kind.sentinel && !foreign {
 		e.buf = e.buf[:start]
 		return e.target(t, target)

@@ -165,7 +165,7 @@ func (s *supposition) sharing(p pair) *Error {
 	if !changes(p.first, p.second, p.how == sharesPrefix) && !changes(p.second, p.first, false) {
 		return nil
 	}
-	return &Error{p.first.path, fmt.Sprintf("shares its array with %s, and a step changes such a slice in place. "+
+	return &Error{p.first.path, fmt.Sprintf("shares its array with %s, and a step or Represent changes such a slice in place. "+
 		"A copy of the state would part the two; give each its own with slices.Clone", p.second.path)}
 }
 

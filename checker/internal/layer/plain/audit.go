@@ -61,6 +61,10 @@ func (e *expander) finish(enabled int) {
 		}
 		sampled = e.spent < mapBudget
 	}
+	if e.renamer != nil {
+		e.encoder.Errors += e.renamer.encoder.Errors
+		e.renamer.encoder.Errors = 0
+	}
 	needed := e.needed || e.encoder.Errors > 0 || e.t.Scope().Shares()
 	if needed || (e.due || sampled) && e.machine.cursor.Care == guard.Searching {
 		bytes := e.bytes()

@@ -28,6 +28,7 @@ type expander struct {
 	scratch []uint64 // a key
 	// stepping is set while the mirror may differ from its key, and stays set if that is broken off.
 	stepping bool
+	trying   bool // it is in tryExpand
 	audit
 	twinOut model.Out
 	edge    model.Edge // of the current step
@@ -204,7 +205,9 @@ func (e *expander) emit(action int32, first int, failed []int, out *model.Out) {
 	key := out.Add(e.Key, 0)
 	changed := e.undo(key, first)
 	if e.renamer != nil {
+		e.awaitErrors(&e.encoder)
 		changed = e.renamer.rename(e.Key, key, out.All)
+		e.awaitErrors(&e.renamer.encoder)
 	}
 	switch {
 	case out.All:

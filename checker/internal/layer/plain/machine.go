@@ -194,7 +194,7 @@ func (m *machine) finish(action int, chooser *layer.Chooser, result codec.Pointe
 	step := chooser.Step()
 	bytes := m.encode(result)
 	step.Action, step.Kind, step.To = action, traces.Action, model.State{bytes}
-	if m.cursor.Unrenamed {
+	if m.cursor.Unrenamed || m.copies.Unsettled() {
 		return step
 	}
 	if m.Represent != nil {
