@@ -20,7 +20,6 @@ type renamer struct {
 	timedKeys bool        // a set, or the keys of a map at home, may hold times
 	found     []int
 	recent    []uint64 // see recallTimes; the twin shares it
-	before    []uint64
 }
 
 func newRenamer(m *machine, keys *keys, words int, copies *codec.Copies) *renamer {
@@ -81,11 +80,11 @@ func (r *renamer) recallTimes(key []uint64) {
 		return
 	}
 	r.load(key)
-	r.before = append(r.before[:0], key...)
+	entry[0] = 0 // in case the renaming is broken off
+	copy(from, key)
 	r.renameTimes(key)
-	entry[0] = 1
-	copy(from, r.before)
 	copy(to, key)
+	entry[0] = 1
 }
 
 func (r *renamer) renameTimes(key []uint64) {
