@@ -23,6 +23,7 @@ type Copies struct {
 	active bool
 	// What the current run has decoded and encoded:
 	empties   []*Type
+	nilMap    bool // one of those was a nil map, though another goroutine may since have made it writable
 	unseen    bool // it was also given a value that was decoded earlier, and may have more
 	arrays    []array
 	saved     []byte
@@ -104,7 +105,8 @@ func Run[R any](c *Copies, probing Probing, run func() R, same func(a, b R) bool
 }
 
 func (c *Copies) begin(v variation) {
-	c.variation, c.active, c.unseen, c.unsettled = v, true, false, false
+	c.variation, c.active = v, true
+	c.nilMap, c.unseen, c.unsettled = false, false, false
 	c.Runs++
 	c.empties, c.arrays, c.saved, c.errors = c.empties[:0], c.arrays[:0], c.saved[:0], c.errors[:0]
 }
@@ -116,7 +118,7 @@ func (c *Copies) first(run func()) (finished bool) {
 	c.begin(variation{})
 	defer func() {
 		c.end()
-		if finished || !slices.ContainsFunc(c.empties, (*Type).isNilMap) {
+		if finished || !c.nilMap {
 			return
 		}
 		if r := recover(); r != nil && !IsNilMapWrite(r) {
@@ -268,7 +270,11 @@ func (r *Reader) givesNil(t *Type) bool {
 	if c.active && !slices.Contains(c.empties, t) {
 		c.empties = append(c.empties, t)
 	}
-	return t.GivesNil() != (c.flipAll || c.flip == t.place)
+	isNil := t.GivesNil() != (c.flipAll || c.flip == t.place)
+	if c.active && isNil && t.Kind == reflect.Map {
+		c.nilMap = true
+	}
+	return isNil
 }
 
 func (c *Copies) spare(t *Type) int {
